@@ -1,0 +1,34 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace aq {
+
+std::string format_arguments(fmt::string_view pattern, fmt::format_args arguments);
+
+/// fmt::format, compiled into the library once so that the program need not load libfmt.
+template <class... Args>
+std::string format(fmt::format_string<const Args&...> pattern, const Args&... arguments) {
+  return format_arguments(pattern, fmt::make_format_args(arguments...));
+}
+
+/// "1 row", "3 rows". `plural` is for nouns that do not just take an s.
+std::string counted(std::size_t count, std::string_view noun, std::string_view plural = {});
+
+std::string joined(const std::vector<std::string>& parts, std::string_view separator);
+
+/// The shortest decimal that reads back as `number`.
+std::string shortest_decimal(double number);
+
+/// Users' text with control codes, direction overrides and invalid bytes escaped for a terminal.
+std::string printable(std::string_view text);
+
+/// `printable` in single quotes, cut short if long: how a message names a value.
+std::string cited(std::string_view text);
+
+}  // namespace aq

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace aq {
+
+/// Caps the threads at work in the library, the caller's included; 0 means one for each processor.
+/// Call it while no loop is running.
+void set_thread_limit(std::size_t threads);
+std::size_t thread_limit();
+
+/// Calls `body(i)` for each i below `count`, in no fixed order. Loops may nest: an inner one gets
+/// the threads that the outer has no more use for. Of several exceptions, the lowest i's is
+/// rethrown. A thread takes about 50 microseconds to start: pass `worthwhile = false` for small
+/// work.
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body,
+                  bool worthwhile = true);
+
+}  // namespace aq

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "aq/core/monitor.hpp"
+#include "aq/rules/rule_set.hpp"
+#include "aq/table/table.hpp"
+
+namespace aq {
+
+enum class RuleLearner : std::uint8_t { aq, lem2 };
+
+enum class Mode : std::uint8_t {
+  exact,     ///< A complete and consistent cover.
+  compact,   ///< Few rules that tolerate noise.
+  ensemble,  ///< Many covers that vote.
+};
+
+/// How a nominal condition is stated. It changes predictions only for unseen values.
+enum class Negation : std::uint8_t { automatic, always, never };
+
+/// What to cover where cases that no selector tells apart differ in decision.
+enum class Conflicts : std::uint8_t {
+  majority,  ///< The group goes to its commonest class.
+  certain,   ///< Each concept's lower approximation.
+  possible,  ///< Each concept's upper approximation.
+};
+
+struct InduceOptions {
+  RuleLearner learner = RuleLearner::aq;
+  Mode mode = Mode::exact;
+  /// Complexes that a star keeps; 0 is unlimited. Unset: the mode's own default.
+  std::optional<std::size_t> maxstar;
+  Negation negation = Negation::automatic;
+  Conflicts conflicts = Conflicts::majority;
+
+  /// Hard limits, for compact and ensemble rule sets.
+  std::optional<std::size_t> max_rules;
+  std::optional<std::size_t> max_conditions;
+  std::size_t min_strength = 1;
+  /// Compact: scales the price of a rule and of a condition. More gives fewer rules.
+  double simplicity = 1;
+  /// Ensemble: the number of covers.
+  std::size_t covers = 20;
+
+  /// Describe this class against the rest.
+  std::optional<std::string> target;
+  /// Weigh classes as if they were equally common.
+  bool balance = false;
+  /// What missing a class costs, by class name; 1 for those not named.
+  std::vector<std::pair<std::string, double>> costs;
+
+  /// Unset: the voting that the mode's rules are made for.
+  std::optional<Voting> voting;
+  /// AQ15's truncation: drop the rules that alone cover at most this many cases.
+  std::optional<std::size_t> truncate;
+  std::uint64_t seed = 1;
+};
+
+/// Learns rules from `rows`, exactly as from a table that holds those rows alone.
+RuleSet induce_rules(const Table& table, RowSpan rows, const InduceOptions& options = {},
+                     const Monitor& monitor = {});
+
+}  // namespace aq

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "aq/rules/condition.hpp"
+#include "aq/table/schema.hpp"
+
+namespace aq {
+
+/// `[right of matched]`: the rows that a rule matches, and those of them in its class.
+struct Coverage {
+  std::size_t right = 0;
+  std::size_t matched = 0;
+
+  bool operator==(const Coverage&) const = default;
+};
+
+struct Rule {
+  /// The n of `Rn`. It stays with the rule when others are deleted.
+  std::size_t number = 0;
+  std::vector<Condition> conditions;
+  Code decision = 0;
+  Coverage coverage;
+  /// Replaces the vote that the voting scheme would derive from the coverage.
+  std::optional<double> weight;
+  /// Stated only where it is not the number of conditions.
+  std::optional<std::size_t> specificity;
+
+  bool operator==(const Rule&) const = default;
+};
+
+enum class Scheme : std::uint8_t {
+  lers,       ///< Strength x specificity, with partial matching.
+  precision,  ///< Each matching rule adds its Laplace precision.
+  aq,         ///< AQ15's estimate of probability.
+  first,      ///< A decision list.
+};
+
+struct Voting {
+  Scheme scheme = Scheme::lers;
+  // The four switches of LERS's rule checker.
+  bool matching_factor = true;
+  bool specificity = true;
+  bool support = true;
+  bool conditional_probability = false;
+
+  bool operator==(const Voting&) const = default;
+};
+
+/// The whole model: everything here is printed in the rule file, and nothing else affects a
+/// prediction.
+struct RuleSet {
+  /// The attributes that the rules use, with the values and classes of the training rows.
+  Schema schema;
+  /// Training rows in each class.
+  std::vector<std::size_t> class_sizes;
+  /// For each class, what missing it costs; it multiplies the class's support. Empty: all 1.
+  std::vector<double> costs;
+  Voting voting;
+  std::vector<Rule> rules;
+  Code otherwise = 0;
+
+  std::size_t condition_count() const {
+    std::size_t count = 0;
+    for (const Rule& rule : rules) count += rule.conditions.size();
+    return count;
+  }
+  bool operator==(const RuleSet&) const = default;
+};
+
+}  // namespace aq

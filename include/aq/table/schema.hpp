@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace aq {
+
+/// The index of a value in its attribute's domain, or of a class in the decision's.
+using Code = std::uint32_t;
+
+/// A date is a number: seconds since 1970-01-01T00:00:00.
+enum class Type : std::uint8_t { nominal, ordinal, number, date };
+
+/// What a missing cell means. `plain` is a fact of its own, which rules may test; the others are
+/// LERS's `?`, `*` and `-`.
+enum class Missing : std::uint8_t { plain, lost, any, concept_value };
+inline constexpr Code missing_kinds = 4;
+
+struct Attribute {
+  std::string name;
+  Type type = Type::nominal;
+  /// Nominal values in order of first appearance, ordinal ones in their own order.
+  std::vector<std::string> values;
+
+  bool is_numeric() const { return type == Type::number || type == Type::date; }
+  bool operator==(const Attribute&) const = default;
+};
+
+/// All that is needed to read new rows the way the training rows were read.
+struct Schema {
+  std::vector<Attribute> attributes;
+  Attribute decision;
+  /// Marks of a missing cell beyond the usual ones.
+  std::vector<std::string> missing_marks;
+  /// The meaning of missing cells in formats that have only one kind.
+  Missing missing = Missing::plain;
+
+  bool operator==(const Schema&) const = default;
+};
+
+}  // namespace aq

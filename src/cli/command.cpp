@@ -1,0 +1,20 @@
+#include "cli/command.hpp"
+
+namespace aq::cli {
+
+std::span<const CommandEntry> commands() {
+  static const std::vector<CommandEntry> entries = {};
+  return entries;
+}
+
+void CommonOptions::define(Options& options) {
+  options.section("General");
+  options.value("--threads", "N", threads, "Threads to use; results are the same with any number")
+      .at_most(1024)
+      .defaults_to("one a processor");
+  options.flag("-q,--quiet", quiet, "Print no notes or progress, only warnings and errors");
+  options.flag("-v,--verbose", verbose, "Also print each stage with its time")
+      .only("without --quiet", [this] { return !quiet; });
+}
+
+}  // namespace aq::cli

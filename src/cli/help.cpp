@@ -1,0 +1,104 @@
+#include "cli/help.hpp"
+
+#include <algorithm>
+
+namespace aq::cli {
+namespace {
+
+constexpr std::size_t line_width = 100;
+constexpr std::size_t description_column = 30;
+
+/// Breaks `text` at spaces; the first line is taken to start at `indent` already.
+std::string wrapped(std::string_view text, std::size_t indent) {
+  std::string result;
+  while (indent + text.size() > line_width) {
+    const std::size_t space = text.rfind(' ', line_width - indent);
+    if (space == std::string_view::npos) break;
+    result += aq::format("{}\n{:{}}", text.substr(0, space), "", indent);
+    text.remove_prefix(space + 1);
+  }
+  return aq::format("{}{}\n", result, text);
+}
+
+std::string entry(std::string_view heading, std::string_view description, std::size_t column) {
+  std::string line = aq::format("  {}  ", heading);
+  if (line.size() > column)
+    return aq::format("  {}\n{:{}}", heading, "", column) + wrapped(description, column);
+  line.resize(column, ' ');
+  return line + wrapped(description, column);
+}
+
+std::string examples_text(const std::vector<Example>& examples) {
+  std::string text = "\nExamples:\n";
+  for (const Example& example : examples) {
+    text += aq::format("  # {}\n  {}\n", example.purpose, example.command);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string synopsis(const Options& options) {
+  std::string text = "[OPTIONS]";
+  for (const Option& option : options.all()) {
+    if (option.is_operand()) {
+      const std::string name = option.names + (option.repeats ? "..." : "");
+      text += option.mandatory ? " " + name : " [" + name + "]";
+    } else if (option.mandatory) {
+      text += aq::format(" {} {}", option.long_name(), option.value_name);
+    }
+  }
+  return text;
+}
+
+std::string option_heading(const Option& option) {
+  std::string text = option.names;
+  if (const auto comma = text.find(','); comma != std::string::npos) text.insert(comma + 1, " ");
+  if (option.is_operand() || option.value_name.empty()) return text;
+  return text + " " + (option.choices.empty() ? option.value_name : joined(option.choices, "|"));
+}
+
+std::string option_description(const Option& option) {
+  std::string text = option.help + ".";
+  if (option.repeats && !option.is_operand()) text += " May be repeated.";
+  if (!option.needs.empty()) text += " Only " + option.needs.back().text + ".";
+  if (!option.default_text.empty()) text += " Default: " + option.default_text + ".";
+  return text;
+}
+
+std::string command_help(std::string_view program, const Manual& manual, const Options& options) {
+  std::string text = aq::format("Usage: {} {}\n\n", program, synopsis(options));
+  text += wrapped(manual.description, 0) + examples_text(manual.examples);
+  std::vector<std::string> sections;
+  for (const Option& option : options.all()) {
+    if (std::ranges::count(sections, option.section) == 0) sections.push_back(option.section);
+  }
+  for (const std::string& section : sections) {
+    text += aq::format("\n{}:\n", section);
+    for (const Option& option : options.all()) {
+      if (option.section != section) continue;
+      text += entry(option_heading(option), option_description(option), description_column);
+    }
+  }
+  return text + entry("-h, --help", "Print this help.", description_column);
+}
+
+std::string program_help() {
+  std::string text =
+      "Usage: aq COMMAND [OPTIONS]\n\n"
+      "Learns readable if-then rules from tables, classifies with them and validates them.\n\n"
+      "Commands:\n";
+  for (const CommandEntry& command : commands()) {
+    if (command.summary.empty()) continue;
+    std::string summary(command.summary);
+    if (!command.alias.empty()) summary += aq::format(" (also {})", command.alias);
+    text += entry(command.name, summary, 14);
+  }
+  return text + examples_text({{"Learn rules and classify new rows with them",
+                                "aq-induce train.csv | lers-classify new.csv"},
+                               {"Estimate the error rate", "aq-validate table.csv"},
+                               {"See a command's options", "aq induce --help"},
+                               {"See the version", "aq --version"}});
+}
+
+}  // namespace aq::cli

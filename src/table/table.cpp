@@ -1,0 +1,26 @@
+#include "aq/table/table.hpp"
+
+#include <utility>
+
+namespace aq {
+
+Table::Table(Schema schema, std::vector<Column> columns, std::vector<Code> classes, RowList records)
+    : schema_(std::move(schema)),
+      columns_(std::make_shared<const std::vector<Column>>(std::move(columns))),
+      classes_(std::move(classes)),
+      records_(std::move(records)) {}
+
+std::vector<std::size_t> Table::class_sizes(RowSpan rows) const {
+  std::vector<std::size_t> sizes(class_count());
+  for (const Row row : rows) ++sizes[classes_[row]];
+  return sizes;
+}
+
+Table Table::relabelled(Attribute decision, std::vector<Code> classes) const {
+  Table table = *this;
+  table.schema_.decision = std::move(decision);
+  table.classes_ = std::move(classes);
+  return table;
+}
+
+}  // namespace aq

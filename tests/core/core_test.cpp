@@ -1,0 +1,54 @@
+#include <algorithm>
+#include <atomic>
+#include <vector>
+
+#include "aq/core/error.hpp"
+#include "aq/core/format.hpp"
+#include "aq/core/parallel.hpp"
+#include "aq/core/random.hpp"
+#include "aq/core/rows.hpp"
+#include "support/catch.hpp"
+
+namespace aq {
+
+TEST_CASE("nested loops visit every item once, within the thread limit") {
+  set_thread_limit(3);
+  std::vector<std::atomic<int>> visits(1000);
+  std::atomic<int> running = 0;
+  std::atomic<bool> too_many = false;
+  parallel_for(10, [&](std::size_t outer) {
+    parallel_for(100, [&](std::size_t inner) {
+      if (++running > 3) too_many = true;
+      ++visits[outer * 100 + inner];
+      --running;
+    });
+  });
+  CHECK(std::ranges::all_of(visits, [](const auto& count) { return count == 1; }));
+  CHECK_FALSE(too_many);
+}
+
+TEST_CASE("a loop rethrows the failure of its lowest item") {
+  set_thread_limit(4);
+  const auto fail_from_seven = [](std::size_t item) {
+    if (item >= 7) throw DataError(std::to_string(item));
+  };
+  CHECK_THROWS_WITH(parallel_for(100, fail_from_seven), "7");
+}
+
+TEST_CASE("a seed and a stream fix a shuffle") {
+  const auto shuffled = [](std::uint64_t seed, std::uint64_t stream) {
+    RowList rows = first_rows(50);
+    Random(seed, stream).shuffle(rows);
+    return rows;
+  };
+  CHECK(shuffled(1, 2) == shuffled(1, 2));
+  CHECK(shuffled(1, 2) != shuffled(2, 1));
+  CHECK(std::ranges::is_permutation(shuffled(1, 2), first_rows(50)));
+}
+
+TEST_CASE("no control code reaches the terminal") {
+  CHECK(printable("caf\u00e9 \x1b[2J\xff") == "caf\u00e9 \\u001b[2J\\xff");
+  CHECK(cited(std::string(100, 'x')) == "'" + std::string(60, 'x') + "...'");
+}
+
+}  // namespace aq
