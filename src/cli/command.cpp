@@ -2,8 +2,12 @@
 
 namespace aq::cli {
 
+std::unique_ptr<Command> make_manual();
+
 std::span<const CommandEntry> commands() {
-  static const std::vector<CommandEntry> entries = {};
+  static const std::vector<CommandEntry> entries = {
+      {"manual", "", "", make_manual},
+  };
   return entries;
 }
 

@@ -66,39 +66,48 @@ std::string option_description(const Option& option) {
   return text;
 }
 
+std::vector<Section> sections_of(const Options& options) {
+  std::vector<Section> sections;
+  for (const Option& option : options.all()) {
+    auto section = std::ranges::find(sections, option.section, &Section::title);
+    if (section == sections.end()) section = sections.insert(section, {option.section, {}});
+    section->options.push_back(&option);
+  }
+  return sections;
+}
+
+Manual program_manual() {
+  return {"Learns readable if-then rules from tables, classifies with them and validates them.",
+          {{"Learn rules and classify new rows with them",
+            "aq-induce train.csv | lers-classify new.csv"},
+           {"Estimate the error rate", "aq-validate table.csv"},
+           {"See a command's options", "aq induce --help"},
+           {"See the version", "aq --version"}}};
+}
+
 std::string command_help(std::string_view program, const Manual& manual, const Options& options) {
   std::string text = aq::format("Usage: {} {}\n\n", program, synopsis(options));
   text += wrapped(manual.description, 0) + examples_text(manual.examples);
-  std::vector<std::string> sections;
-  for (const Option& option : options.all()) {
-    if (std::ranges::count(sections, option.section) == 0) sections.push_back(option.section);
-  }
-  for (const std::string& section : sections) {
-    text += aq::format("\n{}:\n", section);
-    for (const Option& option : options.all()) {
-      if (option.section != section) continue;
-      text += entry(option_heading(option), option_description(option), description_column);
+  for (const Section& section : sections_of(options)) {
+    text += aq::format("\n{}:\n", section.title);
+    for (const Option* option : section.options) {
+      text += entry(option_heading(*option), option_description(*option), description_column);
     }
   }
   return text + entry("-h, --help", "Print this help.", description_column);
 }
 
 std::string program_help() {
+  const Manual manual = program_manual();
   std::string text =
-      "Usage: aq COMMAND [OPTIONS]\n\n"
-      "Learns readable if-then rules from tables, classifies with them and validates them.\n\n"
-      "Commands:\n";
+      aq::format("Usage: aq COMMAND [OPTIONS]\n\n{}\nCommands:\n", wrapped(manual.description, 0));
   for (const CommandEntry& command : commands()) {
     if (command.summary.empty()) continue;
     std::string summary(command.summary);
     if (!command.alias.empty()) summary += aq::format(" (also {})", command.alias);
     text += entry(command.name, summary, 14);
   }
-  return text + examples_text({{"Learn rules and classify new rows with them",
-                                "aq-induce train.csv | lers-classify new.csv"},
-                               {"Estimate the error rate", "aq-validate table.csv"},
-                               {"See a command's options", "aq induce --help"},
-                               {"See the version", "aq --version"}});
+  return text + examples_text(manual.examples);
 }
 
 }  // namespace aq::cli

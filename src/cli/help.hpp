@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "cli/command.hpp"
 
@@ -15,6 +16,17 @@ std::string option_heading(const Option& option);
 
 /// The option's help, with its default and the conditions under which it applies.
 std::string option_description(const Option& option);
+
+struct Section {
+  std::string title;
+  std::vector<const Option*> options;
+};
+
+/// The options under their headings, in order of definition.
+std::vector<Section> sections_of(const Options& options);
+
+/// What is said of the program as a whole.
+Manual program_manual();
 
 std::string command_help(std::string_view program, const Manual& manual, const Options& options);
 std::string program_help();

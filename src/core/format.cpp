@@ -54,6 +54,19 @@ std::string joined(const std::vector<std::string>& parts, std::string_view separ
   return text;
 }
 
+std::string replaced(std::string_view text,
+                     std::initializer_list<std::pair<char, std::string_view>> escapes) {
+  std::string result;
+  for (const char character : text) {
+    std::string_view written(&character, 1);
+    for (const auto& [special, escape] : escapes) {
+      if (character == special) written = escape;
+    }
+    result += written;
+  }
+  return result;
+}
+
 std::string shortest_decimal(double number) { return aq::format("{}", number); }
 
 std::string printable(std::string_view text) { return escaped(text, text.size()); }

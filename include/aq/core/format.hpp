@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <cstddef>
+#include <initializer_list>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace aq {
@@ -21,6 +23,10 @@ std::string format(fmt::format_string<const Args&...> pattern, const Args&... ar
 std::string counted(std::size_t count, std::string_view noun, std::string_view plural = {});
 
 std::string joined(const std::vector<std::string>& parts, std::string_view separator);
+
+/// `text` with each of the listed characters replaced by its escape.
+std::string replaced(std::string_view text,
+                     std::initializer_list<std::pair<char, std::string_view>> escapes);
 
 /// The shortest decimal that reads back as `number`.
 std::string shortest_decimal(double number);
