@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace aq {
+
+/// Rows as a Metric sees them: a coordinate for each attribute, NaN where the cell is missing.
+/// Points are numbered from 0, and stored in blocks whose distances are computed side by side.
+class Points {
+ public:
+  static constexpr std::size_t block_size = 8;
+
+  Points() = default;
+  /// Every coordinate starts as 0.
+  Points(std::size_t count, std::size_t dimensions);
+
+  std::size_t size() const { return size_; }
+  std::size_t dimensions() const { return dimensions_; }
+  std::size_t block_count() const { return (size_ + block_size - 1) / block_size; }
+
+  float at(std::size_t point, std::size_t axis) const { return origin(point)[axis * block_size]; }
+  void set(std::size_t point, std::size_t axis, float coordinate) {
+    coordinates_[offset(point) + axis * block_size] = coordinate;
+    if (coordinate != coordinate) gaps_[point / block_size] = 1;
+  }
+  /// Overwrites a point with one from a set of the same metric.
+  void assign(std::size_t point, const Points& source, std::size_t source_point);
+
+  /// The chosen points, in the order given.
+  Points select(std::span<const std::uint32_t> chosen) const;
+
+  /// A point's first coordinate; the others follow `block_size` apart.
+  const float* origin(std::size_t point) const { return coordinates_.data() + offset(point); }
+  /// False only if none of the block's coordinates is missing.
+  bool has_gaps(std::size_t block) const { return gaps_[block] != 0; }
+
+ private:
+  std::size_t offset(std::size_t point) const {
+    return point / block_size * block_size * dimensions_ + point % block_size;
+  }
+
+  std::size_t size_ = 0;
+  std::size_t dimensions_ = 0;
+  std::vector<float> coordinates_;
+  std::vector<std::uint8_t> gaps_;
+};
+
+}  // namespace aq
