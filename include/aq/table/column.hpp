@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "aq/core/rows.hpp"
@@ -17,6 +18,27 @@ class Column {
  public:
   static Column of_values(std::span<const Code> codes, Code levels);
   static Column of_ranks(std::span<const Code> codes, std::vector<double> ascending);
+  /// Calls `fill` with a pointer to room for `rows` codes at their stored width.
+  template <class Fill>
+  static Column filled(std::size_t rows, Code levels, bool has_missing,
+                       std::vector<double> ascending, Fill&& fill) {
+    Column column;
+    column.levels_ = levels;
+    column.has_missing_ = has_missing;
+    column.numbers_ = std::move(ascending);
+    const auto make = [&](auto& codes) {
+      codes.resize(rows);
+      fill(codes.data());
+    };
+    if (levels <= narrow_levels) {
+      make(column.narrow_);
+    } else if (levels <= medium_levels) {
+      make(column.medium_);
+    } else {
+      make(column.wide_);
+    }
+    return column;
+  }
 
   std::size_t size() const { return narrow_.size() + medium_.size() + wide_.size(); }
   Code levels() const { return levels_; }

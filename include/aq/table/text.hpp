@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+// When two spellings are the same name or value.
+
+namespace aq {
+
+/// Without the white space round it, no-break and zero-width spaces included.
+std::string_view trimmed(std::string_view text);
+
+/// NFC. Invalid UTF-8 is returned as it is.
+std::string composed(std::string_view text);
+
+/// Equal for spellings of one value: NFC, case folded, single spaces, and `1` for `1.0`.
+std::string value_key(std::string_view text);
+
+/// Equal for spellings of one column name: the value key without spaces, `_`, `-` and `.`.
+std::string name_key(std::string_view text);
+
+/// Finds a name among `names`, which must outlive it: as spelt, else by value key, else by name
+/// key.
+class NameIndex {
+ public:
+  explicit NameIndex(const std::vector<std::string>& names);
+
+  /// Nothing if no name fits, or if several fit equally well.
+  std::optional<std::size_t> find(std::string_view name) const;
+
+ private:
+  const std::vector<std::string>& names_;
+  std::unordered_multimap<std::string, std::size_t> by_key_;
+};
+
+}  // namespace aq
