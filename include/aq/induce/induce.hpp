@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "aq/core/monitor.hpp"
+#include "aq/rules/negation.hpp"
 #include "aq/rules/rule_set.hpp"
 #include "aq/table/table.hpp"
 
@@ -20,9 +21,6 @@ enum class Mode : std::uint8_t {
   compact,   ///< Few rules that tolerate noise.
   ensemble,  ///< Many covers that vote.
 };
-
-/// How a nominal condition is stated. It changes predictions only for unseen values.
-enum class Negation : std::uint8_t { automatic, always, never };
 
 /// What to cover where cases that no selector tells apart differ in decision.
 enum class Conflicts : std::uint8_t {

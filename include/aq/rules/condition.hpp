@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <limits>
+#include <optional>
+#include <string_view>
 #include <vector>
 
 #include "aq/table/cell.hpp"
@@ -21,10 +23,20 @@ struct Interval {
   bool operator==(const Interval&) const = default;
 };
 
+/// A finite number as rule files spell it, whatever the table's marks and the locale.
+std::optional<double> parse_decimal(std::string_view text);
+
+/// The closed interval that a symbol spells: LERS's `1.5..2.5`, or one number.
+std::optional<Interval> spelt_interval(std::string_view symbol);
+
 enum class Test : std::uint8_t { values, interval, missing, known };
 
 /// A test of one attribute of the rule set's schema. A plain or lost cell satisfies only
 /// `is missing`; LERS's do-not-care and attribute-concept cells satisfy every condition.
+///
+/// Rules from LERS mix numbers and symbols in one attribute, which is then a number that also has
+/// `values`. A listed value matches the numbers that it spells, and an interval the symbol that
+/// spells it.
 struct Condition {
   std::uint32_t attribute = 0;
   Test test = Test::values;

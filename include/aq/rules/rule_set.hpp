@@ -30,6 +30,7 @@ struct Rule {
   /// Stated only where it is not the number of conditions.
   std::optional<std::size_t> specificity;
 
+  std::size_t stated_specificity() const { return specificity.value_or(conditions.size()); }
   bool operator==(const Rule&) const = default;
 };
 
@@ -51,6 +52,14 @@ struct Voting {
   bool operator==(const Voting&) const = default;
 };
 
+/// Corrects the estimate of confidence p to sigmoid(slope x logit(p) + intercept).
+struct Calibration {
+  double slope = 1;
+  double intercept = 0;
+
+  bool operator==(const Calibration&) const = default;
+};
+
 /// The whole model: everything here is printed in the rule file, and nothing else affects a
 /// prediction.
 struct RuleSet {
@@ -61,6 +70,7 @@ struct RuleSet {
   /// For each class, what missing it costs; it multiplies the class's support. Empty: all 1.
   std::vector<double> costs;
   Voting voting;
+  Calibration calibration;
   std::vector<Rule> rules;
   Code otherwise = 0;
 
@@ -69,7 +79,16 @@ struct RuleSet {
     for (const Rule& rule : rules) count += rule.conditions.size();
     return count;
   }
+  /// `Rn`; a rule without a number goes by its place.
+  std::string label(std::size_t rule) const;
+
   bool operator==(const RuleSet&) const = default;
 };
+
+/// For each attribute of the schema, whether some rule tests it.
+std::vector<bool> used_attributes(const RuleSet& rules);
+
+/// Leaves in the schema only the attributes that some rule tests, in their order.
+void drop_unused_attributes(RuleSet& rules);
 
 }  // namespace aq

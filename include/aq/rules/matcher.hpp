@@ -1,0 +1,141 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "aq/rules/rule_set.hpp"
+#include "aq/table/cases.hpp"
+
+namespace aq {
+
+/// A subset of a block of rows.
+struct RowBits {
+  static constexpr std::size_t capacity = 256;
+
+  std::array<std::uint64_t, capacity / 64> words{};
+
+  void insert(std::size_t row) { words[row / 64] |= std::uint64_t{1} << (row % 64); }
+  bool contains(std::size_t row) const { return ((words[row / 64] >> (row % 64)) & 1U) != 0; }
+
+  template <class Visit>
+  void for_each(Visit&& visit) const {
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      for (std::uint64_t word = words[i]; word != 0; word &= word - 1) {
+        visit(i * 64 + std::countr_zero(word));
+      }
+    }
+  }
+
+  friend RowBits operator&(const RowBits& a, const RowBits& b) {
+    return combine(a, b, [](auto x, auto y) { return x & y; });
+  }
+  friend RowBits operator|(const RowBits& a, const RowBits& b) {
+    return combine(a, b, [](auto x, auto y) { return x | y; });
+  }
+  friend RowBits operator-(const RowBits& a, const RowBits& b) {
+    return combine(a, b, [](auto x, auto y) { return x & ~y; });
+  }
+
+ private:
+  template <class Operation>
+  static RowBits combine(const RowBits& a, const RowBits& b, Operation operation) {
+    const auto word = [&](std::size_t i) { return operation(a.words[i], b.words[i]); };
+    return {{word(0), word(1), word(2), word(3)}};
+  }
+};
+
+/// Finds the rows that satisfy conditions and rules, a block of rows at a time.
+///
+/// Each cell puts its row in one bucket: that of its value, or of its place among the attribute's
+/// thresholds. Once the places are accumulated, any condition is the difference of two buckets, so
+/// its cost does not depend on the number of rows in the block.
+class Matcher {
+  using Bucket = std::uint32_t;
+  struct Selector;
+
+ public:
+  /// Binds the rules by name to `coding`, the schema that cases will be coded by. Throws a
+  /// DataError if that lacks an attribute which a rule tests.
+  Matcher(const RuleSet& rules, const Schema& coding);
+
+  /// One thread's view of up to RowBits::capacity consecutive cases.
+  class Block {
+   public:
+    explicit Block(const Matcher& matcher);
+
+    /// Takes the cases from `first` on, as many as fit, and returns how many.
+    std::size_t load(const Cases& cases, std::size_t first);
+
+    /// Whether a row of the block satisfies one of a rule's conditions.
+    bool satisfies(std::size_t row, std::size_t rule, std::size_t condition) const {
+      const Selector& selector = matcher_->selectors_[matcher_->rule_starts_[rule] + condition];
+      const auto word = [&](Bucket bucket) { return buckets_[bucket].words[row / 64]; };
+      const std::uint64_t rows =
+          (word(selector.within) & ~word(selector.without)) | word(selector.wild);
+      return ((rows >> (row % 64)) & 1U) != 0;
+    }
+    RowBits matching(std::size_t rule) const {
+      RowBits rows = buckets_[all_rows];
+      const std::vector<std::uint32_t>& starts = matcher_->rule_starts_;
+      for (std::size_t i = starts[rule]; i < starts[rule + 1]; ++i) {
+        rows = rows & satisfying(matcher_->selectors_[i]);
+      }
+      return rows;
+    }
+
+   private:
+    RowBits satisfying(const Selector& selector) const {
+      return (buckets_[selector.within] - buckets_[selector.without]) | buckets_[selector.wild];
+    }
+
+    const Matcher* matcher_;
+    std::vector<RowBits> buckets_;
+  };
+
+ private:
+  static constexpr Bucket no_rows = 0;
+  static constexpr Bucket all_rows = 1;
+
+  /// The rows `within` one bucket and `without` another, and those whose cell matches anything.
+  struct Selector {
+    Bucket within = no_rows;
+    Bucket without = no_rows;
+    Bucket wild = no_rows;
+  };
+
+  /// One term of a bucket that unites several values or ranges.
+  struct Term {
+    Bucket sum = no_rows;
+    Selector selector;
+  };
+
+  /// Where the cells of one column go.
+  struct Sorter {
+    std::size_t column = 0;
+    Bucket wild = no_rows;
+    Bucket missing = no_rows;
+    Bucket known = no_rows;
+    /// Ascending. Bucket `first_place + i` ends as the numbers up to threshold i, and the one after
+    /// those as all numbers.
+    std::vector<double> thresholds;
+    Bucket first_place = no_rows;
+    /// By code; `known` for the values that no condition lists.
+    std::vector<Bucket> values;
+
+    void sort(std::span<const Cell> cells, RowBits* buckets) const;
+  };
+
+  class Builder;
+
+  Bucket bucket_count_ = 2;
+  std::vector<Sorter> sorters_;
+  std::vector<Term> terms_;
+  std::vector<Selector> selectors_;
+  std::vector<std::uint32_t> rule_starts_;
+};
+
+}  // namespace aq

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "aq/rules/matcher.hpp"
+#include "aq/rules/voting.hpp"
+
+namespace aq {
+
+enum class Match : std::uint8_t { complete, partial, none };
+
+/// `complete`, `partial` or `default`.
+std::string_view match_name(Match match);
+
+/// What one rule gave its class for one case.
+struct Ballot {
+  /// An index into the rule set's rules.
+  std::uint32_t rule = 0;
+  Vote vote = 0;
+};
+
+/// How one rule set decided one case. Classes are the rule set's own.
+struct Tally {
+  Code decision = 0;
+  Match match = Match::none;
+  /// By class.
+  std::span<const Vote> supports;
+  /// The Vote that stands for 1.
+  double unit = 1;
+  /// The rules that voted, for any class, in the file's order. In a decision list, the first only.
+  std::span<const Ballot> fired;
+};
+
+/// One rule set, ready to classify by its own voting.
+class Voter {
+ public:
+  /// `coding` is the schema that cases will be coded by.
+  Voter(RuleSet rules, const Schema& coding);
+
+  const RuleSet& rules() const { return rules_; }
+  const Matcher& matcher() const { return matcher_; }
+
+  /// A tally lasts only for the call.
+  using Listener = std::function<void(std::size_t row, const Tally&)>;
+
+  /// Tallies the cases from `first` up to `last`, in order.
+  void tally(const Cases& cases, std::size_t first, std::size_t last,
+             const Listener& listener) const;
+
+ private:
+  class Count;
+
+  RuleSet rules_;
+  Matcher matcher_;
+  Votes votes_;
+  std::vector<Code> tie_order_;
+  /// By rule, apart from the rules so that they stay in the cache.
+  std::vector<Code> decisions_;
+  /// For `voting aq`: by rule, and by condition of all rules.
+  std::vector<double> scores_;
+  std::vector<double> allowances_;
+};
+
+}  // namespace aq

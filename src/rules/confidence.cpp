@@ -1,0 +1,58 @@
+#include "aq/rules/confidence.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace aq {
+namespace {
+
+constexpr double least_doubt = 0.001;
+
+double prior(const RuleSet& rules, Code decision) {
+  const std::vector<std::size_t>& sizes = rules.class_sizes;
+  const std::size_t cases = std::accumulate(sizes.begin(), sizes.end(), std::size_t{0});
+  return static_cast<double>(sizes[decision] + 1) / static_cast<double>(cases + sizes.size());
+}
+
+/// The winner's share of the positive support.
+double vote_share(const Tally& tally) {
+  Vote total = 0;
+  for (const Vote support : tally.supports) total += std::max<Vote>(support, 0);
+  const Vote own = tally.supports[tally.decision];
+  return own > 0 ? static_cast<double>(own) / static_cast<double>(total) : 0.5;
+}
+
+/// The best precision among the winner's rules. Each is shrunk towards a half, the more so the more
+/// conditions were chosen to fit its rows.
+double best_precision(const RuleSet& rules, const Tally& tally) {
+  double best = 0;
+  for (const Ballot& ballot : tally.fired) {
+    const Rule& rule = rules.rules[ballot.rule];
+    if (rule.decision != tally.decision) continue;
+    const double doubt = 1 + 0.5 * static_cast<double>(rule.conditions.size());
+    best = std::max(best, (static_cast<double>(rule.coverage.right) + doubt / 2) /
+                              (static_cast<double>(rule.coverage.matched) + doubt));
+  }
+  return best;
+}
+
+double raw_estimate(const RuleSet& rules, const Tally& tally) {
+  if (tally.match == Match::none) return prior(rules, tally.decision);
+  const double share = vote_share(tally);
+  if (tally.match == Match::partial) return (share + 0.5) / 2;
+  return share * best_precision(rules, tally);
+}
+
+}  // namespace
+
+double estimate_confidence(const RuleSet& rules, const Tally& tally) {
+  const auto bounded = [](double p) { return std::clamp(p, least_doubt, 1 - least_doubt); };
+  const double raw = bounded(raw_estimate(rules, tally));
+  const Calibration& calibration = rules.calibration;
+  if (calibration == Calibration{}) return raw;
+  const double logit = calibration.slope * std::log(raw / (1 - raw)) + calibration.intercept;
+  return bounded(1 / (1 + std::exp(-logit)));
+}
+
+}  // namespace aq

@@ -1,0 +1,129 @@
+#include <algorithm>
+
+#include "aq/core/format.hpp"
+#include "aq/rules/confidence.hpp"
+#include "aq/rules/rule_file.hpp"
+#include "rules/rule_parser.hpp"
+
+namespace aq {
+namespace {
+
+/// Reads one of the names of a list of (name, meaning).
+template <class Named>
+auto read_choice(RuleScanner& scanner, const Named& choices) {
+  std::vector<std::string> names;
+  for (const auto& [name, meaning] : choices) {
+    if (scanner.accept(name)) return meaning;
+    names.emplace_back(name);
+  }
+  scanner.expected("one of " + joined(names, ", "));
+}
+
+void read_new_value(RuleScanner& scanner, Attribute& attribute, NameCodes& index) {
+  const Token value = scanner.name("a value");
+  if (!index.add(value.text)) scanner.fail(value, cited(value.text) + " is listed twice");
+  attribute.values.push_back(value.text);
+}
+
+void read_decision(RuleScanner& scanner, Declarations& declared) {
+  Attribute& decision = declared.rules.schema.decision;
+  if (!decision.values.empty()) scanner.fail(scanner.peek(), "there is already a decision line");
+  decision.name = scanner.name("the decision's name").text;
+  scanner.expect(":");
+  do {
+    read_new_value(scanner, decision, declared.classes);
+    std::size_t& size = declared.rules.class_sizes.emplace_back();
+    if (scanner.accept("(")) {
+      size = scanner.count("the class's number of rows");
+      scanner.expect(")");
+    }
+  } while (scanner.accept(","));
+}
+
+void read_attribute(RuleScanner& scanner, Declarations& declared) {
+  const Token name = scanner.name("an attribute's name");
+  if (!declared.attributes.add(name.text)) {
+    scanner.fail(name, cited(name.text) + " already has an attribute line");
+  }
+  scanner.expect(":");
+  Attribute& attribute = declared.rules.schema.attributes.emplace_back();
+  NameCodes& values = declared.values.emplace_back();
+  attribute.name = name.text;
+  if (scanner.accept("date")) {
+    attribute.type = Type::date;
+    return;
+  }
+  if (scanner.accept("number")) {
+    attribute.type = Type::number;
+  } else if (!scanner.at_line_end()) {
+    read_new_value(scanner, attribute, values);
+  }
+  while (scanner.accept(",")) read_new_value(scanner, attribute, values);
+}
+
+Voting read_voting(RuleScanner& scanner) {
+  Voting voting{read_choice(scanner, scheme_names)};
+  while (voting.scheme == Scheme::lers && !scanner.at_line_end()) {
+    const auto setting = read_choice(scanner, lers_switches);
+    voting.*setting = !(Voting{}.*setting);
+  }
+  return voting;
+}
+
+Missing read_missing(RuleScanner& scanner) {
+  for (Code kind = 0; kind < missing_kinds; ++kind) {
+    if (scanner.accept(missing_names[kind])) return static_cast<Missing>(kind);
+  }
+  scanner.expected("lost, any or concept");
+}
+
+void read_cost(RuleScanner& scanner, Declarations& declared) {
+  const Code decision = declared.read_class(scanner);
+  scanner.expect("=");
+  const Token figure = scanner.peek();
+  const double cost = scanner.number("a cost");
+  if (cost <= 0) scanner.fail(figure, "a cost must be above 0, not " + cited(figure.text));
+  declared.rules.costs.resize(declared.rules.class_sizes.size(), 1);
+  declared.rules.costs[decision] = cost;
+}
+
+}  // namespace
+
+Code Declarations::read_class(RuleScanner& scanner) const {
+  const Token name = scanner.name("a class");
+  const std::optional<Code> code = classes.find(name.text);
+  if (!code) {
+    scanner.fail(name, cited(name.text) +
+                           " is not a class: spell it as the decision line does, or add it there");
+  }
+  return *code;
+}
+
+bool read_header_line(RuleScanner& scanner, Declarations& declared) {
+  RuleSet& rules = declared.rules;
+  if (scanner.accept("decision")) {
+    read_decision(scanner, declared);
+  } else if (scanner.accept("attribute")) {
+    read_attribute(scanner, declared);
+  } else if (scanner.accept("voting")) {
+    rules.voting = read_voting(scanner);
+  } else if (scanner.accept("cost")) {
+    read_cost(scanner, declared);
+  } else if (scanner.accept("missing")) {
+    rules.schema.missing = read_missing(scanner);
+  } else if (scanner.accept("missing-marks")) {
+    do {
+      rules.schema.missing_marks.push_back(scanner.name("a mark of missing cells").text);
+    } while (scanner.accept(","));
+  } else if (scanner.accept("calibration")) {
+    while (!scanner.at_line_end()) {
+      const auto field = read_choice(scanner, calibration_fields);
+      rules.calibration.*field = scanner.number("a number");
+    }
+  } else {
+    return false;
+  }
+  return true;
+}
+
+}  // namespace aq

@@ -1,0 +1,225 @@
+#include "aq/rules/matcher.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "aq/core/error.hpp"
+#include "aq/core/format.hpp"
+#include "aq/rules/binding.hpp"
+
+namespace aq {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+/// An interval as `above < x <= up_to`, the only form that buckets know.
+struct Range {
+  double above;
+  double up_to;
+
+  explicit Range(const Interval& interval)
+      : above(interval.low_closed ? std::nextafter(interval.low, -infinity) : interval.low),
+        up_to(interval.high_closed ? interval.high : std::nextafter(interval.high, -infinity)) {}
+};
+
+/// How many thresholds are below `number`. Without branches, since rows come in no order.
+std::size_t place_among(const std::vector<double>& thresholds, double number) {
+  std::size_t length = thresholds.size();
+  if (length == 0) return 0;
+  std::size_t place = 0;
+  while (length > 1) {
+    const std::size_t half = length / 2;
+    place += thresholds[place + half - 1] < number ? half : 0;
+    length -= half;
+  }
+  return place + static_cast<std::size_t>(thresholds[place] < number);
+}
+
+/// An attribute of the rules, and the column that holds it.
+struct BoundAttribute {
+  const Attribute* own = nullptr;
+  const Attribute* column = nullptr;
+  std::size_t sorter = 0;
+  std::vector<Code> codes;
+  /// For a numeric attribute, what each of the column's symbols spells.
+  std::vector<std::optional<Interval>> spelt;
+
+  template <class Visit>
+  void for_each_range(const Condition& condition, Visit&& visit) const {
+    if (!column->is_numeric()) return;
+    if (condition.test == Test::interval) visit(Range(condition.interval));
+    for (const Code value : condition.values) {
+      if (const auto interval = spelt_interval(own->values[value])) visit(Range(*interval));
+    }
+  }
+
+  template <class Visit>
+  void for_each_code(const Condition& condition, Visit&& visit) const {
+    const auto visit_spelling = [&](const Interval& interval) {
+      for (Code code = 0; code < spelt.size(); ++code) {
+        const std::optional<Interval>& symbol = spelt[code];
+        if (!symbol) continue;
+        const bool is_number = symbol->low == symbol->high;
+        if (is_number ? interval.contains(symbol->low) : *symbol == interval) visit(code);
+      }
+    };
+    if (condition.test == Test::interval) visit_spelling(condition.interval);
+    for (const Code value : condition.values) {
+      if (codes[value] != Cell::unseen) visit(codes[value]);
+      if (spelt.empty()) continue;
+      if (const auto interval = spelt_interval(own->values[value])) visit_spelling(*interval);
+    }
+  }
+};
+
+}  // namespace
+
+class Matcher::Builder {
+ public:
+  Builder(Matcher& matcher, const Schema& own, const Schema& coding)
+      : matcher_(matcher),
+        own_(own),
+        coding_(coding),
+        columns_(match_attributes(own, coding)),
+        bound_(own.attributes.size()) {}
+
+  void note_thresholds(const Condition& condition) {
+    const BoundAttribute& attribute = bind(condition.attribute);
+    std::vector<double>& thresholds = matcher_.sorters_[attribute.sorter].thresholds;
+    attribute.for_each_range(condition, [&](Range range) {
+      if (std::isfinite(range.above)) thresholds.push_back(range.above);
+      if (std::isfinite(range.up_to)) thresholds.push_back(range.up_to);
+    });
+  }
+
+  void place_thresholds() {
+    for (Sorter& sorter : matcher_.sorters_) {
+      std::ranges::sort(sorter.thresholds);
+      sorter.thresholds.erase(std::ranges::unique(sorter.thresholds).begin(),
+                              sorter.thresholds.end());
+      sorter.first_place = new_buckets(sorter.thresholds.size() + 1);
+    }
+  }
+
+  Selector selector(const Condition& condition) {
+    const BoundAttribute& attribute = bound_[condition.attribute];
+    Sorter& sorter = matcher_.sorters_[attribute.sorter];
+    if (condition.test == Test::missing) return {sorter.missing, no_rows, sorter.wild};
+    if (condition.test == Test::known) return {sorter.known, no_rows, sorter.wild};
+
+    parts_.clear();
+    attribute.for_each_range(condition, [&](Range range) {
+      parts_.push_back({numbers_up_to(sorter, range.up_to), numbers_up_to(sorter, range.above)});
+    });
+    attribute.for_each_code(condition, [&](Code code) {
+      if (sorter.values[code] == sorter.known) sorter.values[code] = new_buckets(1);
+      parts_.push_back({sorter.values[code]});
+    });
+    if (condition.negated) return {sorter.known, united_parts(), sorter.wild};
+    if (parts_.size() == 1) return {parts_[0].within, parts_[0].without, sorter.wild};
+    return {united_parts(), no_rows, sorter.wild};
+  }
+
+ private:
+  Bucket new_buckets(std::size_t count) { return (matcher_.bucket_count_ += count) - count; }
+
+  static Bucket numbers_up_to(const Sorter& sorter, double bound) {
+    return bound == -infinity ? no_rows
+                              : sorter.first_place + place_among(sorter.thresholds, bound);
+  }
+
+  Bucket united_parts() {
+    if (parts_.size() == 1 && parts_[0].without == no_rows) return parts_[0].within;
+    const Bucket sum = new_buckets(1);
+    for (const Selector& part : parts_) matcher_.terms_.push_back({sum, part});
+    return sum;
+  }
+
+  const BoundAttribute& bind(std::size_t index) {
+    BoundAttribute& bound = bound_[index];
+    if (bound.own != nullptr) return bound;
+    const Attribute& own = own_.attributes[index];
+    if (columns_[index] == Cell::unseen) {
+      throw DataError(
+          aq::format("the rules test {}, but the table has no such column", cited(own.name)));
+    }
+    const Attribute& column = coding_.attributes[columns_[index]];
+    if ((own.type == Type::date) != (column.type == Type::date)) {
+      throw DataError(aq::format("column {} holds dates in only one of the rules and the table",
+                                 cited(own.name)));
+    }
+    bound = {&own, &column, matcher_.sorters_.size(), match_values(own, column)};
+    if (own.is_numeric()) {
+      for (const std::string& symbol : column.values) bound.spelt.push_back(spelt_interval(symbol));
+    }
+    Sorter& sorter = matcher_.sorters_.emplace_back();
+    sorter.column = columns_[index];
+    sorter.wild = new_buckets(1);
+    sorter.missing = new_buckets(1);
+    sorter.known = new_buckets(1);
+    sorter.values.assign(column.values.size(), sorter.known);
+    return bound;
+  }
+
+  Matcher& matcher_;
+  const Schema& own_;
+  const Schema& coding_;
+  std::vector<Code> columns_;
+  std::vector<BoundAttribute> bound_;
+  std::vector<Selector> parts_;
+};
+
+Matcher::Matcher(const RuleSet& rules, const Schema& coding) {
+  Builder builder(*this, rules.schema, coding);
+  for (const Rule& rule : rules.rules) {
+    for (const Condition& condition : rule.conditions) builder.note_thresholds(condition);
+  }
+  builder.place_thresholds();
+  selectors_.reserve(rules.condition_count());
+  rule_starts_.reserve(rules.rules.size() + 1);
+  for (const Rule& rule : rules.rules) {
+    rule_starts_.push_back(selectors_.size());
+    for (const Condition& condition : rule.conditions) {
+      selectors_.push_back(builder.selector(condition));
+    }
+  }
+  rule_starts_.push_back(selectors_.size());
+}
+
+void Matcher::Sorter::sort(std::span<const Cell> cells, RowBits* buckets) const {
+  for (std::size_t row = 0; row < cells.size(); ++row) {
+    const Cell cell = cells[row];
+    Bucket bucket = known;
+    if (cell.is_number()) {
+      bucket = first_place + place_among(thresholds, cell.number());
+    } else if (cell.is_missing()) {
+      bucket = cell.missing() >= Missing::any ? wild : missing;
+    } else if (cell.value() < values.size()) {
+      bucket = values[cell.value()];
+    }
+    buckets[bucket].insert(row);
+  }
+  buckets[known] = buckets[all_rows] - buckets[missing];
+  RowBits numbers;
+  for (RowBits& place : std::span(buckets + first_place, thresholds.size() + 1)) {
+    place = numbers = numbers | place;
+  }
+}
+
+Matcher::Block::Block(const Matcher& matcher) : matcher_(&matcher) {}
+
+std::size_t Matcher::Block::load(const Cases& cases, std::size_t first) {
+  const std::size_t size = std::min(RowBits::capacity, cases.size() - first);
+  buckets_.assign(matcher_->bucket_count_, {});
+  for (std::size_t row = 0; row < size; ++row) buckets_[all_rows].insert(row);
+  for (const Sorter& sorter : matcher_->sorters_) {
+    sorter.sort(cases.column(sorter.column).subspan(first, size), buckets_.data());
+  }
+  for (const Term& term : matcher_->terms_) {
+    buckets_[term.sum] = buckets_[term.sum] | satisfying(term.selector);
+  }
+  return size;
+}
+
+}  // namespace aq

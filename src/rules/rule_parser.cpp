@@ -1,0 +1,173 @@
+#include "rules/rule_parser.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <unordered_set>
+#include <utility>
+
+#include "aq/core/error.hpp"
+#include "aq/core/format.hpp"
+#include "aq/rules/rule_file.hpp"
+#include "aq/table/input.hpp"
+
+namespace aq {
+namespace {
+
+constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+
+class RuleParser {
+ public:
+  RuleParser(std::string_view text, std::string_view source)
+      : text_(text), source_(source), scanner_(text, source) {}
+
+  RuleSet read(const Monitor& monitor) {
+    check_version();
+    while (scanner_.next_line()) {
+      if (read_header_line(scanner_, declared_)) continue;
+      if (rules().class_sizes.empty()) {
+        scanner_.expected("a rule file, which starts with a line 'decision NAME: CLASS, CLASS'");
+      }
+      if (!scanner_.accept("OTHERWISE")) {
+        read_rule();
+        continue;
+      }
+      read_otherwise();
+      number_new_rules();
+      if (uncounted_ > 0 && rules().voting.scheme != Scheme::first) {
+        monitor.warn(
+            aq::format("{} has {} without [right of matched], which other rules may outvote: "
+                       "count with aq export --recount TABLE",
+                       printable(source_), counted(uncounted_, "rule")));
+      }
+      return std::move(rules());
+    }
+    throw DataError(
+        aq::format("{} ends without its OTHERWISE line: it was cut short, so make or copy it again",
+                   printable(source_)));
+  }
+
+ private:
+  RuleSet& rules() { return declared_.rules; }
+
+  void check_version() const {
+    if (!text_.starts_with(rule_file_signature)) return;
+    const std::string_view rest = text_.substr(rule_file_signature.size());
+    const std::string_view version = rest.substr(0, rest.find_first_of(" \t\r\n"));
+    if (version == rule_file_version) return;
+    fail_in_rules(source_, text_, rule_file_signature.size(),
+                  aq::format("this is version {} of the rule file, and only {} can be read: use a "
+                             "newer aq",
+                             cited(version), rule_file_version));
+  }
+
+  void read_rule() {
+    Rule rule;
+    if (!scanner_.peek().is("IF")) rule.number = read_label();
+    scanner_.expect("IF");
+    if (!scanner_.accept("TRUE")) {
+      do {
+        rule.conditions.push_back(read_condition(scanner_, declared_));
+      } while (scanner_.accept("AND"));
+    }
+    if (!scanner_.accept("THEN")) scanner_.expected("AND or THEN");
+    rule.decision = read_conclusion();
+    read_figures(rule);
+    rules().rules.push_back(std::move(rule));
+  }
+
+  std::size_t read_label() {
+    const std::string& label = scanner_.peek().text;
+    const char* const last = label.data() + label.size();
+    std::uint32_t number = 0;
+    if (!label.starts_with('R') || std::from_chars(label.data() + 1, last, number).ptr != last ||
+        number == 0) {
+      scanner_.expected("a rule such as 'R1: IF ...', a header line or OTHERWISE");
+    }
+    if (!numbers_.insert(number).second) {
+      scanner_.fail(scanner_.peek(), "there is already a rule " + label + ": renumber this one");
+    }
+    scanner_.take();
+    scanner_.expect(":");
+    return number;
+  }
+
+  Code read_conclusion() {
+    const std::string& decision = rules().schema.decision.name;
+    if (scanner_.peek().text != decision) scanner_.expected("the decision, " + cited(decision));
+    scanner_.name("the decision");
+    scanner_.expect("=");
+    return declared_.read_class(scanner_);
+  }
+
+  void read_figures(Rule& rule) {
+    const bool has_counts = scanner_.accept("[");
+    if (has_counts) {
+      const Token right = scanner_.peek();
+      rule.coverage.right = scanner_.count("the number of rows that the rule gets right");
+      scanner_.expect("of");
+      rule.coverage.matched = scanner_.count("the number of rows that the rule matches");
+      scanner_.expect("]");
+      if (rule.coverage.right > rule.coverage.matched) {
+        scanner_.fail(right, "a rule cannot be right on more rows than it matches");
+      }
+    }
+    while (!scanner_.at_line_end()) {
+      if (scanner_.accept("weight")) {
+        rule.weight = scanner_.number("a weight");
+      } else if (scanner_.accept("specificity")) {
+        rule.specificity = scanner_.count("a whole number");
+      } else {
+        scanner_.expected("[right of matched], weight, specificity or the end of the line");
+      }
+    }
+    if (!has_counts && !rule.weight) ++uncounted_;
+  }
+
+  void read_otherwise() {
+    rules().otherwise = read_conclusion();
+    // Cut inside its last word, the file could name another class.
+    const std::vector<std::string>& classes = rules().schema.decision.values;
+    const std::string& named = classes[rules().otherwise];
+    const auto begins_so = [&](const std::string& other) { return other.starts_with(named); };
+    if (text_.ends_with(named) && std::ranges::count_if(classes, begins_so) > 1) {
+      scanner_.expected("a line end");
+    }
+    if (scanner_.next_line()) {
+      scanner_.fail(scanner_.peek(), "OTHERWISE must be the last line: move this one above it");
+    }
+  }
+
+  void number_new_rules() {
+    std::size_t last = numbers_.empty() ? 0 : *std::ranges::max_element(numbers_);
+    for (Rule& rule : rules().rules) {
+      if (rule.number == 0) rule.number = ++last;
+    }
+  }
+
+  std::string_view text_;
+  std::string_view source_;
+  RuleScanner scanner_;
+  Declarations declared_;
+  std::unordered_set<std::uint32_t> numbers_;
+  std::size_t uncounted_ = 0;
+};
+
+}  // namespace
+
+RuleSet parse_rules(std::string_view text, std::string_view source, const Monitor& monitor) {
+  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) {
+    throw DataError(aq::format("{} holds no rules: see whether the command that wrote it failed",
+                               printable(source)));
+  }
+  RuleSet rules = RuleParser(text, source).read(monitor);
+  drop_unused_attributes(rules);
+  return rules;
+}
+
+RuleSet read_rules(const std::string& path, const Monitor& monitor) {
+  Input input = Input::of_file(path);
+  return parse_rules(input.read_all(largest_rule_file), input.name(), monitor);
+}
+
+}  // namespace aq

@@ -1,0 +1,36 @@
+#include "aq/rules/rule_set.hpp"
+
+#include <utility>
+
+namespace aq {
+
+std::string RuleSet::label(std::size_t rule) const {
+  return "R" + std::to_string(rules[rule].number == 0 ? rule + 1 : rules[rule].number);
+}
+
+std::vector<bool> used_attributes(const RuleSet& rules) {
+  std::vector<bool> used(rules.schema.attributes.size());
+  for (const Rule& rule : rules.rules) {
+    for (const Condition& condition : rule.conditions) used[condition.attribute] = true;
+  }
+  return used;
+}
+
+void drop_unused_attributes(RuleSet& rules) {
+  std::vector<Attribute>& attributes = rules.schema.attributes;
+  const std::vector<bool> used = used_attributes(rules);
+  std::vector<Attribute> kept;
+  std::vector<std::uint32_t> new_index(attributes.size());
+  for (std::size_t i = 0; i < attributes.size(); ++i) {
+    new_index[i] = kept.size();
+    if (used[i]) kept.push_back(std::move(attributes[i]));
+  }
+  attributes = std::move(kept);
+  for (Rule& rule : rules.rules) {
+    for (Condition& condition : rule.conditions) {
+      condition.attribute = new_index[condition.attribute];
+    }
+  }
+}
+
+}  // namespace aq

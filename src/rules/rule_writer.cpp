@@ -1,0 +1,112 @@
+#include <algorithm>
+
+#include "aq/core/format.hpp"
+#include "aq/rules/confidence.hpp"
+#include "aq/rules/coverage.hpp"
+#include "aq/rules/rule_file.hpp"
+#include "aq/rules/rule_text.hpp"
+
+namespace aq {
+namespace {
+
+std::string names_text(const std::vector<std::string>& names) {
+  std::string text;
+  for (const std::string& name : names) text += (text.empty() ? " " : ", ") + name_text(name);
+  return text;
+}
+
+std::string decision_line(const RuleSet& rules) {
+  const Attribute& decision = rules.schema.decision;
+  std::string text = "decision " + name_text(decision.name) + ":";
+  for (Code code = 0; code < decision.values.size(); ++code) {
+    text += aq::format("{} {} ({})", code == 0 ? "" : ",", name_text(decision.values[code]),
+                       rules.class_sizes[code]);
+  }
+  return text + "\n";
+}
+
+std::string attribute_line(const Attribute& attribute) {
+  std::string text = "attribute " + name_text(attribute.name) + ":";
+  if (attribute.is_numeric()) {
+    text += attribute.type == Type::date ? " date" : " number";
+    if (!attribute.values.empty()) text += ",";
+  }
+  return text + names_text(attribute.values) + "\n";
+}
+
+std::string header(const RuleSet& rules) {
+  const Schema& schema = rules.schema;
+  std::string text = decision_line(rules);
+  const std::vector<bool> used = used_attributes(rules);
+  for (std::size_t i = 0; i < used.size(); ++i) {
+    if (used[i]) text += attribute_line(schema.attributes[i]);
+  }
+  if (schema.missing != Missing::plain) {
+    text += aq::format("missing {}\n", missing_names[static_cast<std::size_t>(schema.missing)]);
+  }
+  if (!schema.missing_marks.empty()) {
+    text += "missing-marks" + names_text(schema.missing_marks) + "\n";
+  }
+  text += "voting " + voting_text(rules.voting) + "\n";
+  for (Code code = 0; code < rules.costs.size(); ++code) {
+    if (rules.costs[code] == 1) continue;
+    text +=
+        aq::format("cost {} = {}\n", name_text(schema.decision.values[code]), rules.costs[code]);
+  }
+  if (rules.calibration != Calibration{}) {
+    text += "calibration";
+    for (const auto& [name, field] : calibration_fields) {
+      text += aq::format(" {} {}", name, rules.calibration.*field);
+    }
+    text += "\n";
+  }
+  return text;
+}
+
+/// 100% and 0% are kept for what is exactly that.
+std::string percent(double share) {
+  const double shown = share > 1e-9 && share < 1 - 1e-9 ? std::clamp(share, 0.01, 0.99) : share;
+  return std::to_string(static_cast<int>(100 * shown + 0.5));
+}
+
+std::string rule_line(const RuleSet& rules, std::size_t index, double class_share) {
+  const Rule& rule = rules.rules[index];
+  std::string text =
+      aq::format("{}: {}  [{} of {}]", rules.label(index), rule_text(rules.schema, rule),
+                 rule.coverage.right, rule.coverage.matched);
+  if (rule.weight) text += aq::format(" weight {}", *rule.weight);
+  if (rule.specificity) text += aq::format(" specificity {}", *rule.specificity);
+  if (rule.coverage.matched == 0) return text + "  # no rows";
+  const Reliability figures = reliability(rule.coverage, class_share);
+  text += aq::format("  # {}% ({}-{}%)", percent(figures.precision), percent(figures.low),
+                     percent(figures.high));
+  if (class_share > 0) text += aq::format(", lift {:.1f}", figures.lift);
+  return text;
+}
+
+std::string held_out_text(const Coverage& coverage) {
+  if (coverage.matched == 0) return ", held out 0 of 0";
+  return aq::format(", held out {} of {} ({}%)", coverage.right, coverage.matched,
+                    percent(reliability(coverage, 1).precision));
+}
+
+}  // namespace
+
+std::string rule_file_text(const RuleSet& rules, const RuleComments& comments) {
+  std::string text = aq::format("{}{}\n", rule_file_signature, rule_file_version);
+  for (const std::string& remark : comments.remarks) text += "# " + printable(remark) + "\n";
+  text += header(rules);
+  text +=
+      "\n# [right of matched] training rows, then precision (95% interval) and lift over the "
+      "class's share\n";
+  const std::vector<double> shares = class_shares(rules);
+  for (std::size_t i = 0; i < rules.rules.size(); ++i) {
+    text += rule_line(rules, i, shares[rules.rules[i].decision]);
+    if (!comments.held_out.empty()) text += held_out_text(comments.held_out[i]);
+    text += '\n';
+  }
+  text += "OTHERWISE " + decision_text(rules.schema, rules.otherwise) + "\n";
+  return text;
+}
+
+}  // namespace aq
