@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "aq/distance/metric.hpp"
@@ -22,6 +23,9 @@ struct KMeans {
   std::vector<std::uint32_t> cluster_of;
   /// From each point to its centroid.
   std::vector<float> distances;
+
+  /// Each cluster's points.
+  std::vector<RowList> members() const;
 };
 
 /// Lloyd's algorithm from a k-means++ start, on at least one point. There are fewer clusters than
@@ -29,7 +33,10 @@ struct KMeans {
 KMeans kmeans(const Metric& metric, const Points& points, const KMeansOptions& options);
 
 /// Goes on from given centroids. With no rounds it only assigns the points to them.
-KMeans kmeans_from(const Metric& metric, const Points& points, Points centroids,
+KMeans kmeans_from(const Metric& metric, const Points& points, const Points& centroids,
                    std::size_t rounds);
+
+/// The centroid of each list of points.
+Points centres(const Metric& metric, const Points& points, std::span<const RowList> clusters);
 
 }  // namespace aq

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "distance/kernel.hpp"
+#include "distance/sketch.hpp"
+
+namespace aq {
+
+/// A k-d tree with large leaves, each a run of whole blocks, and a bounding box for every node.
+struct KdTree {
+  static constexpr std::size_t leaf_size = 128;
+
+  struct Node {
+    /// A leaf's points are the slots from `first` on.
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
+    /// The left child follows its parent. 0 for a leaf.
+    std::uint32_t right = 0;
+    std::uint32_t axis = 0;
+    /// Points below it go left.
+    float cut = 0;
+
+    bool is_leaf() const { return right == 0; }
+  };
+
+  /// Holds the `chosen` of `points`.
+  KdTree(const Metric& metric, const Points& points, std::vector<std::uint32_t> chosen);
+
+  /// The leaf where a point would be.
+  std::uint32_t home(const Points& queries, std::size_t query) const;
+  const Extent* box(std::size_t node) const { return boxes.data() + node * terms; }
+
+  std::size_t terms = 0;
+  std::vector<Node> nodes;
+  std::vector<Extent> boxes;
+  /// Each slot's point. A leaf repeats its last point to fill a pair of blocks.
+  std::vector<std::uint32_t> point_in;
+  Points slots;
+};
+
+}  // namespace aq

@@ -1,0 +1,201 @@
+#include "aq/distance/metric.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+#include "aq/core/error.hpp"
+#include "aq/core/format.hpp"
+#include "aq/core/parallel.hpp"
+#include "distance/kernel.hpp"
+
+namespace aq {
+namespace {
+
+constexpr float missing = std::numeric_limits<float>::quiet_NaN();
+constexpr float unseen = -1;
+/// Bounds that keep every sum and square finite and normal in single precision.
+constexpr double farthest = 1e18;
+constexpr double lightest = 1e-20;
+
+/// How many of `rows` have each of the column's known codes.
+std::vector<std::uint32_t> level_counts(const Column& column, RowSpan rows) {
+  std::vector<std::uint32_t> counts(column.levels() + missing_kinds);
+  column.with_codes([&](const auto* codes) {
+    for (const Row row : rows) ++counts[codes[row]];
+  });
+  counts.resize(column.levels());
+  return counts;
+}
+
+/// The power of ten that divides a range into one to ten million steps. Single precision holds
+/// that many exactly, so numbers typed as decimals get whole coordinates and exact differences.
+double decimal_unit(double half_range) {
+  double unit = 1;
+  while (half_range / unit >= 5e6) unit *= 10;
+  while (half_range / unit < 5e5 && unit > 1e-300) unit /= 10;
+  return unit;
+}
+
+/// The blocks that fit the first-level cache.
+std::size_t cached_blocks(const Points& points) {
+  constexpr std::size_t floats = 4096;
+  const std::size_t tiles = floats / (4 * Points::block_size * (points.dimensions() + 1));
+  return 4 * std::max<std::size_t>(1, tiles);
+}
+
+/// Calls `fill(first, end)` for runs of whole blocks, so that no two threads share one.
+void for_point_runs(const Points& points,
+                    const std::function<void(std::size_t, std::size_t)>& fill) {
+  const std::size_t run = 8 * cached_blocks(points) * Points::block_size;
+  parallel_for((points.size() + run - 1) / run,
+               [&](std::size_t i) { fill(i * run, std::min(points.size(), (i + 1) * run)); },
+               points.size() * points.dimensions() > 200'000);
+}
+
+}  // namespace
+
+Metric::Axis::Axis(const Attribute& attribute, const Column& column, RowSpan rows)
+    : nominal(attribute.type == Type::nominal) {
+  const std::vector<std::uint32_t> counts = level_counts(column, rows);
+  std::vector<Code> seen;
+  std::size_t known = 0;
+  for (Code code = 0; code < counts.size(); ++code) {
+    if (counts[code] > 0) seen.push_back(code);
+    known += counts[code];
+  }
+  if (nominal) {
+    // By name, so that the order of the rows does not matter.
+    std::ranges::sort(
+        seen, {}, [&](Code code) -> const auto& { return attribute.values[code]; });
+    places.assign(counts.size(), unseen);
+    for (const Code code : seen) places[code] = static_cast<float>(value_count++);
+    range = 1;
+    return;
+  }
+  if (seen.empty()) return;
+
+  const auto number = [&](Code code) -> double {
+    return attribute.is_numeric() ? column.numbers()[code] : code;
+  };
+  // Coordinates are finest near the centre: at the median, an outlier costs the others nothing.
+  auto median = seen.begin();
+  for (std::size_t below = counts[*median]; 2 * below < known;) below += counts[*++median];
+  centre = number(*median);
+  const double half_range = number(seen.back()) / 2 - number(seen.front()) / 2;
+  if (half_range > 0) unit = decimal_unit(half_range);
+  range = half_range / unit * 2;
+}
+
+float Metric::Axis::place(Cell cell) const {
+  if (cell.is_missing()) return missing;
+  if (nominal) return cell.value() < places.size() ? places[cell.value()] : unseen;
+  if (cell.is_value() && cell.value() == Cell::unseen) return missing;
+  const double x = cell.is_number() ? cell.number() : cell.value();
+  // Halves, because the difference of two finite numbers can overflow.
+  return static_cast<float>(std::clamp((x / 2 - centre / 2) / unit * 2, -farthest, farthest));
+}
+
+Metric::Metric(const Table& table, RowSpan rows, const DistanceOptions& options)
+    : norm_(options.norm) {
+  std::vector<Axis> axes;
+  axes.reserve(table.attribute_count());
+  for (std::size_t a = 0; a < table.attribute_count(); ++a) {
+    axes.emplace_back(table.attribute(a), table.column(a), rows);
+  }
+  axes_ = std::make_shared<const std::vector<Axis>>(std::move(axes));
+  weigh(options.weights);
+}
+
+Metric Metric::reweighted(std::span<const double> weights) const {
+  Metric metric = *this;
+  metric.weigh(weights);
+  return metric;
+}
+
+void Metric::weigh(std::span<const double> weights) {
+  if (!weights.empty() && weights.size() != dimensions()) {
+    throw UsageError(format("{} for {}: give one for each", counted(weights.size(), "weight"),
+                            counted(dimensions(), "attribute")));
+  }
+  if (!std::ranges::all_of(weights, [](double w) { return w >= 0 && std::isfinite(w); })) {
+    throw UsageError("a weight must be a finite number, 0 or more");
+  }
+  const double heaviest = weights.empty() ? 1 : std::ranges::max(weights);
+  if (heaviest == 0) throw UsageError("every weight is 0: at least one attribute must count");
+
+  terms_.clear();
+  total_weight_ = 0;
+  for (const bool nominal : {false, true}) {
+    for (std::uint32_t axis = 0; axis < dimensions(); ++axis) {
+      const double given = weights.empty() ? 1 : weights[axis];
+      if (is_nominal(axis) != nominal || given == 0) continue;
+      const double weight = std::max(given / heaviest, lightest);
+      const double factor = norm_ == Norm::euclidean ? std::sqrt(weight) : weight;
+      const double scale = range(axis) > 1e-6 ? factor / range(axis) : 0;
+      terms_.push_back({axis, nominal, static_cast<float>(weight), static_cast<float>(scale)});
+      total_weight_ += terms_.back().weight;
+    }
+    if (!nominal) numeric_terms_ = terms_.size();
+  }
+}
+
+Points Metric::embed(const Table& table, RowSpan rows) const {
+  Points points(rows.size(), dimensions());
+  for_point_runs(points, [&](std::size_t first, std::size_t end) {
+    for (std::size_t a = 0; a < dimensions(); ++a) {
+      const Column& column = table.column(a);
+      const Axis& axis = (*axes_)[a];
+      column.with_codes([&](const auto* codes) {
+        for (std::size_t i = first; i < end; ++i) {
+          points.set(i, a, axis.place(column.decode(codes[rows[i]])));
+        }
+      });
+    }
+  });
+  return points;
+}
+
+Points Metric::embed(const Cases& cases) const {
+  Points points(cases.size(), dimensions());
+  for_point_runs(points, [&](std::size_t first, std::size_t end) {
+    for (std::size_t a = 0; a < dimensions(); ++a) {
+      const Axis& axis = (*axes_)[a];
+      for (std::size_t i = first; i < end; ++i) points.set(i, a, axis.place(cases.at(a, i)));
+    }
+  });
+  return points;
+}
+
+float Metric::distance(const Points& from, std::size_t i, const Points& to, std::size_t j) const {
+  std::array<float, Points::block_size> block;
+  measure_blocks(*this, from, i, to, j / block.size(), 1, block.data());
+  return block[j % block.size()];
+}
+
+void Metric::distances(const Points& from, std::size_t point, const Points& to,
+                       std::span<float> out) const {
+  distances(from, point, 1, to, out);
+}
+
+void Metric::distances(const Points& from, std::size_t first, std::size_t count, const Points& to,
+                       std::span<float> out) const {
+  constexpr std::size_t lanes = Points::block_size;
+  const std::size_t whole = to.size() / lanes;
+  const std::size_t run = cached_blocks(to);
+  for (std::size_t block = 0; block < whole; block += run) {
+    for (std::size_t i = 0; i < count; ++i) {
+      measure_blocks(*this, from, first + i, to, block, std::min(run, whole - block),
+                     &out[i * to.size() + block * lanes]);
+    }
+  }
+  if (whole == to.block_count()) return;
+  std::array<float, lanes> last;
+  for (std::size_t i = 0; i < count; ++i) {
+    measure_blocks(*this, from, first + i, to, whole, 1, last.data());
+    std::copy_n(last.begin(), to.size() % lanes, &out[i * to.size() + whole * lanes]);
+  }
+}
+
+}  // namespace aq

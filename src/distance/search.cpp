@@ -1,0 +1,154 @@
+#include "distance/search.hpp"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <bit>
+#include <limits>
+
+#include "aq/core/parallel.hpp"
+
+namespace aq {
+namespace {
+
+constexpr std::size_t lanes = Points::block_size;
+constexpr std::size_t batch_size = 64;
+/// A bit for each query of a batch.
+using QuerySet = std::uint64_t;
+
+std::vector<std::uint32_t> one_of_each(const Twins& twins) {
+  std::vector<std::uint32_t> points(twins.group_count());
+  for (std::size_t group = 0; group < points.size(); ++group) {
+    points[group] = twins.members(group).front();
+  }
+  return points;
+}
+
+}  // namespace
+
+/// Queries that lie near each other walk the tree together: they share each box test, and each
+/// leaf is read from memory once for all of them.
+class NeighbourSearch::Batch {
+ public:
+  Batch(const NeighbourSearch& search, Points queries, std::size_t k)
+      : search_(search),
+        tree_(search.tree_),
+        queries_(std::move(queries)),
+        probes_(search.sketch_.probes(queries_)),
+        k_(k) {
+    radii_.fill(std::numeric_limits<float>::infinity());
+    for (std::size_t query = 0; query < queries_.size(); ++query) {
+      homes_[query] = tree_.home(queries_, query);
+      scan(query, tree_.nodes[homes_[query]]);
+    }
+    if (tree_.nodes.size() > 1) descend(0, ~QuerySet{0} >> (batch_size - queries_.size()));
+  }
+
+  std::span<Neighbour> neighbours(std::size_t query) {
+    std::erase_if(found_[query], [&](Neighbour n) { return n.distance > radii_[query]; });
+    return found_[query];
+  }
+
+ private:
+  void descend(std::uint32_t index, QuerySet queries) {
+    const KdTree::Node& node = tree_.nodes[index];
+    if (node.is_leaf()) {
+      for (; queries != 0; queries &= queries - 1) {
+        const std::size_t query = std::countr_zero(queries);
+        if (homes_[query] != index) scan(query, node);
+      }
+      return;
+    }
+    std::array children{index + 1, node.right};
+    if (queries_.at(queries_.size() / 2, node.axis) >= node.cut) std::ranges::reverse(children);
+    for (const std::uint32_t child : children) {
+      if (const QuerySet near = within_reach(child, queries)) descend(child, near);
+    }
+  }
+
+  QuerySet within_reach(std::uint32_t node, QuerySet queries) const {
+    QuerySet near = 0;
+    for (std::size_t first = 0; first < queries_.size(); first += lanes) {
+      if ((queries >> first & 0xffU) == 0) continue;
+      const QuerySet block =
+          may_reach_box(search_.metric_, queries_, first / lanes, &radii_[first], tree_.box(node));
+      near |= block << first;
+    }
+    return near & queries;
+  }
+
+  void scan(std::size_t query, const KdTree::Node& leaf) {
+    const std::size_t first_block = leaf.first / lanes;
+    const std::size_t pairs = (leaf.count + Sketch::pair_size - 1) / Sketch::pair_size;
+    unsigned blocks = search_.sketch_.screen(probes_, query, radii_[query], first_block, 2 * pairs);
+    while (blocks != 0) {
+      const std::size_t start = std::countr_zero(blocks);
+      const std::size_t run = std::countr_one(blocks >> start);
+      blocks &= ~0U << (start + run);
+      std::array<float, KdTree::leaf_size> distances;
+      measure_blocks(search_.metric_, queries_, query, tree_.slots, first_block + start, run,
+                     &distances[start * lanes]);
+      const std::size_t end = std::min<std::size_t>((start + run) * lanes, leaf.count);
+      for (std::size_t i = start * lanes; i < end; ++i) {
+        if (distances[i] <= radii_[query]) admit(query, distances[i], leaf.first + i);
+      }
+    }
+  }
+
+  void admit(std::size_t query, float distance, std::size_t slot) {
+    const std::uint32_t group = search_.twins_.group_of(tree_.point_in[slot]);
+    found_[query].push_back({distance, group});
+    std::vector<float>& least = least_[query];
+    for (std::size_t copies = search_.twins_.members(group).size(); copies > 0; --copies) {
+      if (least.size() == k_) {
+        if (distance >= least.front()) break;
+        std::ranges::pop_heap(least);
+        least.pop_back();
+      }
+      least.push_back(distance);
+      std::ranges::push_heap(least);
+    }
+    if (least.size() == k_) radii_[query] = least.front() * tie_ratio;
+  }
+
+  const NeighbourSearch& search_;
+  const KdTree& tree_;
+  const Points queries_;
+  const Sketch::Probes probes_;
+  const std::size_t k_;
+  std::array<std::uint32_t, batch_size> homes_{};
+  /// A heap of each query's k smallest distances so far.
+  std::array<std::vector<float>, batch_size> least_;
+  std::array<float, batch_size> radii_{};
+  std::array<std::vector<Neighbour>, batch_size> found_;
+};
+
+NeighbourSearch::NeighbourSearch(Metric metric, const Points& points)
+    : metric_(std::move(metric)),
+      twins_(metric_, points),
+      tree_(metric_, points, one_of_each(twins_)),
+      sketch_(tree_.nodes.size() > 1 ? Sketch(metric_, tree_.slots) : Sketch()) {}
+
+void NeighbourSearch::search(const Points& queries, std::size_t k, const Visit& visit,
+                             const Monitor& monitor) const {
+  std::vector<std::uint32_t> homes(queries.size());
+  for (std::size_t query = 0; query < homes.size(); ++query) {
+    homes[query] = tree_.home(queries, query);
+  }
+  RowList order = first_rows(queries.size());
+  std::ranges::stable_sort(order, {}, [&](Row query) { return homes[query]; });
+
+  std::atomic<std::size_t> done = 0;
+  parallel_for((order.size() + batch_size - 1) / batch_size,
+               [&](std::size_t number) {
+                 const RowSpan rest = RowSpan(order).subspan(number * batch_size);
+                 const RowSpan members = rest.first(std::min(batch_size, rest.size()));
+                 Batch batch(*this, queries.select(members), k);
+                 for (std::size_t i = 0; i < members.size(); ++i)
+                   visit(members[i], batch.neighbours(i));
+                 monitor.progress("finding neighbours", done += members.size(), order.size());
+               },
+               queries.size() * tree_.slots.size() > 200'000);
+}
+
+}  // namespace aq

@@ -1,0 +1,182 @@
+#include "distance/sketch.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+namespace aq {
+namespace {
+
+constexpr std::size_t word_bytes = sizeof(std::uint64_t);
+constexpr int middle_byte = 128;
+
+#ifdef __x86_64__
+bool can_screen() { return __builtin_cpu_supports("avx2"); }
+
+__attribute__((target("avx2"))) unsigned screen_pairs(const std::uint64_t* probe, std::size_t words,
+                                                      const std::uint64_t* packed,
+                                                      std::size_t blocks, std::int32_t limit) {
+  const __m256i beyond = _mm256_set1_epi64x(limit + 1);
+  const auto* next = reinterpret_cast<const __m256i*>(packed);
+  unsigned close = 0;
+  for (std::size_t block = 0; block < blocks; block += 2) {
+    __m256i sums[4] = {};
+    for (std::size_t word = 0; word < words; ++word) {
+      const __m256i bytes = _mm256_set1_epi64x(static_cast<long long>(probe[word]));
+#pragma GCC unroll 4
+      for (__m256i& sum : sums) sum += _mm256_sad_epu8(bytes, _mm256_loadu_si256(next++));
+    }
+    const __m256i first = _mm256_min_epi32(sums[0], sums[1]) - beyond;
+    const __m256i second = _mm256_min_epi32(sums[2], sums[3]) - beyond;
+    close |= unsigned{_mm256_movemask_pd(_mm256_castsi256_pd(first)) != 0} << block;
+    close |= unsigned{_mm256_movemask_pd(_mm256_castsi256_pd(second)) != 0} << (block + 1);
+  }
+  return close;
+}
+#else
+bool can_screen() { return false; }
+
+unsigned screen_pairs(const std::uint64_t*, std::size_t, const std::uint64_t*, std::size_t blocks,
+                      std::int32_t) {
+  return (1U << blocks) - 1;
+}
+#endif
+
+bool is_complete(const Points& points, std::size_t axis) {
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (points.has_gaps(i / Points::block_size) && std::isnan(points.at(i, axis))) return false;
+  }
+  return true;
+}
+
+/// The ends of a sample without its outliers, which clamping serves better than coarse steps.
+std::pair<float, float> bulk(const Points& points, std::size_t axis) {
+  constexpr std::size_t size = 128;
+  std::vector<float> sample(size);
+  for (std::size_t i = 0; i < size; ++i) sample[i] = points.at(i * points.size() / size, axis);
+  std::ranges::nth_element(sample, sample.begin() + 1);
+  const float low = sample[1];
+  std::ranges::nth_element(sample, sample.end() - 2);
+  return {low, sample[size - 2]};
+}
+
+/// The commonest values get corners of their own; rare ones share, which only lowers the bound.
+std::pair<std::size_t, std::vector<std::uint8_t>> deal_corners(const Points& points,
+                                                               std::size_t axis,
+                                                               std::size_t values) {
+  constexpr std::size_t most_bytes = 4;
+  std::vector<std::size_t> counts(values);
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const float value = points.at(i, axis);
+    if (value >= 0) ++counts[static_cast<std::size_t>(value)];
+  }
+  RowList commonest = first_rows(values);
+  std::ranges::sort(commonest, std::greater{}, [&](Row value) { return counts[value]; });
+  std::size_t own = 0;
+  for (std::size_t covered = 0; own < values && 20 * covered < 19 * points.size(); ++own) {
+    covered += counts[commonest[own]];
+  }
+  const std::size_t bytes = std::clamp<std::size_t>((own + 1) / 2, 1, most_bytes);
+  std::vector<std::uint8_t> corners(values);
+  for (std::size_t rank = 0; rank < values; ++rank) corners[commonest[rank]] = rank % (2 * bytes);
+  return {bytes, std::move(corners)};
+}
+
+}  // namespace
+
+Sketch::Sketch(const Metric& metric, const Points& points) {
+  if (metric.norm() != Norm::manhattan || !can_screen()) return;
+  plan(metric, points);
+  if (words_ == 0) return;
+  const Probes all = probes(points);
+  worst_error_ = std::ranges::max(all.errors);
+  packed_.resize(all.words.size());
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    std::uint64_t* first = &packed_[i / pair_size * pair_size * words_ + i % pair_size];
+    for (std::size_t w = 0; w < words_; ++w) first[w * pair_size] = all.words[i * words_ + w];
+  }
+}
+
+/// An attribute with missing cells is left out: the others' sum over the whole weight is still a
+/// lower bound, though a weak one if they are few.
+void Sketch::plan(const Metric& metric, const Points& points) {
+  std::vector<std::pair<Metric::Term, float>> middles;
+  float widest = 0;
+  float sketched_weight = 0;
+  for (const Metric::Term& term : metric.terms()) {
+    if (!is_complete(points, term.axis)) continue;
+    const auto [low, high] = term.nominal ? std::pair{0.0F, 1.0F} : bulk(points, term.axis);
+    middles.emplace_back(term, (low + high) / 2);
+    widest = std::max(widest, (high - low) * term.scale);
+    sketched_weight += term.weight;
+  }
+  if (widest < 1e-20F || sketched_weight < metric.total_weight() / 2) return;
+
+  const float per_unit = 254 / widest;
+  std::size_t bytes = 0;
+  for (const auto& [term, middle] : middles) {
+    if (term.nominal) {
+      auto [count, corners] = deal_corners(points, term.axis, metric.value_count(term.axis));
+      const int arm = static_cast<int>(term.weight * per_unit / 2);
+      crosses_.push_back({term.axis, count, arm, std::move(corners)});
+      bytes += count;
+    } else {
+      // A whole offset puts the median, which sparse columns are full of, exactly on a byte.
+      const float gain = term.scale * per_unit;
+      if (std::abs(middle * gain) > 1000) continue;  // Too far out to be rounded reliably.
+      rulers_.push_back({term.axis, gain, middle_byte - std::round(middle * gain)});
+      ++bytes;
+    }
+  }
+  words_ = (bytes + word_bytes - 1) / word_bytes;
+  const float rounding = 1e-5F + 2e-7F * static_cast<float>(metric.terms().size());
+  steps_ = per_unit * metric.total_weight() * (1 + rounding);
+}
+
+Sketch::Probes Sketch::probes(const Points& queries) const {
+  if (words_ == 0) return {};
+  constexpr float infinite = std::numeric_limits<float>::infinity();
+  Probes probes{std::vector<std::uint64_t>(queries.size() * words_),
+                std::vector<float>(queries.size())};
+  for (std::size_t i = 0; i < queries.size(); ++i) {
+    auto* byte = reinterpret_cast<std::uint8_t*>(&probes.words[i * words_]);
+    const float* point = queries.origin(i);
+    float error = 1e-3F * static_cast<float>(rulers_.size());  // For this arithmetic itself.
+    for (const Ruler& ruler : rulers_) {
+      const float x = point[ruler.axis * Points::block_size] * ruler.gain + ruler.offset;
+      const float clamped = std::min(255.0F, std::max(0.0F, x));
+      const auto rounded = static_cast<std::uint8_t>(std::lrint(clamped));
+      error += std::isnan(x) ? infinite : std::abs(clamped - static_cast<float>(rounded));
+      *byte++ = rounded;
+    }
+    for (const Cross& cross : crosses_) {
+      const float value = point[cross.axis * Points::block_size];
+      for (std::size_t b = 0; b < cross.bytes; ++b) byte[b] = middle_byte;
+      if (value >= 0) {
+        const std::uint8_t corner = cross.corners[static_cast<std::size_t>(value)];
+        byte[corner / 2] = middle_byte + (corner % 2 * 2 - 1) * cross.arm;
+      }
+      if (std::isnan(value)) error = infinite;
+      byte += cross.bytes;
+    }
+    probes.errors[i] = error;
+  }
+  return probes;
+}
+
+unsigned Sketch::screen(const Probes& probes, std::size_t query, float radius,
+                        std::size_t first_block, std::size_t count) const {
+  const unsigned every_block = (1U << count) - 1;
+  if (words_ == 0) return every_block;
+  const float limit = radius * steps_ + probes.errors[query] + worst_error_;
+  if (limit > 1e9F) return every_block;
+  return screen_pairs(&probes.words[query * words_], words_,
+                      &packed_[first_block * Points::block_size * words_], count,
+                      static_cast<std::int32_t>(limit));
+}
+
+}  // namespace aq
