@@ -1,0 +1,19 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "aq/classify/classifier.hpp"
+
+namespace aq {
+
+/// Naive Bayes: normal densities for numbers and dates, Laplace-smoothed frequencies for nominal
+/// and ordinal values. Missing cells and unseen values are left out. A tie goes to the larger
+/// class, then to the one met first.
+///
+/// For a decomposed table, `class_of` gives each subclass's class. The classifier then adds up the
+/// probabilities of a class's subclasses, and predicts the original classes.
+std::unique_ptr<Classifier> fit_bayes(const Table& table, RowSpan rows,
+                                      std::span<const Code> class_of = {});
+
+}  // namespace aq
