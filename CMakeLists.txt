@@ -30,7 +30,13 @@ if(AQLERS_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+set(AQLERS_ALIASES aq-induce lers-classify aq-validate)
+
 add_subdirectory(src)
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(bench EXCLUDE_FROM_ALL)
+  include(scripts/cmake/install.cmake)
+endif()
 if(AQLERS_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -42,7 +42,7 @@ if(NOT AQLERS_SANITIZE)
   # Loading the shared C++ runtime takes longer than learning from a small table.
   target_link_options(aq PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed)
 endif()
-foreach(alias aq-induce lers-classify aq-validate)
+foreach(alias ${AQLERS_ALIASES})
   add_custom_command(TARGET aq POST_BUILD
     COMMAND ${CMAKE_COMMAND} -E create_symlink aq ${PROJECT_BINARY_DIR}/bin/${alias})
 endforeach()
