@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from tasks import Holdout
+from tasks import Folded, Holdout
 
 FASHION_MNIST = Path("/usr/share/datasets/fashion-mnist")
 COLOURS = ["red", "green", "blue", "amber", "black", "white", "grey", "pink"]
@@ -115,11 +115,14 @@ def fashion_task(folder: Path) -> Holdout:
                    fashion_mnist(folder, "t10k", 10_000))
 
 
-def lers_task(folder: Path, data: Path) -> Holdout:
-    """A complete LERS data file as CSV, which the peers can read; tested on its own rows."""
+def lers_task(folder: Path, data: Path) -> Folded:
+    """A complete LERS data file as CSV, which the peers can read, with ten seeded folds."""
     def make() -> pd.DataFrame:
         names, _, cases = data.read_text().partition("[")[2].partition("]")
         columns = names.split()
         return pd.DataFrame(np.reshape(cases.split(), (-1, len(columns))), columns=columns)
     table = written(folder / f"{data.stem}.csv", make)
-    return Holdout(data.stem, table, table)
+    rows = len(table.read_text().splitlines()) - 1
+    folds = table.with_suffix(".folds")
+    np.savetxt(folds, np.random.default_rng(TRAIN_SEED).permutation(rows) % 10 + 1, fmt="%d")
+    return Folded(data.stem, table, folds)

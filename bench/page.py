@@ -44,10 +44,13 @@ def at_most(what: str, value: float, bound: float, form: str = "{:.2f}×") -> Ta
     return Target(what, form.format(value), "≤ " + form.format(bound), value <= bound)
 
 
+def verdict(met: bool) -> str:
+    return "yes" if met else "**no**"
+
+
 def targets(rows: Iterable[Target]) -> str:
     return table(["Goal", "Measured", "Target", "Met"],
-                 [[row.what, row.measured, row.wanted, "yes" if row.met else "**no**"]
-                  for row in rows])
+                 [[row.what, row.measured, row.wanted, verdict(row.met)] for row in rows])
 
 
 def rewrite(name: str, markdown: str) -> None:

@@ -1,0 +1,38 @@
+"""How fast `lers-classify` streams a million rows."""
+
+import generate
+import measure
+import page
+from page import at_least, at_most, duration, megabytes
+from setting import COMPACT, ENSEMBLE, Setting
+
+ROWS = 1_000_000
+
+
+def sections(setting: Setting) -> dict[str, str]:
+    task = generate.planted_task(setting.generated, 10_000, 0.05, ROWS)
+    tenth = generate.planted(setting.generated, ROWS // 10, 0, generate.TEST_SEED)
+    compact, ensemble = (setting.induce(task.train, mode) for mode in (COMPACT, ENSEMBLE))
+
+    (tokens, token_peak), (few, few_peak), (_, tenth_peak), (many, many_peak) = (
+        measure.with_memory(command, setting.output) for command in (
+            [setting.program("tokenise"), task.test],
+            setting.aq("classify", task.test, "--rules", compact.rule_file),
+            setting.aq("classify", tenth, "--rules", compact.rule_file),
+            setting.aq("classify", task.test, "--rules", ensemble.rule_file)))
+    forest_seconds = ROWS / setting.peers.score("forest", task).rows_per_second
+
+    runs = [("libcsv, only tokenising", tokens.cpu_seconds, megabytes(token_peak)),
+            (f"compact, {compact.rules} rules", few.cpu_seconds, megabytes(few_peak)),
+            (f"ensemble, {ensemble.rules:,} rules", many.cpu_seconds, megabytes(many_peak)),
+            ("random forest, rows already in memory", forest_seconds, "")]
+    return {"classifying": "\n".join([
+        page.targets([
+            at_most("compact: time against only tokenising",
+                    few.cpu_seconds / tokens.cpu_seconds, 2),
+            at_most("compact: peak memory at ten times the rows", few_peak / tenth_peak, 1.1),
+            at_least("ensemble: rows a second against the forest's",
+                     forest_seconds / many.cpu_seconds, 2)]),
+        page.table(["Work", "Time", "Rows a second", "Peak memory"],
+                   [[work, duration(seconds), page.figure(ROWS / seconds), peak]
+                    for work, seconds, peak in runs])])}

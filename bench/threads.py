@@ -1,0 +1,44 @@
+"""Two threads against one, by the wall clock."""
+
+import generate
+import measure
+import page
+from measure import Command
+from setting import COMPACT, ENSEMBLE, Setting
+
+SPEED_UP = 1.7
+
+
+def jobs(setting: Setting) -> dict[str, Command]:
+    small, middle, large = (generate.planted(setting.generated, rows, 0.05)
+                            for rows in (10_000, 100_000, 1_000_000))
+    error_rate = ["--print", "error-rate"]
+    found: dict[str, Command] = {}
+    for task in setting.tables():
+        if task.name == "letter":
+            found["`aq-validate`, letter"] = [
+                "validate", task.table, "--folds-file", task.folds, *error_rate]
+            found["`aq-induce`, letter"] = ["induce", task.table]
+    return found | {
+        "`aq-induce`, 100,000 noisy rows": ["induce", middle],
+        "`aq-induce --mode compact`, 1,000,000 noisy rows": ["induce", large, *COMPACT],
+        "`aq-induce --mode ensemble`, 100,000 noisy rows": ["induce", middle, *ENSEMBLE],
+        "`aq-validate --mode compact`, 100,000 noisy rows, ten folds": [
+            "validate", middle, *COMPACT, "--method", "kfold", *error_rate],
+        "`aq predict --learner knn`, 100,000 by 10,000 rows": [
+            "predict", "--train", middle, small, "--learner", "knn"],
+        "`aq cluster`, 10,000 rows": ["cluster", small, "--format", "csv"],
+    }
+
+
+def sections(setting: Setting) -> dict[str, str]:
+    outputs = {threads: setting.work / f"output-{threads}" for threads in (1, 2)}
+    rows = []
+    for label, arguments in jobs(setting).items():
+        one, two = (measure.least(setting.aq(*arguments, threads=threads), output).wall_seconds
+                    for threads, output in outputs.items())
+        same = outputs[1].read_bytes() == outputs[2].read_bytes()
+        rows.append([label, page.duration(one), page.duration(two), f"{one / two:.2f}×",
+                     page.verdict(one / two >= SPEED_UP), page.verdict(same)])
+    return {"threads": page.table(
+        ["Job", "One thread", "Two", "Speed-up", f"≥ {SPEED_UP}×", "Same bytes"], rows)}
