@@ -38,6 +38,25 @@ double decimal_unit(double half_range) {
   return unit;
 }
 
+/// The weights over the heaviest.
+std::vector<double> relative_weights(std::span<const double> given, std::size_t attributes) {
+  std::vector<double> weights(attributes, 1);
+  if (given.empty()) return weights;
+  if (given.size() != attributes) {
+    throw UsageError(format("{} for {}: give one for each", counted(given.size(), "weight"),
+                            counted(attributes, "attribute")));
+  }
+  if (!std::ranges::all_of(given, [](double w) { return w >= 0 && std::isfinite(w); })) {
+    throw UsageError("a weight must be a finite number, 0 or more");
+  }
+  const double heaviest = std::ranges::max(given);
+  if (heaviest == 0) throw UsageError("every weight is 0: at least one attribute must count");
+  std::ranges::transform(given, weights.begin(), [heaviest](double weight) {
+    return weight == 0 ? 0 : std::max(weight / heaviest, lightest);
+  });
+  return weights;
+}
+
 /// The blocks that fit the first-level cache.
 std::size_t cached_blocks(const Points& points) {
   constexpr std::size_t floats = 4096;
@@ -103,35 +122,34 @@ Metric::Metric(const Table& table, RowSpan rows, const DistanceOptions& options)
   axes.reserve(table.attribute_count());
   for (std::size_t a = 0; a < table.attribute_count(); ++a) {
     axes.emplace_back(table.attribute(a), table.column(a), rows);
+    ranges_.push_back(axes.back().range);
   }
   axes_ = std::make_shared<const std::vector<Axis>>(std::move(axes));
-  weigh(options.weights);
+  weights_ = relative_weights(options.weights, dimensions());
+  make_terms();
 }
 
 Metric Metric::reweighted(std::span<const double> weights) const {
   Metric metric = *this;
-  metric.weigh(weights);
+  metric.weights_ = relative_weights(weights, dimensions());
+  metric.make_terms();
   return metric;
 }
 
-void Metric::weigh(std::span<const double> weights) {
-  if (!weights.empty() && weights.size() != dimensions()) {
-    throw UsageError(format("{} for {}: give one for each", counted(weights.size(), "weight"),
-                            counted(dimensions(), "attribute")));
-  }
-  if (!std::ranges::all_of(weights, [](double w) { return w >= 0 && std::isfinite(w); })) {
-    throw UsageError("a weight must be a finite number, 0 or more");
-  }
-  const double heaviest = weights.empty() ? 1 : std::ranges::max(weights);
-  if (heaviest == 0) throw UsageError("every weight is 0: at least one attribute must count");
+Metric Metric::rescaled(std::span<const double> ranges) const {
+  Metric metric = *this;
+  metric.ranges_.assign(ranges.begin(), ranges.end());
+  metric.make_terms();
+  return metric;
+}
 
+void Metric::make_terms() {
   terms_.clear();
   total_weight_ = 0;
   for (const bool nominal : {false, true}) {
     for (std::uint32_t axis = 0; axis < dimensions(); ++axis) {
-      const double given = weights.empty() ? 1 : weights[axis];
-      if (is_nominal(axis) != nominal || given == 0) continue;
-      const double weight = std::max(given / heaviest, lightest);
+      const double weight = weights_[axis];
+      if (is_nominal(axis) != nominal || weight == 0) continue;
       const double factor = norm_ == Norm::euclidean ? std::sqrt(weight) : weight;
       const double scale = range(axis) > 1e-6 ? factor / range(axis) : 0;
       terms_.push_back({axis, nominal, static_cast<float>(weight), static_cast<float>(scale)});

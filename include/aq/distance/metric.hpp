@@ -43,6 +43,9 @@ class Metric {
   /// The same scaling under other weights. Points embedded by either serve both.
   Metric reweighted(std::span<const double> weights) const;
 
+  /// The same weights under other ranges, in coordinates, for the axes that are not nominal.
+  Metric rescaled(std::span<const double> ranges) const;
+
   /// Point i is `rows[i]`; here the rows may be in any order.
   Points embed(const Table& table, RowSpan rows) const;
   Points embed(const Cases& cases) const;
@@ -65,7 +68,8 @@ class Metric {
   std::size_t value_count(std::size_t axis) const { return (*axes_)[axis].value_count; }
   /// The training range in coordinates: the difference that counts as 1. It is 0 for an attribute
   /// that is constant.
-  double range(std::size_t axis) const { return (*axes_)[axis].range; }
+  double range(std::size_t axis) const { return ranges_[axis]; }
+  std::span<const double> ranges() const { return ranges_; }
   /// The numeric terms, then the nominal ones: the order of summation.
   std::span<const Term> terms() const { return terms_; }
   std::size_t numeric_terms() const { return numeric_terms_; }
@@ -86,10 +90,12 @@ class Metric {
     float place(Cell cell) const;
   };
 
-  void weigh(std::span<const double> weights);
+  void make_terms();
 
   Norm norm_;
   std::shared_ptr<const std::vector<Axis>> axes_;
+  std::vector<double> weights_;
+  std::vector<double> ranges_;
   std::vector<Term> terms_;
   std::size_t numeric_terms_ = 0;
   float total_weight_ = 0;

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "aq/classify/classifier.hpp"
+#include "aq/core/monitor.hpp"
+#include "aq/distance/metric.hpp"
+
+namespace aq {
+
+/// k-NN: the majority of the `neighbours` nearest of `rows`. Rows that tie for the last places
+/// share those places' votes; equal votes go to the class with the nearer voters, then by lot. The
+/// predicted class does not depend on the order of the rows or of the classes.
+///
+/// The confidence is the share of the votes, shrunk by as much as it overstates on training rows.
+std::unique_ptr<Classifier> fit_knn(const Table& table, RowSpan rows,
+                                    const DistanceOptions& distance = {},
+                                    std::size_t neighbours = 1);
+
+/// For each of at least two `rows`, the class that fit_knn on the others predicts, in one pass.
+std::vector<Prediction> knn_leave_one_out(const Table& table, RowSpan rows,
+                                          const DistanceOptions& distance = {},
+                                          std::size_t neighbours = 1, const Monitor& monitor = {});
+
+}  // namespace aq

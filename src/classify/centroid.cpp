@@ -1,0 +1,73 @@
+#include "aq/classify/centroid.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "aq/cluster/kmeans.hpp"
+#include "aq/core/error.hpp"
+#include "aq/distance/neighbours.hpp"
+
+namespace aq {
+namespace {
+
+Prediction label(const Table& table, RowSpan rows, const KMeans& clustering, RowSpan members) {
+  std::vector<std::size_t> sizes(table.class_count());
+  std::vector<double> distances(table.class_count());
+  for (const Row point : members) {
+    ++sizes[table.class_of(rows[point])];
+    distances[table.class_of(rows[point])] += clustering.distances[point];
+  }
+  const Row spokesman = std::ranges::min(members, {}, [&](Row point) {
+    const Code decision = table.class_of(rows[point]);
+    return std::tuple(members.size() - sizes[decision], distances[decision], tie_order(point));
+  });
+  const Code decision = table.class_of(rows[spokesman]);
+  return {decision,
+          static_cast<double>(sizes[decision] + 1) / static_cast<double>(members.size() + 2)};
+}
+
+class NearestCentroid final : public Classifier {
+ public:
+  NearestCentroid(const Table& table, RowSpan rows, const DistanceOptions& distance,
+                  const KMeansOptions& options)
+      : metric_(table, rows, distance) {
+    KMeans clustering = kmeans(metric_, metric_.embed(table, rows), options);
+    for (const RowList& members : clustering.members()) {
+      labels_.push_back(label(table, rows, clustering, members));
+    }
+    centroids_ = std::move(clustering.centroids);
+  }
+
+  std::vector<Prediction> classify(const Cases& cases) const override {
+    std::vector<Prediction> predictions;
+    predictions.reserve(cases.size());
+    for (const Neighbour centroid : nearest(metric_, centroids_, metric_.embed(cases), 1).all) {
+      predictions.push_back(labels_[centroid.point]);
+    }
+    return predictions;
+  }
+  ModelSize size() const override { return {.prototypes = centroids_.size()}; }
+
+ private:
+  Metric metric_;
+  Points centroids_;
+  std::vector<Prediction> labels_;
+};
+
+}  // namespace
+
+std::size_t clusters_for_classes(const Table& table, RowSpan rows) {
+  const std::size_t classes = table.classes_among(rows);
+  return std::max(classes, std::min(5 * classes, rows.size() / 2));
+}
+
+std::unique_ptr<Classifier> fit_centroid(const Table& table, RowSpan rows,
+                                         const DistanceOptions& distance,
+                                         std::optional<std::size_t> clusters, std::uint64_t seed) {
+  const std::size_t count = clusters.value_or(clusters_for_classes(table, rows));
+  if (count == 0 || rows.empty()) throw UsageError("k-means needs at least 1 row and 1 cluster");
+  return std::make_unique<NearestCentroid>(table, rows, distance,
+                                           KMeansOptions{.clusters = count, .seed = seed});
+}
+
+}  // namespace aq

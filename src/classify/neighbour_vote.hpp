@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "aq/classify/classifier.hpp"
+#include "distance/search.hpp"
+
+namespace aq {
+
+/// The vote of the k nearest rows. Rows that tie for the last places share those places' votes.
+/// Between classes with equal votes, the one whose voters are nearer wins, and then a lot drawn
+/// from the case's own cells: no rule looks at the order of rows or classes.
+///
+/// A prediction's confidence is here the winner's bare share of the votes.
+class NeighbourVote {
+ public:
+  /// `points` are `rows` under `metric`. The table must outlive this.
+  NeighbourVote(const Table& table, RowSpan rows, const Metric& metric, const Points& points,
+                std::size_t k);
+
+  std::vector<Prediction> predict(const Cases& cases) const;
+
+  /// Predicts each of the `chosen` points from the others, of which there must be one.
+  std::vector<Prediction> predict_own(const Points& points, std::span<const std::uint32_t> chosen,
+                                      const Monitor& monitor = {}) const;
+
+  /// How many of the `predictions` for the `chosen` points are right.
+  std::size_t count_right(std::span<const std::uint32_t> chosen,
+                          std::span<const Prediction> predictions) const;
+
+ private:
+  struct ClassCount {
+    Code decision = 0;
+    std::uint32_t rows = 0;
+  };
+  struct Ballot {
+    Code decision = 0;
+    double votes = 0;
+    double distance = 0;
+  };
+  using CellOf = std::function<Cell(std::size_t attribute)>;
+
+  /// `own` is a point that has no vote, or past the last point.
+  std::vector<Ballot> collect(std::span<Neighbour> groups, std::size_t own) const;
+  Prediction decide(std::vector<Ballot> ballots, const CellOf& cell_of) const;
+
+  const Table& table_;
+  RowList rows_;
+  std::size_t k_;
+  NeighbourSearch search_;
+  /// The classes of each group of twins, from its start to the next one's.
+  std::vector<ClassCount> counts_;
+  std::vector<std::uint32_t> starts_;
+};
+
+/// At most `count` of the numbers below `size`, drawn without regard to any order; ascending.
+std::vector<std::uint32_t> sample_points(std::size_t size, std::size_t count, std::uint64_t seed);
+
+}  // namespace aq

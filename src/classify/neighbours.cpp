@@ -1,0 +1,155 @@
+#include "aq/classify/neighbours.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "aq/core/error.hpp"
+#include "aq/core/parallel.hpp"
+#include "classify/neighbour_vote.hpp"
+
+namespace aq {
+namespace {
+
+/// Turns a share of the votes into a probability: one neighbour always votes unanimously, yet is
+/// often wrong. Shares shrink towards chance until their mean is the leave-one-out accuracy.
+class Shrinkage {
+ public:
+  Shrinkage() = default;
+  Shrinkage(std::span<const Prediction> trials, std::size_t right, std::size_t classes)
+      : chance_(1 / static_cast<double>(classes)) {
+    double claimed = 1;  // One imagined trial, unanimous and wrong, keeps certainty out of reach.
+    for (const Prediction& trial : trials) claimed += trial.confidence;
+    const double by_chance = chance_ * static_cast<double>(trials.size() + 1);
+    if (claimed <= by_chance) return;
+    slope_ = std::clamp((static_cast<double>(right) - by_chance) / (claimed - by_chance), 0.0, 1.0);
+  }
+
+  std::vector<Prediction> operator()(std::vector<Prediction> predictions) const {
+    for (Prediction& p : predictions) p.confidence = chance_ + (p.confidence - chance_) * slope_;
+    return predictions;
+  }
+
+ private:
+  double chance_ = 0;
+  double slope_ = 1;
+};
+
+class NearestNeighbours final : public Classifier {
+ public:
+  NearestNeighbours(Table table, RowSpan rows, const Metric& metric, const Points& points,
+                    std::size_t neighbours)
+      : table_(std::move(table)),
+        size_(rows.size()),
+        vote_(table_, rows, metric, points, neighbours) {
+    if (rows.size() < 2) return;
+    constexpr std::size_t trial_count = 400;
+    const std::vector<std::uint32_t> sample = sample_points(rows.size(), trial_count, 1);
+    const std::vector<Prediction> trials = vote_.predict_own(points, sample);
+    shrink_ = Shrinkage(trials, vote_.count_right(sample, trials), table_.classes_among(rows));
+  }
+
+  std::vector<Prediction> classify(const Cases& cases) const override {
+    return shrink_(vote_.predict(cases));
+  }
+  ModelSize size() const override { return {.prototypes = size_}; }
+
+ private:
+  Table table_;
+  std::size_t size_;
+  NeighbourVote vote_;
+  Shrinkage shrink_;
+};
+
+/// A point that alone holds an end of some range, and the ranges of the other points.
+struct RangeSetter {
+  std::uint32_t point = 0;
+  std::vector<double> ranges;
+};
+
+std::vector<RangeSetter> range_setters(const Metric& metric, const Points& points) {
+  constexpr float none = -std::numeric_limits<float>::infinity();
+  struct End {
+    float first = none;
+    float second = none;
+    std::uint32_t point = 0;
+  };
+  const auto terms = metric.terms().first(metric.numeric_terms());
+  std::vector<End> ends(2 * terms.size());
+  for (std::uint32_t point = 0; point < points.size(); ++point) {
+    for (std::size_t e = 0; e < ends.size(); ++e) {
+      const float x = points.at(point, terms[e / 2].axis);
+      const float reach = e % 2 == 0 ? x : -x;
+      End& end = ends[e];
+      if (!(reach > end.second)) continue;
+      end = reach > end.first ? End{reach, end.first, point} : End{end.first, reach, end.point};
+    }
+  }
+  std::vector<RangeSetter> setters;
+  for (std::size_t e = 0; e < ends.size(); ++e) {
+    const End& end = ends[e];
+    if (end.second == end.first || end.second == none) continue;
+    auto setter = std::ranges::find(setters, end.point, &RangeSetter::point);
+    if (setter == setters.end()) {
+      setter = setters.insert(setter, {end.point, {metric.ranges().begin(), metric.ranges().end()}});
+    }
+    setter->ranges[terms[e / 2].axis] = static_cast<double>(end.second) + ends[e ^ 1U].first;
+  }
+  return setters;
+}
+
+/// Predicts one row under the scaling of the others. Only those about as near as its k-th
+/// neighbour can vote, so only they are handed to the vote.
+Prediction predict_rescaled(const Table& table, RowSpan rows, const Metric& rescaled,
+                            const Points& points, std::uint32_t own, std::size_t neighbours) {
+  std::vector<float> distances(points.size());
+  rescaled.distances(points, own, points, distances);
+  distances[own] = std::numeric_limits<float>::infinity();
+  std::vector<float> least(std::min(neighbours, points.size() - 1));
+  std::ranges::partial_sort_copy(distances, least);
+
+  std::vector<std::uint32_t> near{own};
+  RowList near_rows{rows[own]};
+  for (std::uint32_t point = 0; point < points.size(); ++point) {
+    if (distances[point] > least.back() * tie_ratio) continue;
+    near.push_back(point);
+    near_rows.push_back(rows[point]);
+  }
+  const Points voters = points.select(near);
+  const NeighbourVote vote(table, near_rows, rescaled, voters, neighbours);
+  return vote.predict_own(voters, first_rows(1)).front();
+}
+
+}  // namespace
+
+std::unique_ptr<Classifier> fit_knn(const Table& table, RowSpan rows,
+                                    const DistanceOptions& distance, std::size_t neighbours) {
+  const Metric metric(table, rows, distance);
+  return std::make_unique<NearestNeighbours>(table, rows, metric, metric.embed(table, rows),
+                                             neighbours);
+}
+
+std::vector<Prediction> knn_leave_one_out(const Table& table, RowSpan rows,
+                                          const DistanceOptions& distance, std::size_t neighbours,
+                                          const Monitor& monitor) {
+  if (rows.size() < 2) throw DataError("leave-one-out needs at least 2 rows");
+  const Metric metric(table, rows, distance);
+  const Points points = metric.embed(table, rows);
+  const RowList all = first_rows(rows.size());
+  const NeighbourVote vote(table, rows, metric, points, neighbours);
+  std::vector<Prediction> predictions = vote.predict_own(points, all, monitor);
+
+  const std::vector<RangeSetter> setters = range_setters(metric, points);
+  parallel_for(
+      setters.size(),
+      [&](std::size_t i) {
+        const auto& [point, ranges] = setters[i];
+        predictions[point] =
+            predict_rescaled(table, rows, metric.rescaled(ranges), points, point, neighbours);
+      },
+      setters.size() * points.size() > 20'000);
+  const Shrinkage shrink(predictions, vote.count_right(all, predictions),
+                         table.classes_among(rows));
+  return shrink(std::move(predictions));
+}
+
+}  // namespace aq

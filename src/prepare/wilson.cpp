@@ -1,0 +1,24 @@
+#include "aq/prepare/wilson.hpp"
+
+#include "classify/neighbour_vote.hpp"
+
+namespace aq {
+
+RowList wilson_edit(const Table& table, RowSpan rows, const DistanceOptions& distance,
+                    std::size_t neighbours, const Monitor& monitor) {
+  if (rows.size() < 2) return {rows.begin(), rows.end()};
+  const Metric metric(table, rows, distance);
+  const Points points = metric.embed(table, rows);
+  const NeighbourVote vote(table, rows, metric, points, neighbours);
+  const std::vector<Prediction> votes = vote.predict_own(points, first_rows(rows.size()), monitor);
+
+  RowList kept;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (votes[i].decision == table.class_of(rows[i])) kept.push_back(rows[i]);
+  }
+  if (!kept.empty()) return kept;
+  monitor.warn("no row agrees with its neighbours, so Wilson editing kept them all");
+  return {rows.begin(), rows.end()};
+}
+
+}  // namespace aq
