@@ -1,11 +1,13 @@
 #include "aq/classify/centroid.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "aq/cluster/kmeans.hpp"
 #include "aq/core/error.hpp"
 #include "aq/distance/neighbours.hpp"
+#include "classify/neighbour_vote.hpp"
 
 namespace aq {
 namespace {
@@ -57,7 +59,7 @@ class NearestCentroid final : public Classifier {
 }  // namespace
 
 std::size_t clusters_for_classes(const Table& table, RowSpan rows) {
-  const std::size_t classes = table.classes_among(rows);
+  const std::size_t classes = classes_among(table, rows);
   return std::max(classes, std::min(5 * classes, rows.size() / 2));
 }
 

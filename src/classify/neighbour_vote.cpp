@@ -66,9 +66,9 @@ std::vector<NeighbourVote::Ballot> NeighbourVote::collect(std::span<Neighbour> g
     places = std::min(k_, places + size(*group));
   }
   const auto is_clear = [&](Neighbour group) { return group.distance * tie_ratio < last; };
-  const auto voters = groups.first(
-      std::ranges::upper_bound(groups, last * tie_ratio, {}, &Neighbour::distance) -
-      groups.begin());
+  const auto voters =
+      groups.first(std::ranges::upper_bound(groups, last * tie_ratio, {}, &Neighbour::distance) -
+                   groups.begin());
   std::size_t clear = 0;
   std::size_t tied = 0;
   for (const Neighbour group : voters) (is_clear(group) ? clear : tied) += size(group);
@@ -136,6 +136,10 @@ std::size_t NeighbourVote::count_right(std::span<const std::uint32_t> chosen,
     if (predictions[i].decision == table_.class_of(rows_[chosen[i]])) ++right;
   }
   return right;
+}
+
+std::size_t classes_among(const Table& table, RowSpan rows) {
+  return table.class_count() - std::ranges::count(table.class_sizes(rows), 0);
 }
 
 std::vector<std::uint32_t> sample_points(std::size_t size, std::size_t count, std::uint64_t seed) {

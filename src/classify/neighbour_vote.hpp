@@ -57,6 +57,9 @@ class NeighbourVote {
   std::vector<std::uint32_t> starts_;
 };
 
+/// How many classes `rows` have.
+std::size_t classes_among(const Table& table, RowSpan rows);
+
 /// At most `count` of the numbers below `size`, drawn without regard to any order; ascending.
 std::vector<std::uint32_t> sample_points(std::size_t size, std::size_t count, std::uint64_t seed);
 

@@ -45,7 +45,7 @@ class NearestNeighbours final : public Classifier {
     constexpr std::size_t trial_count = 400;
     const std::vector<std::uint32_t> sample = sample_points(rows.size(), trial_count, 1);
     const std::vector<Prediction> trials = vote_.predict_own(points, sample);
-    shrink_ = Shrinkage(trials, vote_.count_right(sample, trials), table_.classes_among(rows));
+    shrink_ = Shrinkage(trials, vote_.count_right(sample, trials), classes_among(table_, rows));
   }
 
   std::vector<Prediction> classify(const Cases& cases) const override {
@@ -90,7 +90,8 @@ std::vector<RangeSetter> range_setters(const Metric& metric, const Points& point
     if (end.second == end.first || end.second == none) continue;
     auto setter = std::ranges::find(setters, end.point, &RangeSetter::point);
     if (setter == setters.end()) {
-      setter = setters.insert(setter, {end.point, {metric.ranges().begin(), metric.ranges().end()}});
+      setter =
+          setters.insert(setter, {end.point, {metric.ranges().begin(), metric.ranges().end()}});
     }
     setter->ranges[terms[e / 2].axis] = static_cast<double>(end.second) + ends[e ^ 1U].first;
   }
@@ -123,7 +124,11 @@ Prediction predict_rescaled(const Table& table, RowSpan rows, const Metric& resc
 
 std::unique_ptr<Classifier> fit_knn(const Table& table, RowSpan rows,
                                     const DistanceOptions& distance, std::size_t neighbours) {
-  const Metric metric(table, rows, distance);
+  return fit_knn(table, rows, Metric(table, rows, distance), neighbours);
+}
+
+std::unique_ptr<Classifier> fit_knn(const Table& table, RowSpan rows, const Metric& metric,
+                                    std::size_t neighbours) {
   return std::make_unique<NearestNeighbours>(table, rows, metric, metric.embed(table, rows),
                                              neighbours);
 }
@@ -148,7 +153,7 @@ std::vector<Prediction> knn_leave_one_out(const Table& table, RowSpan rows,
       },
       setters.size() * points.size() > 20'000);
   const Shrinkage shrink(predictions, vote.count_right(all, predictions),
-                         table.classes_among(rows));
+                         classes_among(table, rows));
   return shrink(std::move(predictions));
 }
 

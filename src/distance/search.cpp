@@ -129,8 +129,8 @@ NeighbourSearch::NeighbourSearch(Metric metric, const Points& points)
       tree_(metric_, points, one_of_each(twins_)),
       sketch_(tree_.nodes.size() > 1 ? Sketch(metric_, tree_.slots) : Sketch()) {}
 
-void NeighbourSearch::search(const Points& queries, RowSpan chosen, std::size_t k, const Visit& visit,
-                             const Monitor& monitor) const {
+void NeighbourSearch::search(const Points& queries, RowSpan chosen, std::size_t k,
+                             const Visit& visit, const Monitor& monitor) const {
   std::vector<std::uint32_t> homes(chosen.size());
   for (std::size_t query = 0; query < homes.size(); ++query) {
     homes[query] = tree_.home(queries, chosen[query]);
@@ -144,8 +144,8 @@ void NeighbourSearch::search(const Points& queries, RowSpan chosen, std::size_t 
                  const RowSpan rest = RowSpan(order).subspan(number * batch_size);
                  const RowSpan members = rest.first(std::min(batch_size, rest.size()));
                  RowList points(members.size());
-        for (std::size_t i = 0; i < members.size(); ++i) points[i] = chosen[members[i]];
-        Batch batch(*this, queries.select(points), k);
+                 for (std::size_t i = 0; i < members.size(); ++i) points[i] = chosen[members[i]];
+                 Batch batch(*this, queries.select(points), k);
                  for (std::size_t i = 0; i < members.size(); ++i)
                    visit(members[i], batch.neighbours(i));
                  monitor.progress("finding neighbours", done += members.size(), order.size());

@@ -19,6 +19,11 @@ std::unique_ptr<Classifier> fit_knn(const Table& table, RowSpan rows,
                                     const DistanceOptions& distance = {},
                                     std::size_t neighbours = 1);
 
+/// The same under a given metric: that of the whole training part, when `rows` are what editing
+/// has left of it.
+std::unique_ptr<Classifier> fit_knn(const Table& table, RowSpan rows, const Metric& metric,
+                                    std::size_t neighbours);
+
 /// For each of at least two `rows`, the class that fit_knn on the others predicts, in one pass.
 std::vector<Prediction> knn_leave_one_out(const Table& table, RowSpan rows,
                                           const DistanceOptions& distance = {},
