@@ -7,6 +7,7 @@
 
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
+#include "aq/rules/lers_file.hpp"
 #include "aq/rules/rule_file.hpp"
 #include "aq/table/input.hpp"
 
@@ -160,6 +161,7 @@ RuleSet parse_rules(std::string_view text, std::string_view source, const Monito
     throw DataError(aq::format("{} holds no rules: see whether the command that wrote it failed",
                                printable(source)));
   }
+  if (is_lers_rule_file(text)) return parse_lers_rules(text, source, monitor);
   RuleSet rules = RuleParser(text, source).read(monitor);
   drop_unused_attributes(rules);
   return rules;

@@ -91,8 +91,12 @@ void override_voting(RuleSet& rules, const Voting& voting) {
 }
 
 std::vector<double> aq_scores(const RuleSet& rules) {
-  const double cases =
-      std::max(1.0, std::accumulate(rules.class_sizes.begin(), rules.class_sizes.end(), 0.0));
+  double cases = std::accumulate(rules.class_sizes.begin(), rules.class_sizes.end(), 0.0);
+  if (cases == 0) {
+    // LERS's files do not say how many there were; rules that cover them all bound the number.
+    cases = 1;
+    for (const Rule& rule : rules.rules) cases += static_cast<double>(rule.coverage.right);
+  }
   std::vector<double> scores;
   scores.reserve(rules.rules.size());
   for (const Rule& rule : rules.rules) {

@@ -2,9 +2,11 @@
 
 #include <cstddef>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "aq/rules/matcher.hpp"
+#include "aq/table/case_reader.hpp"
 #include "aq/table/table.hpp"
 
 namespace aq {
@@ -14,8 +16,9 @@ class CoverageCounter {
  public:
   CoverageCounter(const RuleSet& rules, const Schema& coding);
 
-  /// `classes` are the rule set's own; a case of class Cell::unseen is wrong for every rule.
-  void add(const Cases& cases, std::span<const Code> classes);
+  /// `classes` are the rule set's own. Cell::unseen is its rest class, or else wrong for every
+  /// rule; a case whose class is missing is not counted.
+  void add(const Cases& cases, std::span<const Cell> classes);
 
   const std::vector<Coverage>& coverages() const { return coverages_; }
 
@@ -24,6 +27,7 @@ class CoverageCounter {
 
  private:
   Matcher matcher_;
+  Code rest_;
   std::vector<Code> decisions_;
   std::vector<Coverage> coverages_;
   std::vector<std::size_t> class_sizes_;
@@ -34,6 +38,12 @@ std::vector<Coverage> count_coverage(const RuleSet& rules, const Table& table, R
 
 /// Replaces the rules' counts and the class sizes by those in `rows`.
 void recount(RuleSet& rules, const Table& table, RowSpan rows);
+
+/// The same for all the rows with a decision that a reader by the rules' own schema has left.
+void recount(RuleSet& rules, CaseReader& reader);
+
+/// Wilson's 95% interval for a share observed in a positive number of trials.
+std::pair<double, double> wilson_interval(double share, double trials);
 
 /// How far a rule's counts can be trusted.
 struct Reliability {

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
+#include <utility>
 
 #include "aq/rules/rule_set.hpp"
 
@@ -13,6 +16,9 @@ enum class Negation : std::uint8_t {
   always,
   never,
 };
+
+inline constexpr std::array<std::pair<std::string_view, Negation>, 3> negation_names = {
+    {{"auto", Negation::automatic}, {"always", Negation::always}, {"never", Negation::never}}};
 
 /// Restates a test of values over a domain of `domain_size`. Other tests stay as they are, and so
 /// does one whose other form would list no value.

@@ -1,0 +1,123 @@
+#include "aq/export/json.hpp"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "aq/rules/confidence.hpp"
+#include "aq/rules/coverage.hpp"
+#include "aq/rules/rule_file.hpp"
+#include "aq/rules/rule_text.hpp"
+#include "aq/table/dates.hpp"
+
+namespace aq {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// Raised when a field is removed or changes its meaning.
+constexpr int json_version = 1;
+
+Json decision_json(const RuleSet& rules) {
+  const Attribute& decision = rules.schema.decision;
+  Json classes = Json::array();
+  for (Code code = 0; code < decision.values.size(); ++code) {
+    classes.push_back({{"name", decision.values[code]},
+                       {"rows", rules.class_sizes[code]},
+                       {"cost", class_cost(rules, code)}});
+  }
+  return {{"name", decision.name}, {"classes", classes}};
+}
+
+Json attributes_json(const Schema& schema) {
+  Json attributes = Json::array();
+  for (const Attribute& attribute : schema.attributes) {
+    const char* const type = attribute.type == Type::date ? "date"
+                             : attribute.is_numeric()     ? "number"
+                                                          : "nominal";
+    attributes.push_back({{"name", attribute.name}, {"type", type}, {"values", attribute.values}});
+  }
+  return attributes;
+}
+
+Json voting_json(const Voting& voting, double unit) {
+  return {{"scheme", scheme_name(voting.scheme)},
+          {"matching_factor", voting.matching_factor},
+          {"specificity", voting.specificity},
+          {"support", voting.support},
+          {"conditional_probability", voting.conditional_probability},
+          {"unit", unit}};
+}
+
+Json bound_json(const Attribute& attribute, double bound) {
+  if (std::isinf(bound)) return nullptr;
+  return attribute.type == Type::date ? Json(format_date(bound)) : Json(bound);
+}
+
+Json condition_json(const Attribute& attribute, const Condition& condition) {
+  Json json = {{"attribute", attribute.name}};
+  if (condition.test == Test::values) {
+    json["test"] = condition.negated ? "not in" : "in";
+    json["values"] = Json::array();
+    for (const Code value : condition.values) json["values"].push_back(attribute.values[value]);
+  } else if (condition.test == Test::interval) {
+    const Interval& interval = condition.interval;
+    json["test"] = "interval";
+    json["low"] = bound_json(attribute, interval.low);
+    json["low_closed"] = interval.low_closed;
+    json["high"] = bound_json(attribute, interval.high);
+    json["high_closed"] = interval.high_closed;
+  } else {
+    json["test"] = condition.test == Test::missing ? "missing" : "known";
+  }
+  return json;
+}
+
+Json rule_json(const RuleSet& rules, std::size_t index, Vote vote, double class_share) {
+  const Rule& rule = rules.rules[index];
+  Json conditions = Json::array();
+  for (const Condition& condition : rule.conditions) {
+    conditions.push_back(condition_json(rules.schema.attributes[condition.attribute], condition));
+  }
+  // What is undefined here is NaN or infinite, and is written as null.
+  const Reliability figures = reliability(rule.coverage, class_share);
+  const bool has_rows = rule.coverage.matched > 0;
+  return {{"id", rules.label(index)},
+          {"text", rule_text(rules.schema, rule)},
+          {"conditions", conditions},
+          {"class", rules.schema.decision.values[rule.decision]},
+          {"right", rule.coverage.right},
+          {"matched", rule.coverage.matched},
+          {"specificity", rule.stated_specificity()},
+          {"weight", rule.weight ? Json(*rule.weight) : Json()},
+          {"vote", vote},
+          {"precision", figures.precision},
+          {"precision_interval", has_rows ? Json{figures.low, figures.high} : Json()},
+          {"lift", figures.lift}};
+}
+
+}  // namespace
+
+std::string rules_as_json(const RuleSet& rules) {
+  const Votes votes = rule_votes(rules);
+  const std::vector<double> shares = class_shares(rules);
+  Json json = {{"format", "aq-rules"},
+               {"version", json_version},
+               {"decision", decision_json(rules)},
+               {"attributes", attributes_json(rules.schema)},
+               {"missing", missing_names[static_cast<std::size_t>(rules.schema.missing)]},
+               {"missing_marks", rules.schema.missing_marks},
+               {"voting", voting_json(rules.voting, votes.unit)}};
+  for (const auto& [name, field] : calibration_fields) {
+    json["calibration"][std::string(name)] = rules.calibration.*field;
+  }
+  json["rules"] = Json::array();
+  for (std::size_t i = 0; i < rules.rules.size(); ++i) {
+    json["rules"].push_back(
+        rule_json(rules, i, votes.rules[i].complete, shares[rules.rules[i].decision]));
+  }
+  json["otherwise"] = rules.schema.decision.values[rules.otherwise];
+  constexpr bool ascii_only = true;  // No control code reaches a terminal.
+  return json.dump(2, ' ', ascii_only) + "\n";
+}
+
+}  // namespace aq

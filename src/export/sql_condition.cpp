@@ -1,0 +1,51 @@
+#include "export/sql_condition.hpp"
+
+#include <cmath>
+
+#include "aq/core/format.hpp"
+
+namespace aq {
+namespace {
+
+std::string within(const Attribute& attribute, const Interval& interval, SqlSyntax syntax) {
+  Expressions bounds;
+  const auto add = [&](std::string_view comparison, double bound) {
+    if (std::isinf(bound)) return;
+    bounds.push_back(aq::format("{} {} {}", syntax.numeric_column(attribute), comparison,
+                                syntax.threshold(attribute, bound)));
+  };
+  add(interval.low_closed ? ">=" : ">", interval.low);
+  add(interval.high_closed ? "<=" : "<", interval.high);
+  return bounds.empty() ? syntax.column(attribute.name) + " IS NOT NULL" : joined(bounds, " AND ");
+}
+
+std::string among(const Attribute& attribute, const Condition& condition, SqlSyntax syntax) {
+  Expressions listed;
+  for (const Code code : condition.values) {
+    const std::string& value = attribute.values[code];
+    if (!attribute.is_numeric()) {
+      listed.push_back(syntax.text(value));
+    } else if (const auto interval = spelt_interval(value)) {
+      listed.push_back(within(attribute, *interval, syntax));
+    }
+  }
+  const std::string column = syntax.column(attribute.name);
+  const bool negated = condition.negated;
+  if (listed.empty()) return negated ? column + " IS NOT NULL" : "1 = 0";
+  if (attribute.is_numeric()) return (negated ? "NOT (" : "(") + chained(listed, " OR ") + ")";
+  if (listed.size() == 1) return column + (negated ? " <> " : " = ") + listed[0];
+  return column + (negated ? " NOT IN (" : " IN (") + joined(listed, ", ") + ")";
+}
+
+}  // namespace
+
+std::string sql_condition(const Schema& schema, const Condition& condition, SqlSyntax syntax) {
+  const Attribute& attribute = schema.attributes[condition.attribute];
+  const std::string column = syntax.column(attribute.name);
+  std::string test = column + (condition.test == Test::missing ? " IS NULL" : " IS NOT NULL");
+  if (condition.test == Test::interval) test = within(attribute, condition.interval, syntax);
+  if (condition.test == Test::values) test = among(attribute, condition, syntax);
+  return schema.missing >= Missing::any ? "(" + column + " IS NULL OR " + test + ")" : test;
+}
+
+}  // namespace aq
