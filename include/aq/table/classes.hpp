@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string_view>
+
+#include "aq/table/table.hpp"
+
+namespace aq {
+
+/// The class that the user named with `option`, in any letter case; else a UsageError.
+Code class_named(const Attribute& decision, std::string_view name, std::string_view option);
+
+/// The table with two classes: the `--target` class, as code 0, and `not CLASS`.
+Table against_rest(const Table& table, std::string_view target);
+
+}  // namespace aq
