@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "aq/classify/classifier.hpp"
+#include "aq/table/splits.hpp"
+
+namespace aq {
+
+/// One fit and its test.
+struct FoldResult {
+  /// The partition's split_id, and how many folds it has; 0 where that is not known.
+  std::string split;
+  std::size_t fold_count = 0;
+  /// From 1.
+  std::size_t repeat = 1;
+  Fold fold = 1;
+  std::size_t train_rows = 0;
+  std::size_t test_rows = 0;
+  std::size_t errors = 0;
+  ModelSize size;
+  double fit_seconds = 0;
+
+  double error_rate() const { return static_cast<double>(errors) / static_cast<double>(test_rows); }
+};
+
+/// The folds of one table, pooled.
+struct FoldSummary {
+  std::size_t folds = 0;
+  std::size_t repeats = 0;
+  std::size_t tested = 0;
+  std::size_t errors = 0;
+  double error_rate = 0;
+  /// Wilson's 95% interval on the rows of one repeat: testing a row again is no new evidence.
+  double low = 0;
+  double high = 0;
+  /// The standard deviation of the repeats' error rates, if there are several.
+  std::optional<double> repeat_deviation;
+  // Means over the folds.
+  double rules = 0;
+  double conditions = 0;
+  double prototypes = 0;
+  double fit_seconds = 0;
+};
+
+/// For at least one fold. Those of a repeat must stand together.
+FoldSummary summarise(std::span<const FoldResult> folds);
+
+/// Calls `use` with the folds of each repeat.
+template <class Use>
+void for_each_repeat(std::span<const FoldResult> folds, Use&& use) {
+  std::size_t first = 0;
+  for (std::size_t i = 1; i <= folds.size(); ++i) {
+    if (i < folds.size() && folds[i].repeat == folds[first].repeat &&
+        folds[i].split == folds[first].split) {
+      continue;
+    }
+    use(folds.subspan(first, i - first));
+    first = i;
+  }
+}
+
+}  // namespace aq

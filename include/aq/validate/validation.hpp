@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "aq/core/monitor.hpp"
+#include "aq/validate/fold_result.hpp"
+#include "aq/validate/pipeline.hpp"
+#include "aq/validate/plan.hpp"
+#include "aq/validate/scorecard.hpp"
+
+namespace aq {
+
+struct Validation {
+  std::size_t rows = 0;
+  std::size_t attributes = 0;
+  /// The classes that were scored: with a target, that class and the rest.
+  Attribute decision;
+  Protocol protocol;
+  bool chosen_by_size = false;
+  /// By repeat, then by fold.
+  std::vector<FoldResult> folds;
+  /// Pooled over all the folds.
+  Scorecard scorecard;
+};
+
+/// Fits the pipeline on each training part alone and tests it on the fold, several folds at a time.
+/// The monitor hears the notes of the first fit, and the warnings of the first fit that has any.
+Validation validate(const Table& table, const Plan& plan, const Pipeline& pipeline,
+                    const Monitor& monitor = {});
+
+}  // namespace aq

@@ -1,0 +1,58 @@
+#include "aq/validate/fold_result.hpp"
+
+#include <cmath>
+#include <functional>
+#include <numeric>
+#include <tuple>
+#include <vector>
+
+#include "aq/rules/coverage.hpp"
+
+namespace aq {
+namespace {
+
+template <class Measure>
+double total(std::span<const FoldResult> folds, Measure measure) {
+  double sum = 0;
+  for (const FoldResult& fold : folds) sum += static_cast<double>(std::invoke(measure, fold));
+  return sum;
+}
+
+double pooled_error_rate(std::span<const FoldResult> folds) {
+  return total(folds, &FoldResult::errors) / total(folds, &FoldResult::test_rows);
+}
+
+std::optional<double> standard_deviation(const std::vector<double>& values) {
+  if (values.size() < 2) return std::nullopt;
+  const auto count = static_cast<double>(values.size());
+  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
+  double squares = 0;
+  for (const double value : values) squares += (value - mean) * (value - mean);
+  return std::sqrt(squares / (count - 1));
+}
+
+}  // namespace
+
+FoldSummary summarise(std::span<const FoldResult> folds) {
+  std::vector<double> by_repeat;
+  for_each_repeat(folds, [&](auto repeat) { by_repeat.push_back(pooled_error_rate(repeat)); });
+  const auto mean = [folds](auto measure) {
+    return total(folds, measure) / static_cast<double>(folds.size());
+  };
+
+  FoldSummary summary{.folds = folds.size(), .repeats = by_repeat.size()};
+  summary.tested = static_cast<std::size_t>(total(folds, &FoldResult::test_rows));
+  summary.errors = static_cast<std::size_t>(total(folds, &FoldResult::errors));
+  summary.error_rate = pooled_error_rate(folds);
+  std::tie(summary.low, summary.high) =
+      wilson_interval(summary.error_rate,
+                      static_cast<double>(summary.tested) / static_cast<double>(summary.repeats));
+  summary.repeat_deviation = standard_deviation(by_repeat);
+  summary.rules = mean([](const FoldResult& fold) { return fold.size.rules; });
+  summary.conditions = mean([](const FoldResult& fold) { return fold.size.conditions; });
+  summary.prototypes = mean([](const FoldResult& fold) { return fold.size.prototypes; });
+  summary.fit_seconds = mean(&FoldResult::fit_seconds);
+  return summary;
+}
+
+}  // namespace aq

@@ -1,0 +1,164 @@
+#include "aq/validate/runs.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <tuple>
+
+#include "aq/core/error.hpp"
+#include "aq/core/format.hpp"
+#include "aq/table/case_reader.hpp"
+#include "aq/table/csv_writer.hpp"
+
+namespace aq {
+namespace {
+
+namespace field {
+/// A file may lack those from `prototypes` on.
+enum Field : std::uint8_t {
+  table, label, split, repeat, fold, train_rows, test_rows, errors, rules, conditions, fit_seconds,
+  prototypes, folds, count
+};
+constexpr std::array<std::string_view, count> names = {
+    "table", "label", "split", "repeat", "fold", "train_rows", "test_rows", "errors", "rules",
+    "conditions", "fit_seconds", "prototypes", "folds"};
+}  // namespace field
+
+class ResultFile {
+ public:
+  explicit ResultFile(const std::string& path)
+      : path_(path), reader_(path, Schema{}, {.delimiter = ',', .skip = 0}) {
+    const std::vector<std::string>& names = reader_.names();
+    for (std::size_t i = 0; i < field::count; ++i) {
+      columns_[i] = std::ranges::find(names, field::names[i]) - names.begin();
+      if (columns_[i] < names.size() || i >= field::prototypes) continue;
+      throw DataError(aq::format("{} has no column {}: give the output of aq-validate --format csv",
+                                 cited(path), cited(field::names[i])));
+    }
+  }
+
+  std::vector<Run> read() {
+    std::vector<Run> runs;
+    while (reader_.next()) {
+      for (row_ = 0; row_ < reader_.cases().size(); ++row_) {
+        if (text(field::errors) == field::names[field::errors]) continue;  // Another header.
+        auto run = std::ranges::find(runs, text(field::label), &Run::name);
+        if (run == runs.end()) run = runs.insert(run, {std::string(text(field::label))});
+        run->tables[std::string(text(field::table))].push_back(fold());
+      }
+    }
+    if (runs.empty()) throw DataError(aq::format("{} has only headers, no folds", cited(path_)));
+    return runs;
+  }
+
+ private:
+  FoldResult fold() const {
+    FoldResult result{std::string(text(field::split)),
+                      number(field::folds),
+                      number(field::repeat),
+                      number<Fold>(field::fold),
+                      number(field::train_rows),
+                      number(field::test_rows),
+                      number(field::errors),
+                      {number(field::rules), number(field::conditions), number(field::prototypes)},
+                      number<double>(field::fit_seconds)};
+    if (result.train_rows == 0) refuse(field::train_rows, "above 0");
+    if (result.test_rows == 0) refuse(field::test_rows, "above 0");
+    if (result.errors > result.test_rows) refuse(field::errors, "at most test_rows");
+    return result;
+  }
+
+  std::string_view text(field::Field which) const {
+    return columns_[which] < reader_.names().size() ? reader_.text(row_, columns_[which]) : "0";
+  }
+
+  template <class Number = std::size_t>
+  Number number(field::Field which) const {
+    const std::string_view cell = text(which);
+    Number value{};
+    const auto [end, error] = std::from_chars(cell.begin(), cell.end(), value);
+    if (error != std::errc{} || end != cell.end() || !std::isfinite(value)) {
+      refuse(which, std::is_integral_v<Number> ? "a whole number" : "a number");
+    }
+    return value;
+  }
+
+  [[noreturn]] void refuse(field::Field which, std::string_view wanted) const {
+    throw DataError(aq::format("{}, row {}: {} must be {}, not {}", cited(path_),
+                               reader_.rows_before() + row_ + 1, field::names[which], wanted,
+                               cited(text(which))));
+  }
+
+  std::string path_;
+  CaseReader reader_;
+  std::array<std::size_t, field::count> columns_{};
+  std::size_t row_ = 0;
+};
+
+void put_in_order(std::vector<FoldResult>& folds, const std::string& whose, const Monitor& monitor) {
+  const auto place = [](const FoldResult& one) { return std::tie(one.repeat, one.split, one.fold); };
+  std::ranges::sort(folds, {}, place);
+  if (const auto twice = std::ranges::adjacent_find(folds, {}, place); twice != folds.end()) {
+    throw DataError(aq::format(
+        "{} has fold {} of repeat {} twice: remove one or, if they are of different runs, give "
+        "each its own --label or file",
+        whose, twice->fold, twice->repeat));
+  }
+  std::size_t absent = 0;
+  for_each_repeat(folds, [&](std::span<const FoldResult> repeat) {
+    absent += repeat.front().fold_count - std::min(repeat.front().fold_count, repeat.size());
+  });
+  if (absent == 0) return;
+  monitor.warn(aq::format("{} lacks {} of its {} folds: the figures are for the others alone", whose,
+                          absent, absent + folds.size()));
+}
+
+}  // namespace
+
+std::string fold_csv_header() {
+  return joined({field::names.begin(), field::names.end()}, ",") + "\n";
+}
+
+std::string fold_csv_rows(std::string_view table, std::string_view label,
+                          std::span<const FoldResult> folds) {
+  std::string names;
+  append_csv_cell(names, table);
+  names += ',';
+  append_csv_cell(names, label);
+  std::string text;
+  for (const FoldResult& fold : folds) {
+    text += aq::format("{},{},{},{},{},{},{},{},{},{:.6f},{},{}\n", names, fold.split, fold.repeat,
+                       fold.fold, fold.train_rows, fold.test_rows, fold.errors, fold.size.rules,
+                       fold.size.conditions, fold.fit_seconds, fold.size.prototypes,
+                       fold.fold_count);
+  }
+  return text;
+}
+
+std::vector<Run> read_runs(std::span<const std::string> paths, const Monitor& monitor) {
+  std::vector<Run> runs;
+  std::vector<std::string_view> files;
+  std::map<std::string, std::size_t> label_uses;
+  for (const std::string& path : paths) {
+    for (Run& run : ResultFile(path).read()) {
+      ++label_uses[run.name];
+      runs.push_back(std::move(run));
+      files.emplace_back(path);
+    }
+  }
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    std::string& name = runs[i].name;
+    if (name.empty()) {
+      name = files[i];
+    } else if (label_uses[name] > 1) {
+      name += aq::format(" ({})", files[i]);
+    }
+    for (auto& [table, folds] : runs[i].tables) {
+      put_in_order(folds, aq::format("{} on {}", cited(name), cited(table)), monitor);
+    }
+  }
+  return runs;
+}
+
+}  // namespace aq
