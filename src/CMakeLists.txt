@@ -23,6 +23,7 @@ target_link_libraries(aqlers
   PUBLIC fmt::fmt
   PRIVATE Threads::Threads ZLIB::ZLIB ${CSV_LIBRARY} ${UTF8PROC_LIBRARY}
           $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+include(report/pages/embed.cmake)
 
 if(NOT AQLERS_PROGRAM)
   return()

@@ -31,7 +31,8 @@ Table against_rest(const Table& table, std::string_view target) {
   const Code wanted = class_named(decision, target, "--target");
   decision.values = {decision.values[wanted], "not " + decision.values[wanted]};
   std::vector<Code> classes(table.row_count());
-  for (Row row = 0; row < classes.size(); ++row) classes[row] = table.class_of(row) == wanted ? 0 : 1;
+  for (Row row = 0; row < classes.size(); ++row)
+    classes[row] = table.class_of(row) == wanted ? 0 : 1;
   return table.relabelled(std::move(decision), std::move(classes));
 }
 

@@ -102,10 +102,10 @@ class Auditor {
 Audit audit_rules(const RuleSet& rules, CaseReader& reader, const AuditOptions& options,
                   const Monitor& monitor) {
   if (!reader.decision_column()) {
-    throw DataError(aq::format(
-        "the table has no column {} to check the rules against: name its decision with "
-        "--decision, or use lers-classify on rows without one",
-        cited(rules.schema.decision.name)));
+    throw DataError(
+        aq::format("the table has no column {} to check the rules against: name its decision with "
+                   "--decision, or use lers-classify on rows without one",
+                   cited(rules.schema.decision.name)));
   }
   Auditor auditor(rules, reader, options);
   while (reader.next()) auditor.add_batch();

@@ -24,9 +24,10 @@ Folds folds_on(const Run& run, const std::string& table, const Run& other) {
       return folds;
     }
   }
-  throw DataError(aq::format("{} has results on {} and {} has none: validate both on the same "
-                             "tables and splits",
-                             cited(other.name), cited(table), cited(run.name)));
+  throw DataError(
+      aq::format("{} has results on {} and {} has none: validate both on the same "
+                 "tables and splits",
+                 cited(other.name), cited(table), cited(run.name)));
 }
 
 /// Each run's folds on one of the first run's tables.
@@ -75,7 +76,8 @@ FoldComparison compare_folds(RunPair pair, Folds first, Folds second) {
   double tested = 0;
   double trained = 0;
   for (std::size_t i = 0; i < first.size(); ++i) {
-    differences.push_back(difference_in_rate(first[i].errors, second[i].errors, first[i].test_rows));
+    differences.push_back(
+        difference_in_rate(first[i].errors, second[i].errors, first[i].test_rows));
     tested += static_cast<double>(first[i].test_rows);
     trained += static_cast<double>(first[i].train_rows);
   }

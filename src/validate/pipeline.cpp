@@ -48,7 +48,8 @@ InduceOptions for_subclasses(InduceOptions options, const Table& table, RowSpan 
     const Code whole = parts.class_of[subclass];
     if (sizes[whole] == 0) continue;
     const double weight = options.balance ? largest / static_cast<double>(sizes[whole]) : 1;
-    options.costs.emplace_back(parts.table.schema().decision.values[subclass], weight * costs[whole]);
+    options.costs.emplace_back(parts.table.schema().decision.values[subclass],
+                               weight * costs[whole]);
   }
   options.balance = false;
   return options;
@@ -57,7 +58,11 @@ InduceOptions for_subclasses(InduceOptions options, const Table& table, RowSpan 
 class Fitting {
  public:
   Fitting(const Table& table, RowSpan rows, const Pipeline& pipeline, const Monitor& monitor)
-      : table_(table), training_(rows), pipeline_(pipeline), monitor_(monitor), distance_(pipeline.distance) {}
+      : table_(table),
+        training_(rows),
+        pipeline_(pipeline),
+        monitor_(monitor),
+        distance_(pipeline.distance) {}
 
   std::unique_ptr<Classifier> run() {
     if (pipeline_.weighting) {

@@ -17,12 +17,24 @@ namespace {
 namespace field {
 /// A file may lack those from `prototypes` on.
 enum Field : std::uint8_t {
-  table, label, split, repeat, fold, train_rows, test_rows, errors, rules, conditions, fit_seconds,
-  prototypes, folds, count
+  table,
+  label,
+  split,
+  repeat,
+  fold,
+  train_rows,
+  test_rows,
+  errors,
+  rules,
+  conditions,
+  fit_seconds,
+  prototypes,
+  folds,
+  count
 };
 constexpr std::array<std::string_view, count> names = {
-    "table", "label", "split", "repeat", "fold", "train_rows", "test_rows", "errors", "rules",
-    "conditions", "fit_seconds", "prototypes", "folds"};
+    "table",  "label", "split",      "repeat",      "fold",       "train_rows", "test_rows",
+    "errors", "rules", "conditions", "fit_seconds", "prototypes", "folds"};
 }  // namespace field
 
 class ResultFile {
@@ -96,8 +108,11 @@ class ResultFile {
   std::size_t row_ = 0;
 };
 
-void put_in_order(std::vector<FoldResult>& folds, const std::string& whose, const Monitor& monitor) {
-  const auto place = [](const FoldResult& one) { return std::tie(one.repeat, one.split, one.fold); };
+void put_in_order(std::vector<FoldResult>& folds, const std::string& whose,
+                  const Monitor& monitor) {
+  const auto place = [](const FoldResult& one) {
+    return std::tie(one.repeat, one.split, one.fold);
+  };
   std::ranges::sort(folds, {}, place);
   if (const auto twice = std::ranges::adjacent_find(folds, {}, place); twice != folds.end()) {
     throw DataError(aq::format(
@@ -110,8 +125,8 @@ void put_in_order(std::vector<FoldResult>& folds, const std::string& whose, cons
     absent += repeat.front().fold_count - std::min(repeat.front().fold_count, repeat.size());
   });
   if (absent == 0) return;
-  monitor.warn(aq::format("{} lacks {} of its {} folds: the figures are for the others alone", whose,
-                          absent, absent + folds.size()));
+  monitor.warn(aq::format("{} lacks {} of its {} folds: the figures are for the others alone",
+                          whose, absent, absent + folds.size()));
 }
 
 }  // namespace
@@ -128,10 +143,10 @@ std::string fold_csv_rows(std::string_view table, std::string_view label,
   append_csv_cell(names, label);
   std::string text;
   for (const FoldResult& fold : folds) {
-    text += aq::format("{},{},{},{},{},{},{},{},{},{:.6f},{},{}\n", names, fold.split, fold.repeat,
-                       fold.fold, fold.train_rows, fold.test_rows, fold.errors, fold.size.rules,
-                       fold.size.conditions, fold.fit_seconds, fold.size.prototypes,
-                       fold.fold_count);
+    text +=
+        aq::format("{},{},{},{},{},{},{},{},{},{:.6f},{},{}\n", names, fold.split, fold.repeat,
+                   fold.fold, fold.train_rows, fold.test_rows, fold.errors, fold.size.rules,
+                   fold.size.conditions, fold.fit_seconds, fold.size.prototypes, fold.fold_count);
   }
   return text;
 }

@@ -111,7 +111,8 @@ SignedRankTest signed_rank_test(std::span<const double> differences) {
   const bool plain = !ranks.tied && ranks.all.size() == differences.size();
   const bool exact = differences.size() <= (plain ? most_exact : most_exact_with_ties);
   const double tail = exact ? exact_tail(ranks.all, smaller) : normal_tail(ranks.all, smaller);
-  return {static_cast<double>(smaller) / 2, std::min(1.0, 2 * tail), exact, smaller < ranks.negative_sum};
+  return {static_cast<double>(smaller) / 2, std::min(1.0, 2 * tail), exact,
+          smaller < ranks.negative_sum};
 }
 
 std::vector<double> holm_adjusted(std::span<const double> p_values) {

@@ -167,9 +167,9 @@ class FoldLoop {
 Validation validate(const Table& table, const Plan& plan, const Pipeline& pipeline,
                     const Monitor& monitor) {
   const Table scored = scored_table(table, pipeline);
-  Validation result{table.row_count(), table.attribute_count(),  scored.schema().decision,
-                    plan.protocol,     plan.chosen_by_size,      list_folds(scored, plan),
-                    Scorecard(scored.class_count())};
+  Validation result{
+      table.row_count(),   table.attribute_count(),  scored.schema().decision,       plan.protocol,
+      plan.chosen_by_size, list_folds(scored, plan), Scorecard(scored.class_count())};
   FoldLoop(scored, plan, pipeline, monitor, result).run();
   return result;
 }

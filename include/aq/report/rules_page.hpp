@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "aq/validate/audit.hpp"
+
+namespace aq {
+
+/// What the page says of where its figures come from.
+struct AuditSource {
+  std::string table;
+  std::string rule_file;
+  /// The heading of the examples' first column.
+  std::string id_name = "row";
+  /// Whether the rows are the training rows. Unset: as is_training_table judges.
+  std::optional<bool> training;
+};
+
+/// A self-contained HTML page.
+std::string rules_page(const RuleSet& rules, const Audit& audit, const AuditSource& source);
+
+}  // namespace aq

@@ -1,0 +1,73 @@
+#include "report/html.hpp"
+
+#include <algorithm>
+#include <kainjow/mustache.hpp>
+
+#include "aq/core/format.hpp"
+
+namespace aq {
+namespace {
+
+namespace mustache = kainjow::mustache;
+
+constexpr std::pair<const char*, const char*> page_files[] = {
+#include "page_files.inc"
+};
+
+mustache::data data_of(const View& view) {
+  mustache::data data;
+  for (const auto& [name, text] : view.texts) {
+    data.set(std::string(name), text.empty() ? mustache::data(false) : printable(text));
+  }
+  for (const auto& [name, items] : view.lists) {
+    mustache::data list(mustache::data::type::list);
+    for (const View& item : items) list.push_back(data_of(item));
+    data.set(std::string(name), list);
+  }
+  return data;
+}
+
+}  // namespace
+
+View& View::add(std::string_view list, View item) & {
+  auto found = std::ranges::find(lists, list, &decltype(lists)::value_type::first);
+  if (found == lists.end()) found = lists.insert(found, {list, {}});
+  found->second.push_back(std::move(item));
+  return *this;
+}
+
+std::string render_page(std::string_view body, const View& view) {
+  mustache::data data = data_of(view);
+  for (const auto& [name, content] : page_files) {
+    data.set(name == body ? "body" : name,
+             mustache::partial([text = content] { return std::string(text); }));
+  }
+  mustache::mustache frame("{{> frame.html}}");
+  std::string page = frame.render(data);
+  if (!frame.is_valid()) throw std::logic_error(frame.error_message());
+  return page;
+}
+
+std::string percent(Rate share) { return share ? aq::format("{:.1f}%", 100 * *share) : "–"; }
+
+std::string percent_range(double low, double high) {
+  return aq::format("{:.1f}–{:.1f}%", 100 * low, 100 * high);
+}
+
+View tile(std::string name, std::string figure, std::string remark) {
+  return {{"name", std::move(name)}, {"figure", std::move(figure)}, {"remark", std::move(remark)}};
+}
+
+View bar(Rate value, double full, std::string figure, std::string remark) {
+  const double share = value && full > 0 ? std::clamp(*value / full, 0.0, 1.0) : 0;
+  return {{"key", value ? aq::format("{:.7g}", *value) : ""},
+          {"share", aq::format("{:.3f}", share)},
+          {"figure", std::move(figure)},
+          {"remark", std::move(remark)}};
+}
+
+std::string colour_style(std::size_t index) {
+  return index < palette_size ? aq::format("c{}", index) : "other";
+}
+
+}  // namespace aq

@@ -1,0 +1,188 @@
+// Validations and comparisons of them, as JSON.
+
+#include <nlohmann/json.hpp>
+
+#include "aq/report/comparison_report.hpp"
+#include "aq/report/validation_report.hpp"
+
+namespace aq {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string dumped(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+Json nullable(std::optional<double> number) { return number ? Json(*number) : Json(); }
+
+const char* method_name(Method method) {
+  switch (method) {
+    case Method::leave_one_out: return "loo";
+    case Method::holdout: return "holdout";
+    case Method::given: return "given";
+    default: return "kfold";
+  }
+}
+
+void add_summary(Json& json, const FoldSummary& summary) {
+  json["test_rows"] = summary.tested;
+  json["errors"] = summary.errors;
+  json["error_rate"] = summary.error_rate;
+  json["interval"] = {summary.low, summary.high};
+  json["repeat_deviation"] = nullable(summary.repeat_deviation);
+  json["rules"] = summary.rules;
+  json["conditions"] = summary.conditions;
+  json["prototypes"] = summary.prototypes;
+  json["fit_seconds"] = summary.fit_seconds;
+}
+
+void add_classes(Json& json, const Scorecard& scores, const std::vector<std::string>& names) {
+  Json classes = Json::array();
+  Json confusion = Json::array();
+  const auto add_cell = [&](Code actual, Code predicted, std::size_t rows) {
+    Json& cell = confusion.emplace_back();
+    cell["actual"] = names[actual];
+    cell["predicted"] = names[predicted];
+    cell["rows"] = rows;
+  };
+  for (Code decision = 0; decision < names.size(); ++decision) {
+    const ClassScore& score = scores.classes()[decision];
+    Json& entry = classes.emplace_back();
+    entry["class"] = names[decision];
+    entry["actual"] = score.actual;
+    entry["predicted"] = score.predicted;
+    entry["right"] = score.right;
+    entry["recall"] = nullable(score.recall());
+    entry["precision"] = nullable(score.precision());
+    if (score.right > 0) add_cell(decision, decision, score.right);
+  }
+  for (const Confusion& cell : scores.confusions())
+    add_cell(cell.actual, cell.predicted, cell.rows);
+  json["classes"] = std::move(classes);
+  json["confusion"] = std::move(confusion);
+}
+
+Json calibration_json(const Scorecard::Bins& bins) {
+  Json list = Json::array();
+  for (const ConfidenceBin& bin : bins) {
+    Json& json = list.emplace_back();
+    json["rows"] = bin.rows;
+    json["confidence"] = bin.rows == 0 ? Json() : Json(bin.mean_confidence());
+    json["accuracy"] = nullable(rate(bin.right, bin.rows));
+  }
+  return list;
+}
+
+Json fold_json(const FoldResult& fold) {
+  Json json;
+  json["split"] = fold.split;
+  json["repeat"] = fold.repeat;
+  json["fold"] = fold.fold;
+  json["train_rows"] = fold.train_rows;
+  json["test_rows"] = fold.test_rows;
+  json["errors"] = fold.errors;
+  json["rules"] = fold.size.rules;
+  json["conditions"] = fold.size.conditions;
+  json["prototypes"] = fold.size.prototypes;
+  json["fit_seconds"] = fold.fit_seconds;
+  return json;
+}
+
+Json protocol_json(const Validation& validation) {
+  const Protocol& protocol = validation.protocol;
+  const bool drawn = protocol.method == Method::kfold || protocol.method == Method::holdout;
+  Json json;
+  json["method"] = method_name(protocol.method);
+  json["folds"] = validation.folds.front().fold_count;
+  json["repeats"] = protocol.repeats;
+  json["stratified"] = drawn ? Json(protocol.stratified) : Json();
+  json["seed"] = protocol.seed;
+  return json;
+}
+
+Json table_json(const ValidatedTable& table, const std::string& label) {
+  const Validation& validation = table.validation;
+  const Scorecard& scores = validation.scorecard;
+  Json json;
+  json["table"] = table.name;
+  json["label"] = label;
+  json["rows"] = validation.rows;
+  json["attributes"] = validation.attributes;
+  json["decision"] = validation.decision.name;
+  json["protocol"] = protocol_json(validation);
+  add_summary(json, summarise(validation.folds));
+  json["majority_class"] = validation.decision.values[scores.majority_class()];
+  json["majority_error_rate"] = scores.majority_error_rate();
+  json["balanced_accuracy"] = scores.balanced_accuracy();
+  json["calibration_error"] = scores.calibration_error();
+  json["calibration"] = calibration_json(scores.bins());
+  add_classes(json, scores, validation.decision.values);
+  Json& folds = json["folds"];
+  for (const FoldResult& fold : validation.folds) folds.push_back(fold_json(fold));
+  return json;
+}
+
+Json pair_json(const Comparison& comparison, RunPair runs, double difference) {
+  Json json;
+  json["first"] = comparison.runs[runs.first];
+  json["second"] = comparison.runs[runs.second];
+  json["difference"] = difference;
+  return json;
+}
+
+Json table_json(const TableComparison& table, const Comparison& comparison) {
+  Json json;
+  json["table"] = table.table;
+  for (std::size_t run = 0; run < table.summaries.size(); ++run) {
+    Json& summary = json["runs"].emplace_back();
+    summary["label"] = comparison.runs[run];
+    summary["folds"] = table.summaries[run].folds;
+    add_summary(summary, table.summaries[run]);
+  }
+  Json& tests = json["t_tests"] = Json::array();
+  for (const auto& [runs, difference, test, adjusted_p] : table.pairs) {
+    Json& entry = tests.emplace_back(pair_json(comparison, runs, difference));
+    entry["interval"] = test ? Json{test->low, test->high} : Json();
+    entry["t"] = test ? Json(test->t) : Json();
+    entry["degrees_of_freedom"] = test ? Json(test->degrees_of_freedom) : Json();
+    entry["p"] = test ? Json(test->p) : Json();
+    entry["holm_p"] = test ? Json(adjusted_p) : Json();
+  }
+  return json;
+}
+
+}  // namespace
+
+std::string validation_json(const ValidationReport& report) {
+  Json tables;
+  for (const ValidatedTable& table : report.tables)
+    tables.push_back(table_json(table, report.label));
+  return dumped(tables.size() == 1 ? tables.front() : tables);
+}
+
+std::string comparison_json(const Comparison& comparison) {
+  Json json;
+  for (std::size_t run = 0; run < comparison.runs.size(); ++run) {
+    Json& entry = json["runs"].emplace_back();
+    entry["label"] = comparison.runs[run];
+    entry["mean_error_rate"] = comparison.mean_error_rates[run];
+  }
+  for (const TableComparison& table : comparison.tables) {
+    json["tables"].push_back(table_json(table, comparison));
+  }
+  Json& tests = json["signed_rank_tests"] = Json::array();
+  for (const OverallComparison& pair : comparison.overall) {
+    Json& entry = tests.emplace_back(pair_json(comparison, pair.runs, pair.difference));
+    entry["wins"] = pair.wins;
+    entry["ties"] = pair.ties;
+    entry["losses"] = pair.losses;
+    entry["statistic"] = pair.test.statistic;
+    entry["exact"] = pair.test.exact;
+    entry["p"] = pair.test.p;
+    entry["holm_p"] = pair.adjusted_p;
+  }
+  return dumped(json);
+}
+
+}  // namespace aq

@@ -1,0 +1,55 @@
+#include "report/validation_phrases.hpp"
+
+#include "aq/core/format.hpp"
+
+namespace aq {
+namespace {
+
+std::string method_phrase(Method method, const FoldResult& first) {
+  switch (method) {
+    case Method::leave_one_out: return "leave-one-out";
+    case Method::given: return counted(first.fold_count, "given fold");
+    case Method::holdout:
+      return aq::format("holdout of {} of {} rows", first.test_rows,
+                        first.train_rows + first.test_rows);
+    default: return aq::format("{}-fold cross-validation", first.fold_count);
+  }
+}
+
+std::string_view default_sizes(Method method) {
+  if (method == Method::leave_one_out) return "under 100 rows";
+  return method == Method::kfold ? "for 100 to 999 rows" : "from 1,000 rows";
+}
+
+}  // namespace
+
+std::string shape_phrase(const Validation& validation) {
+  return aq::format("{}, {}, {}", counted(validation.rows, "row"),
+                    counted(validation.attributes, "attribute"),
+                    counted(validation.decision.values.size(), "class", "classes"));
+}
+
+std::string protocol_phrase(const Validation& validation) {
+  const Protocol& protocol = validation.protocol;
+  const FoldResult& first = validation.folds.front();
+  std::string text = method_phrase(protocol.method, first);
+  if (protocol.repeats > 1) text += aq::format(", {} repeats", protocol.repeats);
+  if (protocol.method == Method::kfold || protocol.method == Method::holdout) {
+    text += aq::format(", {}stratified, seed {}", protocol.stratified ? "" : "not ", protocol.seed);
+  }
+  if (validation.folds.size() == protocol.repeats && first.fold_count > 1) {
+    text += aq::format(", fold {} only", first.fold);
+  }
+  if (validation.chosen_by_size) {
+    text += aq::format(" (the default {}; see --method)", default_sizes(protocol.method));
+  }
+  return text;
+}
+
+std::string size_phrase(const FoldSummary& summary) {
+  if (summary.prototypes > 0) return aq::format("{:.1f} prototypes", summary.prototypes);
+  if (summary.rules == 0) return "";
+  return aq::format("{:.1f} rules, {:.1f} conditions", summary.rules, summary.conditions);
+}
+
+}  // namespace aq
