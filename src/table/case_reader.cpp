@@ -1,0 +1,197 @@
+#include "aq/table/case_reader.hpp"
+
+#include <algorithm>
+
+#include "aq/core/format.hpp"
+#include "aq/table/text.hpp"
+#include "table/converter.hpp"
+
+namespace aq {
+namespace {
+
+/// Enough rows to show how numbers and dates are written; few enough to stay in the cache.
+constexpr std::size_t batch_bytes = 1U << 18U;
+
+std::vector<std::string> names_in(const Schema& schema) {
+  std::vector<std::string> names = {schema.decision.name};
+  for (const Attribute& attribute : schema.attributes) names.push_back(attribute.name);
+  std::ranges::sort(names);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  return names;
+}
+
+std::vector<std::string> all_marks(const Schema& schema, const ReadOptions& options) {
+  std::vector<std::string> marks = schema.missing_marks;
+  marks.insert(marks.end(), options.missing_marks.begin(), options.missing_marks.end());
+  return marks;
+}
+
+}  // namespace
+
+class CaseReader::State {
+ public:
+  State(Input input, Schema schema, const ReadOptions& options, const Monitor& monitor,
+        const std::vector<bool>& needed)
+      : reader(open_records(std::move(input), options, monitor, names_in(schema))),
+        schema_(std::move(schema)),
+        monitor_(monitor),
+        marks_(all_marks(schema_, options), options.missing.value_or(schema_.missing),
+               reader->header().format == Format::lers),
+        conventions_(options, reader->header().may_have_decimal_commas),
+        has_warned_(names().size()),
+        has_noted_(names().size()) {
+    const NameIndex index(names());
+    const auto converter = [&](const Attribute& attribute, std::size_t column) {
+      return Converter(attribute, column, marks_, conventions_, options.letter_case);
+    };
+    std::vector<std::string> absent;
+    attributes.resize(schema_.attributes.size());
+    for (std::size_t i = 0; i < attributes.size(); ++i) {
+      if (!needed.empty() && !needed[i]) continue;
+      const Attribute& attribute = schema_.attributes[i];
+      if (const auto column = index.find(attribute.name)) {
+        attributes[i] = converter(attribute, *column);
+      } else {
+        absent.push_back(attribute.name);
+      }
+    }
+    if (!absent.empty()) refuse_absent(absent);
+    const std::optional<std::size_t> column =
+        options.decision ? find_column(names(), *options.decision, "--decision", file())
+                         : index.find(schema_.decision.name);
+    if (column) decision = converter(schema_.decision, *column);
+  }
+
+  const std::vector<std::string>& names() const { return reader->header().names; }
+  const std::string& file() const { return reader->input().name(); }
+
+  bool next() {
+    const bool is_first = rows_before + records.size() == 0;
+    rows_before += records.size();
+    if (!reader->read(records, batch_bytes)) return false;
+    if (is_first) observe();
+    if (records.size() > capacity_) {
+      capacity_ = records.size() + (is_first ? 0 : records.size() / 8);
+      cases = Cases(attributes.size(), capacity_);
+    }
+    cases.resize(records.size());
+    for (std::size_t i = 0; i < attributes.size(); ++i) {
+      if (std::optional<Converter>& converter = attributes[i]) convert(*converter, &cases.at(i, 0));
+    }
+    if (decision) {
+      actual.resize(records.size());
+      decision->convert(records, actual.data());
+    }
+    const Input& input = reader->input();
+    monitor_.progress("classifying", input.size() == 0 ? rows_before : input.position(),
+                      input.size());
+    return true;
+  }
+
+  std::unique_ptr<RecordReader> reader;
+  std::vector<std::optional<Converter>> attributes;
+  std::optional<Converter> decision;
+  Records records;
+  Cases cases;
+  std::vector<Cell> actual;
+  std::size_t rows_before = 0;
+
+ private:
+  [[noreturn]] void refuse_absent(const std::vector<std::string>& absent) const {
+    throw DataError(
+        aq::format("{}: line {}: the {} {} needed but missing: add or rename {}; the header has {}",
+                   file(), reader->header().line, absent.size() == 1 ? "column" : "columns",
+                   some_cited(absent) + (absent.size() == 1 ? " is" : " are"),
+                   absent.size() == 1 ? "it" : "them", some_cited(names())));
+  }
+
+  void observe() {
+    constexpr std::size_t sampled_records = 32;
+    const std::size_t sampled = std::min(records.size(), sampled_records) * records.width;
+    for (std::size_t cell = 0; cell < sampled; ++cell) {
+      conventions_.observe(cell_text(records.cells[cell]));
+    }
+    for (std::optional<Converter>& converter : attributes) {
+      if (converter) converter->observe(records);
+    }
+  }
+
+  std::string about(std::size_t record, std::size_t column, std::string_view remark) const {
+    return aq::format("{}: {} {}", cell_place(file(), records.lines[record], names()[column]),
+                      cited(cell_text(records.cell(record, column))), remark);
+  }
+
+  void convert(Converter& converter, Cell* cells) {
+    const std::size_t column = converter.column();
+    try {
+      converter.convert(records, cells);
+    } catch (const Misread& misread) {
+      throw DataError(about(converter.position(), column, misread.what()));
+    }
+    if (const auto record = converter.first_unseen(); record && !has_warned_[column]) {
+      has_warned_[column] = true;
+      monitor_.warn(about(*record, column,
+                          "was not seen in training; rows with such values are still classified"));
+    }
+    if (const auto record = converter.first_folded(); record && !has_noted_[column]) {
+      has_noted_[column] = true;
+      monitor_.note(about(*record, column, "is matched whatever its case (--case keep overrides)"));
+    }
+    std::string assumption = converter.assumption();
+    if (std::ranges::count(assumptions_, assumption) > 0) return;
+    monitor_.note(aq::format("{}: {}", file(), assumption));
+    assumptions_.push_back(std::move(assumption));
+  }
+
+  Schema schema_;
+  Monitor monitor_;
+  MissingMarks marks_;
+  Conventions conventions_;
+  std::size_t capacity_ = 0;
+  /// By column.
+  std::vector<bool> has_warned_;
+  std::vector<bool> has_noted_;
+  std::vector<std::string> assumptions_ = {""};
+};
+
+CaseReader::CaseReader(std::unique_ptr<State> state) : state_(std::move(state)) {}
+CaseReader::CaseReader(CaseReader&&) noexcept = default;
+CaseReader::~CaseReader() = default;
+
+CaseReader::CaseReader(const std::string& path, const Schema& schema, const ReadOptions& options,
+                       const Monitor& monitor, const std::vector<bool>& needed)
+    : CaseReader(std::make_unique<State>(Input::of_file(path, options.encoding), schema, options,
+                                         monitor, needed)) {}
+
+CaseReader CaseReader::of_text(std::string_view text, const Schema& schema,
+                               const ReadOptions& options, const Monitor& monitor) {
+  return CaseReader(std::make_unique<State>(Input::of_text(text, options.encoding), schema, options,
+                                            monitor, std::vector<bool>()));
+}
+
+const std::vector<std::string>& CaseReader::names() const { return state_->names(); }
+
+std::size_t CaseReader::column_named(std::string_view name, std::string_view option) const {
+  return find_column(names(), name, option, state_->file());
+}
+
+std::optional<std::size_t> CaseReader::column_of(std::size_t attribute) const {
+  const std::optional<Converter>& converter = state_->attributes[attribute];
+  return converter ? std::optional(converter->column()) : std::nullopt;
+}
+
+std::optional<std::size_t> CaseReader::decision_column() const {
+  const std::optional<Converter>& converter = state_->decision;
+  return converter ? std::optional(converter->column()) : std::nullopt;
+}
+
+bool CaseReader::next() { return state_->next(); }
+const Cases& CaseReader::cases() const { return state_->cases; }
+std::size_t CaseReader::rows_before() const { return state_->rows_before; }
+std::span<const Cell> CaseReader::actual() const { return state_->actual; }
+
+std::string_view CaseReader::text(std::size_t row, std::size_t column) const {
+  return cell_text(state_->records.cell(row, column));
+}
+
+}  // namespace aq

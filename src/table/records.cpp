@@ -1,0 +1,165 @@
+#include "table/records.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "aq/core/error.hpp"
+#include "aq/core/format.hpp"
+#include "aq/table/text.hpp"
+#include "table/characters.hpp"
+#include "table/dictionary.hpp"
+#include "table/formats.hpp"
+#include "table/limits.hpp"
+
+namespace aq {
+namespace {
+
+/// The start of the file, reaching past the comments that open ARFF and LERS files.
+std::string_view opening(Lines& lines) {
+  for (std::size_t count = 8, seen = 0;; count *= 4) {
+    const std::string_view text = lines.peek(count);
+    std::size_t others = 0;
+    for (std::string_view rest = text; !rest.empty() && others < 4;) {
+      const std::string_view line = trimmed(take_line(rest));
+      if (!line.empty() && line.front() != '%' && line.front() != '!') ++others;
+    }
+    if (others == 4 || (text.size() == seen && count > text.size())) return text;
+    seen = text.size();
+  }
+}
+
+}  // namespace
+
+void CellList::make_room(std::size_t bytes, std::size_t cells) {
+  // A little at a time, so that pages are touched only when needed; capacity still doubles.
+  constexpr std::size_t spare = 256;
+  const std::size_t text_size = this->bytes() + bytes + padding;
+  if (text_.size() < text_size) text_.resize(text_size + spare);
+  if (starts_.size() <= size_ + cells) starts_.resize(size_ + cells + spare);
+}
+
+void CellList::add(std::string_view cell) {
+  make_room(cell.size() + 1, 1);
+  const std::size_t start = bytes();
+  cell.copy(text_.data() + start, cell.size());
+  starts_[++size_] = start + cell.size() + 1;
+}
+
+// The two loops below write at every character and advance only at a cell's end: no branch depends
+// on the text.
+
+void CellList::add_delimited(std::string_view line, char delimiter) {
+  make_room(line.size(), line.size() + 1);
+  std::uint32_t at = bytes();
+  line.copy(text_.data() + at, line.size());
+  std::uint32_t* next = &starts_[size_ + 1];
+#pragma GCC unroll 4
+  for (const char c : line) {
+    *next = ++at;
+    next += static_cast<int>(c == delimiter);
+  }
+  size_ = next - starts_.data();
+}
+
+void CellList::add_words(std::string_view text) {
+  make_room(text.size() + 1, text.size() / 2 + 2);
+  char* const stored = text_.data();
+  std::uint32_t at = bytes();
+  std::uint32_t* next = &starts_[size_ + 1];
+  unsigned was_in_word = 0;
+  for (const char c : text) {
+    const auto is_in_word = static_cast<unsigned>(static_cast<unsigned char>(c) > ' ');
+    stored[at] = c;
+    at += is_in_word | was_in_word;
+    *next = at;
+    next += was_in_word & ~is_in_word;
+    was_in_word = is_in_word;
+  }
+  *next = at + 1;
+  size_ = next - starts_.data() - 1 + was_in_word;
+}
+
+bool RecordReader::read(Records& records, std::size_t bytes) {
+  records.width = header_.names.size();
+  records.cells.truncate(0);
+  records.lines.clear();
+  add_records(records, bytes);
+  if (records.size() == 0 && !has_given_records_) {
+    lines_.fail(header_.line, "there is a header but no rows below it");
+  }
+  has_given_records_ = true;
+  for (std::size_t record = 0; record < records.size(); ++record) {
+    const char* const start = records.cell(record, 0).data();
+    const std::string_view last = records.cell(record, records.width - 1);
+    if (last.data() - start + last.size() <= limits::cell_bytes) continue;
+    for (std::size_t column = 0; column < records.width; ++column) {
+      if (records.cell(record, column).size() <= limits::cell_bytes) continue;
+      throw DataError(
+          aq::format("{}: the cell is longer than the limit of {} MB: shorten it",
+                     cell_place(input().name(), records.lines[record], header_.names[column]),
+                     limits::cell_bytes / limits::megabyte));
+    }
+  }
+  return records.size() > 0;
+}
+
+void RecordReader::set_header(Header header) {
+  const std::size_t width = header.names.size();
+  if (width == 0) lines_.fail(header.line, "the header names no columns");
+  if (width > limits::columns) {
+    lines_.fail(header.line,
+                aq::format("{} columns are more than the limit of {}", width, limits::columns));
+  }
+  Dictionary seen;
+  for (std::size_t column = 0; column < width; ++column) {
+    const Code first = seen.code_of(composed(header.names[column]));
+    if (first == column) continue;
+    lines_.fail(header.line, aq::format("columns {} and {} have the duplicate name {}: rename one",
+                                        first + 1, column + 1, cited(header.names[column])));
+  }
+  header.roles.resize(width);
+  header.domains.resize(width);
+  header_ = std::move(header);
+}
+
+std::unique_ptr<RecordReader> open_records(Input input, const ReadOptions& options,
+                                           const Monitor& monitor,
+                                           const std::vector<std::string>& expected) {
+  Lines lines(std::move(input));
+  while (lines.number() < options.skip.value_or(0)) {
+    if (lines.next().empty()) lines.fail(lines.number() + 1, "the file ends here: check --skip");
+  }
+  const std::string_view text = opening(lines);
+  const bool is_arff = starts_like_arff(text);
+  if (!is_arff && (options.delimiter || !starts_like_lers(text))) {
+    return open_csv(std::move(lines), options, monitor, expected);
+  }
+  if (options.delimiter || options.no_header) {
+    monitor.warn(aq::format("{}: --delimiter and --no-header do not apply to {} files",
+                            lines.input().name(), is_arff ? "ARFF" : "LERS"));
+  }
+  return is_arff ? open_arff(std::move(lines)) : open_lers(std::move(lines));
+}
+
+std::size_t find_column(const std::vector<std::string>& names, std::string_view name,
+                        std::string_view option, std::string_view file) {
+  const auto exact = std::ranges::find(names, name);
+  if (exact != names.end()) return exact - names.begin();
+  if (const std::optional<std::size_t> column = NameIndex(names).find(name)) return *column;
+  throw UsageError(aq::format("{} names {}, which is not a column of {}: it has {}", option,
+                              cited(name), file, some_cited(names)));
+}
+
+std::string some_cited(const std::vector<std::string>& names) {
+  constexpr std::size_t most = 8;
+  std::vector<std::string> shown;
+  for (std::size_t i = 0; i < std::min(most, names.size()); ++i) shown.push_back(cited(names[i]));
+  const std::string list = joined(shown, ", ");
+  return names.size() > most ? aq::format("{} and {} more", list, names.size() - most) : list;
+}
+
+std::string cell_place(std::string_view file, std::size_t line, std::string_view column) {
+  return aq::format("{}: line {}, column {}", file, line, cited(column));
+}
+
+}  // namespace aq

@@ -1,0 +1,125 @@
+#include "aq/table/text.hpp"
+
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <memory>
+#include <new>
+
+#include "table/characters.hpp"
+
+namespace aq {
+namespace {
+
+/// No-break, thin, zero-width, narrow and ideographic spaces, and a stray byte-order mark.
+constexpr std::array<std::string_view, 6> wide_spaces = {"\u00a0", "\u2009", "\u200b",
+                                                         "\u202f", "\u3000", "\ufeff"};
+
+std::size_t leading_space(std::string_view text) {
+  if (text.empty()) return 0;
+  if (is_ascii(text.front())) return is_space(text.front()) ? 1 : 0;
+  for (const std::string_view space : wide_spaces) {
+    if (text.starts_with(space)) return space.size();
+  }
+  return 0;
+}
+
+std::size_t trailing_space(std::string_view text) {
+  if (text.empty()) return 0;
+  if (is_ascii(text.back())) return is_space(text.back()) ? 1 : 0;
+  for (const std::string_view space : wide_spaces) {
+    if (text.ends_with(space)) return space.size();
+  }
+  return 0;
+}
+
+std::string normalised(std::string_view text, bool fold) {
+  if (std::ranges::all_of(text, is_ascii)) {
+    std::string result(text);
+    if (fold) std::ranges::transform(result, result.begin(), to_lower);
+    return result;
+  }
+  utf8proc_uint8_t* mapped = nullptr;
+  const auto length =
+      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                   static_cast<utf8proc_ssize_t>(text.size()), &mapped,
+                   static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE |
+                                                  (fold ? UTF8PROC_CASEFOLD : UTF8PROC_STABLE)));
+  const std::unique_ptr<void, void (*)(void*)> owner(mapped, std::free);
+  if (length == UTF8PROC_ERROR_NOMEM) throw std::bad_alloc();
+  return length < 0 ? std::string(text) : std::string(reinterpret_cast<char*>(mapped), length);
+}
+
+/// `1` for `1.0`, as a whole number comes back from a tool that stored it as a real.
+std::string_view without_zero_fraction(std::string_view text) {
+  std::string_view rest = text;
+  take(rest, "-");
+  if (take_while(rest, is_digit).empty()) return text;
+  const bool is_zeros = rest.size() > 1 && rest.front() == '.' &&
+                        rest.find_first_not_of('0', 1) == std::string_view::npos;
+  return is_zeros ? text.substr(0, text.size() - rest.size()) : text;
+}
+
+std::string key_of(std::string_view text, bool fold) {
+  std::string key = normalised(without_zero_fraction(trimmed(text)), fold);
+  std::size_t length = 0;
+  for (std::string_view rest = key; !rest.empty();) {
+    const std::size_t space = leading_space(rest);
+    if (space == 0) {
+      key[length++] = rest.front();
+    } else if (length > 0 && key[length - 1] != ' ') {
+      key[length++] = ' ';
+    }
+    rest.remove_prefix(std::max<std::size_t>(space, 1));
+  }
+  key.resize(length);
+  return key;
+}
+
+}  // namespace
+
+std::int32_t take_character(std::string_view& text) {
+  utf8proc_int32_t point = 0;
+  const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                       static_cast<utf8proc_ssize_t>(text.size()), &point);
+  text.remove_prefix(length < 0 ? 1 : length);
+  return length < 0 ? 0xfffd : point;
+}
+
+std::string_view trimmed(std::string_view text) {
+  while (const std::size_t space = leading_space(text)) text.remove_prefix(space);
+  while (const std::size_t space = trailing_space(text)) text.remove_suffix(space);
+  return text;
+}
+
+std::string composed(std::string_view text) { return normalised(text, false); }
+
+std::string cased_key(std::string_view text) { return key_of(text, false); }
+
+std::string value_key(std::string_view text) { return key_of(text, true); }
+
+std::string name_key(std::string_view text) {
+  std::string key = value_key(text);
+  std::erase_if(key, [](char c) { return c == ' ' || c == '_' || c == '-' || c == '.'; });
+  return key;
+}
+
+NameIndex::NameIndex(const std::vector<std::string>& names) : names_(names) {
+  for (std::size_t i = 0; i < names.size(); ++i) by_key_.emplace(name_key(names[i]), i);
+}
+
+std::optional<std::size_t> NameIndex::find(std::string_view name) const {
+  const auto [first, last] = by_key_.equal_range(name_key(name));
+  if (first != last && std::next(first) == last) return first->second;
+  for (const auto key : {composed, value_key}) {
+    const auto fits = [&, wanted = key(name)](const auto& entry) {
+      return key(names_[entry.second]) == wanted;
+    };
+    if (std::count_if(first, last, fits) == 1) return std::find_if(first, last, fits)->second;
+  }
+  return std::nullopt;
+}
+
+}  // namespace aq
