@@ -63,6 +63,7 @@ class CaseReader::State {
   }
 
   const std::vector<std::string>& names() const { return reader->header().names; }
+  const Schema& schema() const { return schema_; }
   const std::string& file() const { return reader->input().name(); }
 
   bool next() {
@@ -169,6 +170,7 @@ CaseReader CaseReader::of_text(std::string_view text, const Schema& schema,
                                             monitor, std::vector<bool>()));
 }
 
+const Schema& CaseReader::schema() const { return state_->schema(); }
 const std::vector<std::string>& CaseReader::names() const { return state_->names(); }
 
 std::size_t CaseReader::column_named(std::string_view name, std::string_view option) const {

@@ -39,6 +39,7 @@ class TableMaker {
         conventions_(options, sheet.header.may_have_decimal_commas) {}
 
   Table make() {
+    const std::size_t records = sheet_.row_count;
     Coding decision = code_decision();
     if (drop_undecided_rows(decision)) decision = code_decision();
     check_for_totals();
@@ -50,7 +51,8 @@ class TableMaker {
     Schema schema{{}, std::move(decision.attribute), options_.missing_marks, marks_.meaning()};
     std::vector<Column> columns = convert_attributes(schema.attributes);
     note_constant_columns(schema, columns);
-    return {std::move(schema), std::move(columns), std::move(classes), sheet_.records};
+    return {std::move(schema), std::move(columns), std::move(classes), sheet_.records,
+            records - sheet_.row_count};
   }
 
  private:

@@ -31,6 +31,7 @@ class CaseReader {
   CaseReader(CaseReader&&) noexcept;
   ~CaseReader();
 
+  const Schema& schema() const;
   /// The names of all the file's columns.
   const std::vector<std::string>& names() const;
   /// The column that the user named with `option`; a UsageError if there is none.

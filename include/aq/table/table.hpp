@@ -16,8 +16,8 @@ class Table {
  public:
   /// `records` gives each row's place among the file's data records, from 0; leave it empty when
   /// no record was left out.
-  Table(Schema schema, std::vector<Column> columns, std::vector<Code> classes,
-        RowList records = {});
+  Table(Schema schema, std::vector<Column> columns, std::vector<Code> classes, RowList records = {},
+        std::size_t records_left_out = 0);
 
   const Schema& schema() const { return schema_; }
   std::size_t row_count() const { return classes_.size(); }
@@ -32,6 +32,9 @@ class Table {
   /// The row's number as users count: data records from 1, those without a decision included.
   std::size_t row_number(Row row) const { return (records_.empty() ? row : records_[row]) + 1; }
 
+  /// The file's data records, those without a decision included.
+  std::size_t record_count() const { return row_count() + records_left_out_; }
+
   RowList all_rows() const { return first_rows(row_count()); }
 
   /// How many of `rows` each class has.
@@ -45,6 +48,7 @@ class Table {
   std::shared_ptr<const std::vector<Column>> columns_;
   std::vector<Code> classes_;
   RowList records_;
+  std::size_t records_left_out_;
 };
 
 }  // namespace aq
