@@ -120,14 +120,17 @@ AQ_DISPATCHED void measure(const Metric& metric, const float* point, const float
 template <Norm norm>
 [[gnu::always_inline]] inline unsigned reach(const Metric& metric, const float* block,
                                              const float* radii, const Extent* box) {
+  const Floats zero = {};
   Floats sum = {};
   Floats x;
   for (const Metric::Term& term : metric.terms().first(metric.numeric_terms())) {
     std::memcpy(&x, block + term.axis * lanes, sizeof x);
     const Floats below = box->low - x;
     const Floats above = x - box->high;
-    auto outside = Floats((Bits(below) & (below > 0)) | (Bits(above) & (above > 0)));
-    weigh<norm>(outside, term.scale);
+    Floats outside = below > above ? below : above;
+    outside = outside > zero ? outside : zero;
+    outside *= term.scale;
+    if constexpr (norm == Norm::euclidean) outside *= outside;
     sum += outside;
     ++box;
   }

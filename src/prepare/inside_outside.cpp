@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "aq/core/parallel.hpp"
 #include "aq/distance/neighbours.hpp"
@@ -67,7 +68,8 @@ double Grouping::purity() const {
 
 InsideOutside::InsideOutside(const Metric& metric, const Points& points)
     : axes_(points.dimensions()), large_(points.size() * points.dimensions() > 100'000) {
-  const auto sort_axis = [&](std::size_t a) {
+  const auto sort_axis = [&](std::size_t term) {
+    const std::size_t a = metric.terms()[term].axis;
     Axis& axis = axes_[a];
     axis = {metric.is_nominal(a), metric.range(a)};
     if (axis.range == 0) return;
@@ -77,13 +79,15 @@ InsideOutside::InsideOutside(const Metric& metric, const Points& points)
     }
     std::ranges::stable_sort(axis.entries, {}, &Entry::coordinate);
   };
-  parallel_for(axes_.size(), sort_axis, large_);
+  parallel_for(metric.terms().size(), sort_axis, large_);
 }
 
-std::vector<std::vector<double>> InsideOutside::gains(const Grouping& grouping) const {
-  std::vector<std::vector<double>> gains(axes_.size(), std::vector<double>(grouping.clusters));
+Gains InsideOutside::gains(const Grouping& grouping) const {
+  Gains gains(axes_.size());
   const auto measure = [&](std::size_t a) {
     const Axis& axis = axes_[a];
+    if (axis.entries.empty()) return;
+    gains[a].resize(grouping.clusters);
     // By cluster: its members, its majority, and the others, who are counted to spare a branch.
     std::vector<Spread> spreads(3 * grouping.clusters);
     for (const auto [coordinate, point] : axis.entries) {
@@ -102,21 +106,33 @@ std::vector<std::vector<double>> InsideOutside::gains(const Grouping& grouping) 
   return gains;
 }
 
-void update_weights(std::span<double> weights, const std::vector<std::vector<double>>& gains,
-                    WeightUpdate update, double rate, double limit) {
-  // Far enough inside a double's range that no number of clusters or rounds leaves it.
-  constexpr double least = 1e-9;
-  constexpr double most = 1e100;
-  for (std::size_t a = 0; a < weights.size(); ++a) {
-    double& weight = weights[a];
-    if (weight == 0) continue;
+std::optional<double> steady_rate(const Gains& gains, WeightUpdate update) {
+  double squares = 0;
+  double moving = 0;
+  for (const std::vector<double>& by_cluster : gains) {
+    const double total = std::accumulate(by_cluster.begin(), by_cluster.end(), 0.0);
+    squares += total * total;
+    if (!by_cluster.empty()) ++moving;
+  }
+  if (squares < 1e-24) return std::nullopt;
+  const double typical_move = update == WeightUpdate::additive ? 0.15 : 0.08;
+  return typical_move / std::sqrt(squares / moving);
+}
+
+void update_weights(std::vector<double>& weights, const Gains& gains, WeightUpdate update,
+                    double rate, double limit) {
+  constexpr double most = 1e100;  // Thousands of clusters could multiply a weight out of range.
+  std::vector<double> updated = weights;
+  for (std::size_t a = 0; a < updated.size(); ++a) {
+    double& weight = updated[a];
     for (const double gain : gains[a]) {
       weight = update == WeightUpdate::additive
                    ? weight + rate * gain
                    : weight * (1 + std::clamp(rate * gain, -limit, limit));
-      weight = std::clamp(weight, least, most);
     }
+    weight = std::clamp(weight, 0.0, most);
   }
+  if (std::ranges::max(updated) > 0) weights = std::move(updated);
 }
 
 }  // namespace aq

@@ -2,12 +2,16 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "aq/prepare/weights.hpp"
 
 namespace aq {
+
+/// s - m by attribute, then cluster. None for one that is constant or starts without weight.
+using Gains = std::vector<std::vector<double>>;
 
 /// Points in clusters, and the majority class of each cluster.
 struct Grouping {
@@ -16,7 +20,6 @@ struct Grouping {
   /// For each point, 1 if it is in its cluster's majority class.
   std::vector<std::uint8_t> in_majority;
 
-  Grouping() = default;
   /// Of equally common classes, a cluster's majority is that of the member first in `tie_order`.
   Grouping(std::vector<std::uint32_t> assignment, std::span<const Code> classes);
 
@@ -30,8 +33,8 @@ class InsideOutside {
  public:
   InsideOutside(const Metric& metric, const Points& points);
 
-  /// s - m by attribute, then cluster; 0 where fewer than two of the majority are known.
-  std::vector<std::vector<double>> gains(const Grouping& grouping) const;
+  /// A gain is 0 where fewer than two of the majority are known.
+  Gains gains(const Grouping& grouping) const;
 
  private:
   struct Entry {
@@ -49,8 +52,13 @@ class InsideOutside {
   bool large_ = false;
 };
 
-/// Applies each cluster's gain to each weight in turn. Weights of 0 stay, and no other becomes 0.
-void update_weights(std::span<double> weights, const std::vector<std::vector<double>>& gains,
-                    WeightUpdate update, double rate, double limit);
+/// The rate at which `gains` move weights by a fixed amount, whatever the table's scale and the
+/// number of clusters; nothing if they would not move at all.
+std::optional<double> steady_rate(const Gains& gains, WeightUpdate update);
+
+/// Applies each cluster's gain to each weight in turn. No weight ends below 0, and a step that
+/// would leave none above 0 is not taken.
+void update_weights(std::vector<double>& weights, const Gains& gains, WeightUpdate update,
+                    double rate, double limit);
 
 }  // namespace aq

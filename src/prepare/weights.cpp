@@ -1,106 +1,190 @@
 #include "aq/prepare/weights.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
 #include "aq/classify/centroid.hpp"
-#include "aq/cluster/clustering.hpp"
 #include "aq/cluster/kmeans.hpp"
 #include "aq/core/error.hpp"
+#include "aq/core/parallel.hpp"
 #include "aq/core/random.hpp"
 #include "classify/neighbour_vote.hpp"
 #include "prepare/inside_outside.hpp"
+#include "prepare/weight_evaluator.hpp"
 
 namespace aq {
 namespace {
 
 using Weights = std::vector<double>;
 
-/// Weights, their score, and the clustering that was made under them, if one was needed.
-struct Trial {
-  Weights weights;
-  double score = 0;
-  Grouping grouping;
-  Points centroids;
-};
-
-Weights with_mean_one(Weights weights) {
-  const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
-  for (double& weight : weights) weight = weight / sum * static_cast<double>(weights.size());
+/// To a mean of 1 and six decimals, so that what is scored is what people read.
+Weights normalised(Weights weights) {
+  const double heaviest = weights.empty() ? 1 : std::ranges::max(weights);
+  for (double& weight : weights) weight /= heaviest;
+  const double mean =
+      std::accumulate(weights.begin(), weights.end(), 0.0) / static_cast<double>(weights.size());
+  for (double& weight : weights) weight = std::round(weight / mean * 1e6) / 1e6;
   return weights;
 }
 
-/// Scores weights by the chosen evaluator.
-class Judge {
+/// Each weight to the power `quarters` / 4. Roots, unlike pow, round alike everywhere.
+Weights raised(Weights weights, int quarters) {
+  for (double& weight : weights) {
+    const double root = std::sqrt(std::sqrt(weight));
+    weight = 1;
+    for (int i = 0; i < quarters; ++i) weight *= root;
+  }
+  return weights;
+}
+
+/// Without the lightest weights that together hold at most `share` of the whole.
+Weights trimmed(Weights weights, double share) {
+  Weights ascending = weights;
+  std::ranges::sort(ascending);
+  double allowance = share * static_cast<double>(weights.size());
+  const auto lightest_kept =
+      std::ranges::find_if(ascending, [&](double weight) { return (allowance -= weight) < 0; });
+  std::ranges::replace_if(
+      weights, [&](double weight) { return weight < *lightest_kept; }, 0);
+  return weights;
+}
+
+class Learner {
  public:
-  Judge(const Table& table, RowSpan rows, const DistanceOptions& start,
-        const WeightOptions& options)
-      : table_(table),
-        rows_(rows),
-        options_(options),
+  Learner(const Table& table, RowSpan rows, const DistanceOptions& start,
+          const WeightOptions& options, const Monitor& monitor)
+      : options_(options),
+        monitor_(monitor),
         metric_(table, rows, start),
         points_(metric_.embed(table, rows)),
-        sample_(sample_points(rows.size(), options.sample, options.seed)) {
-    for (const Row row : rows) classes_.push_back(table.class_of(row));
+        evaluator_(table, rows, metric_, points_, options),
+        start_(normalised(start.weights.empty() ? Weights(table.attribute_count(), 1)
+                                                : start.weights)),
+        threaded_(points_.size() * points_.dimensions() > 2'000) {}
+
+  void search_at_random() {
+    Random random(options_.seed, 1);
+    std::vector<Weights> draws(options_.rounds + 1, start_);
+    for (Weights& weights : std::span(draws).subspan(1)) {
+      for (double& weight : weights) weight = weight > 0 ? 1 - random.unit() : 0;
+      weights = normalised(std::move(weights));
+    }
+    try_all(std::move(draws));
   }
 
-  const Metric& metric() const { return metric_; }
-  const Points& points() const { return points_; }
-
-  /// k-means goes on from the centroids of `previous`: that is quicker than a new start, and the
-  /// score then reflects the weights rather than the luck of the start.
-  Trial assess(Weights weights, const Trial& previous) const {
-    Trial trial{with_mean_one(std::move(weights))};
-    const Metric metric = metric_.reweighted(trial.weights);
-    if (options_.evaluator == Evaluator::q) {
-      Clustering clustering = cluster_points(
-          metric, points_, classes_,
-          {.beta = options_.beta, .restarts = 1, .candidates = 200, .seed = options_.seed});
-      trial.score = clustering.q;
-      trial.grouping = Grouping(std::move(clustering.cluster_of), classes_);
-      return trial;
+  /// Neighbours of the current weights are tried two at a time, for two threads' sake.
+  void climb() {
+    Random random(options_.seed, 1);
+    try_all({start_});
+    WeightRound current = best();
+    while (rounds_left() > 0) {
+      std::vector<Weights> moves(std::min<std::size_t>(2, rounds_left()), current.weights);
+      for (Weights& weights : moves) {
+        for (double& weight : weights) weight *= 1 + options_.step * (2 * random.unit() - 1);
+        weights = normalised(std::move(weights));
+      }
+      for (const WeightRound& tried : try_all(std::move(moves))) {
+        if (!evaluator_.is_better(current.score, tried.score)) current = tried;
+      }
     }
-    if (uses_kmeans(options_)) {
-      KMeans clustering = k_means(metric, previous.centroids);
-      trial.grouping = Grouping(std::move(clustering.cluster_of), classes_);
-      trial.centroids = std::move(clustering.centroids);
-    }
-    trial.score = options_.evaluator == Evaluator::knn ? accuracy(metric) : trial.grouping.purity();
-    return trial;
   }
 
-  bool no_worse(double score, double than) const {
-    return options_.evaluator == Evaluator::q ? score <= than : score >= than;
+  /// The steps rank the attributes well, but settle neither how steeply the weights should fall
+  /// nor where noise begins. Given enough rounds, the last eight leave that to the evaluator.
+  void update_inside_outside(std::size_t clusters) {
+    constexpr std::array powers{2, 5, 6, 8};
+    constexpr std::array shares{0.05, 0.12, 0.22, 0.35};
+    const bool polish = options_.rounds >= 2 * (powers.size() + shares.size());
+    take_steps(options_.rounds - (polish ? powers.size() + shares.size() : 0), clusters);
+    if (!polish) return;
+    try_variants(powers, raised);
+    try_variants(shares, trimmed);
+  }
+
+  LearntWeights result() && {
+    learnt_.weights = best().weights;
+    learnt_.score_before = learnt_.rounds.front().score;
+    learnt_.score_after = best().score;
+    return std::move(learnt_);
   }
 
  private:
-  KMeans k_means(const Metric& metric, const Points& centroids) const {
-    if (centroids.size() > 0) return kmeans_from(metric, points_, centroids, 2);
-    const std::size_t clusters = options_.clusters.value_or(clusters_for_classes(table_, rows_));
-    return kmeans(metric, points_, {.clusters = clusters, .seed = options_.seed});
+  const WeightRound& best() const { return learnt_.rounds[learnt_.chosen_round]; }
+  std::size_t rounds_left() const { return options_.rounds + 1 - learnt_.rounds.size(); }
+
+  /// Scores each as a round of its own, and returns those rounds.
+  std::span<const WeightRound> try_all(std::vector<Weights> candidates) {
+    const std::size_t first = learnt_.rounds.size();
+    for (Weights& weights : candidates) learnt_.rounds.push_back({0, std::move(weights)});
+    const std::span<WeightRound> tried = std::span(learnt_.rounds).subspan(first);
+    const auto score = [&](std::size_t i) {
+      tried[i].score = evaluator_.score(tried[i].weights);
+      monitor_.progress("learning weights", first + i, options_.rounds);
+    };
+    parallel_for(tried.size(), score, threaded_);
+    for (std::size_t i = 0; i < tried.size(); ++i) {
+      if (evaluator_.is_better(tried[i].score, best().score)) learnt_.chosen_round = first + i;
+    }
+    return tried;
   }
 
-  double accuracy(const Metric& metric) const {
-    if (rows_.size() < 2) return 0;
-    const NeighbourVote vote(table_, rows_, metric, points_, 1);
-    return static_cast<double>(vote.count_right(sample_, vote.predict_own(points_, sample_))) /
-           static_cast<double>(sample_.size());
+  template <class Settings, class Vary>
+  void try_variants(const Settings& settings, Vary vary) {
+    std::vector<Weights> variants;
+    variants.reserve(settings.size());
+    for (const auto setting : settings)
+      variants.push_back(normalised(vary(best().weights, setting)));
+    try_all(std::move(variants));
   }
 
-  const Table& table_;
-  RowSpan rows_;
+  /// Each step clusters afresh, and briefly: the chance patterns of one clustering would otherwise
+  /// be rewarded again and again. A step needs no score, so the two run side by side.
+  void take_steps(std::size_t steps, std::size_t clusters) {
+    constexpr std::size_t kmeans_rounds = 2;
+    const InsideOutside inside_outside(metric_, points_);
+    std::optional<double> rate = options_.rate;
+    const auto step = [&](Weights weights, std::uint64_t seed) {
+      const Points centroids = points_.select(sample_points(points_.size(), clusters, seed));
+      KMeans kmeans = kmeans_from(metric_.reweighted(weights), points_, centroids, kmeans_rounds);
+      const Gains gains =
+          inside_outside.gains({std::move(kmeans.cluster_of), evaluator_.classes()});
+      if (!rate) rate = steady_rate(gains, options_.update);
+      update_weights(weights, gains, options_.update, rate.value_or(0), options_.limit);
+      return normalised(std::move(weights));
+    };
+
+    Random seeds(options_.seed, 1);
+    Weights current = start_;
+    for (std::size_t round = 0; round < steps; ++round) {
+      Weights next;
+      const auto work = [&](std::size_t job) {
+        if (job == 0) next = step(current, seeds.next());
+        if (job == 1) try_all({current});
+      };
+      parallel_for(2, work, threaded_);
+      current = std::move(next);
+    }
+    try_all({current});
+  }
+
   const WeightOptions& options_;
-  Metric metric_;
-  Points points_;
-  std::vector<Code> classes_;
-  std::vector<std::uint32_t> sample_;
+  const Monitor& monitor_;
+  const Metric metric_;
+  const Points points_;
+  const WeightEvaluator evaluator_;
+  const Weights start_;
+  const bool threaded_;
+  LearntWeights learnt_;
 };
 
-void check(RowSpan rows, const WeightOptions& options) {
-  if (rows.empty()) throw DataError("there are no rows to learn weights from");
+void check(const Table& table, RowSpan rows, const WeightOptions& options) {
+  if (rows.empty() || table.attribute_count() == 0) {
+    throw DataError("learning weights needs at least 1 row and 1 attribute");
+  }
   if (options.clusters == 0U || options.sample == 0) {
-    throw UsageError("weight learning needs at least 1 cluster and a sample of at least 1 row");
+    throw UsageError("learning weights needs at least 1 cluster and a sample of at least 1 row");
   }
   if (!(options.limit > 0 && options.limit < 1 && options.step > 0 && options.step < 1)) {
     throw UsageError("the limit and the step of weight learning must be above 0 and below 1");
@@ -115,45 +199,25 @@ std::string_view score_name(Evaluator evaluator) {
 }
 
 bool uses_kmeans(const WeightOptions& options) {
-  return options.evaluator == Evaluator::purity ||
-         (options.evaluator == Evaluator::knn && options.search == WeightSearch::inside_outside);
+  return options.evaluator == Evaluator::purity || options.search == WeightSearch::inside_outside;
 }
 
 LearntWeights learn_weights(const Table& table, RowSpan rows, const DistanceOptions& start,
                             const WeightOptions& options, const Monitor& monitor) {
-  check(rows, options);
-  const Judge judge(table, rows, start, options);
-  std::optional<InsideOutside> inside_outside;
-  if (options.search == WeightSearch::inside_outside) {
-    inside_outside.emplace(judge.metric(), judge.points());
+  check(table, rows, options);
+  Learner learner(table, rows, start, options, monitor);
+  if (options.search == WeightSearch::random) {
+    learner.search_at_random();
+  } else if (options.search == WeightSearch::hill_climbing) {
+    learner.climb();
+  } else {
+    // A heavy attribute stops gaining once the clusters split on it. With coarse clusters the
+    // first attributes to gain would keep gaining, and crowd out others that matter as much.
+    constexpr std::size_t clusters_a_class = 10;
+    learner.update_inside_outside(
+        options.clusters.value_or(clusters_for_classes(table, rows, clusters_a_class)));
   }
-  Random random(options.seed, 1);
-
-  Trial current =
-      judge.assess(start.weights.empty() ? Weights(table.attribute_count(), 1) : start.weights, {});
-  LearntWeights learnt{.rounds = {{current.score, current.weights}}};
-  for (std::size_t round = 1; round <= options.rounds; ++round) {
-    Weights weights = current.weights;
-    if (inside_outside) {
-      auto gains = inside_outside->gains(current.grouping);
-      update_weights(weights, gains, options.update, options.rate.value_or(1), options.limit);
-    } else if (options.search == WeightSearch::hill_climbing) {
-      for (double& weight : weights) weight *= 1 + options.step * (2 * random.unit() - 1);
-    } else {
-      for (double& weight : weights) weight = weight > 0 ? 1 - random.unit() : 0;
-    }
-    Trial trial = judge.assess(std::move(weights), current);
-    learnt.rounds.push_back({trial.score, trial.weights});
-    if (!judge.no_worse(learnt.rounds[learnt.chosen_round].score, trial.score)) {
-      learnt.chosen_round = round;
-    }
-    if (inside_outside || judge.no_worse(trial.score, current.score)) current = std::move(trial);
-    monitor.progress("learning weights", round, options.rounds);
-  }
-  learnt.weights = learnt.rounds[learnt.chosen_round].weights;
-  learnt.score_before = learnt.rounds.front().score;
-  learnt.score_after = learnt.rounds[learnt.chosen_round].score;
-  return learnt;
+  return std::move(learner).result();
 }
 
 }  // namespace aq

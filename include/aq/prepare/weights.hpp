@@ -31,18 +31,19 @@ enum class WeightUpdate : std::uint8_t { multiplicative, additive };
 struct WeightOptions {
   WeightSearch search = WeightSearch::inside_outside;
   Evaluator evaluator = Evaluator::knn;
-  std::size_t rounds = 40;
+  std::size_t rounds = 32;
 
-  /// Inside/outside. The a of w x (1 + a(s - m)) or of w + a(s - m). Unset: it suits the table.
+  /// Inside/outside. The a of w x (1 + a(s - m)) or of w + a(s - m). Unset: from the first step's
+  /// size.
   std::optional<double> rate;
-  WeightUpdate update = WeightUpdate::multiplicative;
+  WeightUpdate update = WeightUpdate::additive;
   /// The most that one cluster's multiplicative step changes a weight, as a share; below 1.
   double limit = 0.2;
   /// Hill climbing. The most that a round changes a weight, as a share; below 1.
   double step = 0.3;
 
-  /// Of k-means, which serves the purity evaluator and, beside the 1-NN one, inside/outside.
-  /// Unset: five a class.
+  /// Of k-means, which serves inside/outside and the purity evaluator. Unset: ten a class for the
+  /// one and five for the other.
   std::optional<std::size_t> clusters;
   /// Of the q evaluator.
   double beta = 0.1;
@@ -59,14 +60,14 @@ struct WeightRound {
   std::vector<double> weights;
 };
 
-/// All weights are by attribute, with a mean of 1.
+/// All weights are by attribute, with a mean of 1, to six decimals.
 struct LearntWeights {
   std::vector<double> weights;
   double score_before = 0;
   double score_after = 0;
   /// What each round tried; round 0 is the start.
   std::vector<WeightRound> rounds;
-  /// The round with the best score, which gave `weights`.
+  /// The first round with the best score, which gave `weights`.
   std::size_t chosen_round = 0;
 };
 
