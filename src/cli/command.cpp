@@ -2,10 +2,14 @@
 
 namespace aq::cli {
 
+std::unique_ptr<Command> make_classify();
+std::unique_ptr<Command> make_export();
 std::unique_ptr<Command> make_manual();
 
 std::span<const CommandEntry> commands() {
   static const std::vector<CommandEntry> entries = {
+      {"classify", "lers-classify", "Classify a table's rows by rules", make_classify},
+      {"export", "", "Write rules as SQL, JSON or a LERS rule file, or recount them", make_export},
       {"manual", "", "", make_manual},
   };
   return entries;
