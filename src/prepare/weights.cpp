@@ -114,8 +114,9 @@ class Learner {
   const WeightRound& best() const { return learnt_.rounds[learnt_.chosen_round]; }
   std::size_t rounds_left() const { return options_.rounds + 1 - learnt_.rounds.size(); }
 
-  /// Scores each as a round of its own, and returns those rounds.
-  std::span<const WeightRound> try_all(std::vector<Weights> candidates) {
+  /// Scores each as a round of its own, and returns those rounds. A step of inside/outside has
+  /// evidence of its own, so an equal score is enough for it to become the best.
+  std::span<const WeightRound> try_all(std::vector<Weights> candidates, bool is_step = false) {
     const std::size_t first = learnt_.rounds.size();
     for (Weights& weights : candidates) learnt_.rounds.push_back({0, std::move(weights)});
     const std::span<WeightRound> tried = std::span(learnt_.rounds).subspan(first);
@@ -125,7 +126,10 @@ class Learner {
     };
     parallel_for(tried.size(), score, threaded_);
     for (std::size_t i = 0; i < tried.size(); ++i) {
-      if (evaluator_.is_better(tried[i].score, best().score)) learnt_.chosen_round = first + i;
+      if (evaluator_.is_better(tried[i].score, best().score) ||
+          (is_step && tried[i].score == best().score)) {
+        learnt_.chosen_round = first + i;
+      }
     }
     return tried;
   }
@@ -161,12 +165,12 @@ class Learner {
       Weights next;
       const auto work = [&](std::size_t job) {
         if (job == 0) next = step(current, seeds.next());
-        if (job == 1) try_all({current});
+        if (job == 1) try_all({current}, true);
       };
       parallel_for(2, work, threaded_);
       current = std::move(next);
     }
-    try_all({current});
+    try_all({current}, true);
   }
 
   const WeightOptions& options_;

@@ -67,7 +67,7 @@ struct LearntWeights {
   double score_after = 0;
   /// What each round tried; round 0 is the start.
   std::vector<WeightRound> rounds;
-  /// The first round with the best score, which gave `weights`.
+  /// The round with the best score, which gave `weights`.
   std::size_t chosen_round = 0;
 };
 
