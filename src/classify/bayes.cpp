@@ -1,0 +1,107 @@
+#include "aq/classify/bayes.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "aq/core/error.hpp"
+#include "classify/density.hpp"
+
+namespace aq {
+namespace {
+
+/// A sum of exponentials that cannot overflow.
+class LogSum {
+ public:
+  void add(double logarithm) {
+    // Below this, a term is lost in the rounding.
+    constexpr double negligible = -37;
+    const double gap = -std::abs(logarithm - largest_);
+    const double smaller = gap < negligible ? 0 : std::exp(gap);
+    scaled_ = logarithm > largest_ ? scaled_ * smaller + 1 : scaled_ + smaller;
+    largest_ = std::max(largest_, logarithm);
+  }
+  double logarithm() const { return scaled_ == 1 ? largest_ : largest_ + std::log(scaled_); }
+  /// The share of the sum that a term of this size is.
+  double share(double logarithm) const { return std::exp(logarithm - largest_) / scaled_; }
+
+ private:
+  double largest_ = -std::numeric_limits<double>::infinity();
+  double scaled_ = 0;
+};
+
+class Bayes final : public Classifier {
+ public:
+  Bayes(const Table& table, RowSpan rows, std::span<const Code> class_of);
+
+  std::vector<Prediction> classify(const Cases& cases) const override;
+  ModelSize size() const override {
+    std::size_t densities = 0;
+    for (const Concept& model : concepts_) densities += model.subclasses.size();
+    return {.prototypes = densities};
+  }
+
+ private:
+  struct Concept {
+    Code code = 0;
+    std::size_t rows = 0;
+    std::vector<Density> subclasses;
+  };
+
+  /// In the order that settles ties.
+  std::vector<Concept> concepts_;
+};
+
+Bayes::Bayes(const Table& table, RowSpan rows, std::span<const Code> class_of) {
+  if (rows.empty()) throw DataError("there are no rows to learn from");
+  std::vector<RowList> members(table.class_count());
+  std::vector<Code> met;
+  for (const Row row : rows) {
+    RowList& subclass = members[table.class_of(row)];
+    if (subclass.empty()) met.push_back(table.class_of(row));
+    subclass.push_back(row);
+  }
+  const Domains domains(table, rows);
+  for (const Code subclass : met) {
+    const Code code = class_of.empty() ? subclass : class_of[subclass];
+    auto model = std::ranges::find(concepts_, code, &Concept::code);
+    if (model == concepts_.end()) model = concepts_.insert(model, {code, 0, {}});
+    model->rows += members[subclass].size();
+    model->subclasses.emplace_back(domains, table, members[subclass]);
+  }
+  std::ranges::stable_sort(concepts_, std::greater(), &Concept::rows);
+}
+
+std::vector<Prediction> Bayes::classify(const Cases& cases) const {
+  const std::size_t count = cases.size();
+  std::vector<Prediction> predictions(count);
+  std::vector<double> best(count, -std::numeric_limits<double>::infinity());
+  std::vector<LogSum> evidence(count);
+  std::vector<double> scores(count);
+  for (const Concept& model : concepts_) {
+    std::vector<LogSum> joint(count);
+    for (const Density& density : model.subclasses) {
+      density.score(cases, scores);
+      for (std::size_t i = 0; i < count; ++i) joint[i].add(scores[i]);
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      const double score = joint[i].logarithm();
+      evidence[i].add(score);
+      if (score <= best[i]) continue;
+      best[i] = score;
+      predictions[i].decision = model.code;
+    }
+  }
+  for (std::size_t i = 0; i < count; ++i) predictions[i].confidence = evidence[i].share(best[i]);
+  return predictions;
+}
+
+}  // namespace
+
+std::unique_ptr<Classifier> fit_bayes(const Table& table, RowSpan rows,
+                                      std::span<const Code> class_of) {
+  return std::make_unique<Bayes>(table, rows, class_of);
+}
+
+}  // namespace aq

@@ -1,0 +1,212 @@
+#include "aq/cluster/clustering.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <tuple>
+
+#include "aq/cluster/kmeans.hpp"
+#include "aq/core/error.hpp"
+#include "aq/core/format.hpp"
+#include "cluster/insertions.hpp"
+#include "cluster/searches.hpp"
+
+namespace aq {
+namespace {
+
+/// AHSC's matrix for this many rows takes 400 MB.
+constexpr std::size_t most_merged = 10'000;
+
+/// Representatives, and each point's index among them.
+struct Assignment {
+  RowList representatives;
+  std::vector<std::uint32_t> cluster_of;
+};
+
+void check(const ClusterOptions& options, std::size_t points) {
+  if (points == 0) throw DataError("there are no rows to cluster");
+  if (!(options.beta > 0 && options.beta <= 2)) {
+    throw UsageError(format("--beta must be above 0 and at most 2, not {}", options.beta));
+  }
+  if (options.algorithm == Algorithm::spam && !options.clusters) {
+    throw UsageError("--algorithm spam needs the number of clusters: give --clusters K");
+  }
+  if (options.clusters == 0U || options.restarts == 0U || options.candidates == 0U ||
+      options.population == 0) {
+    throw UsageError("--clusters, --restarts, --candidates and --population must be at least 1");
+  }
+}
+
+std::size_t candidate_limit(const ClusterOptions& options, std::span<const Code> classes) {
+  const Algorithm algorithm = options.algorithm;
+  if (algorithm == Algorithm::kmeans) return classes.size();
+  std::size_t limit = Space::most_stored;
+  if (algorithm == Algorithm::sridhcr || algorithm == Algorithm::spam) {
+    limit = std::min(limit, Insertions::affordable(classes.size(), std::ranges::max(classes) + 1));
+  }
+  limit = options.candidates.value_or(std::max(limit, options.clusters.value_or(0)));
+  return algorithm == Algorithm::ahsc ? std::min(limit, most_merged) : limit;
+}
+
+RowList search(Space& space, const ClusterOptions& options, const Monitor& monitor) {
+  const std::size_t classes = space.fitness().classes;
+  const std::size_t clusters = options.clusters.value_or(classes);
+  if (options.algorithm == Algorithm::tds) return tds(space, monitor);
+  if (options.algorithm == Algorithm::ahsc) {
+    const auto root = static_cast<std::size_t>(std::sqrt(space.size()));
+    return ahsc(space, options.clusters.value_or(classes + root), monitor);
+  }
+  space.store_distances();
+  if (options.algorithm == Algorithm::spam) return spam(space, clusters, monitor);
+  if (options.algorithm == Algorithm::scec) return scec(space, options, monitor);
+  if (options.algorithm == Algorithm::pam) return pam(space, clusters, options.seed, monitor);
+  return sridhcr(space, options, monitor);
+}
+
+/// Searches `count` of the points as if they were all.
+RowList search_sample(const Space& space, std::span<const Code> classes, std::size_t count,
+                      const ClusterOptions& options, const Monitor& monitor) {
+  Random random(options.seed, ~std::uint64_t{0});
+  const RowList sample = stratified_sample(first_rows(space.size()), classes, count, random);
+  const Points points = space.points().select(sample);
+  std::vector<Code> sample_classes(count);
+  std::ranges::transform(sample, sample_classes.begin(), [&](Row point) { return classes[point]; });
+  Space smaller(space.metric(), points, sample_classes, options.beta, count, options.seed);
+  RowList representatives = search(smaller, options, monitor);
+  for (Row& point : representatives) point = sample[point];
+  return representatives;
+}
+
+Assignment assign_to_nearest(const Space& space, RowList representatives) {
+  const Partition partition(space, representatives);
+  Assignment assignment{std::move(representatives), std::vector<std::uint32_t>(space.size())};
+  for (Row point = 0; point < space.size(); ++point) {
+    assignment.cluster_of[point] = partition.slot_of(point);
+  }
+  return assignment;
+}
+
+/// The member nearest to a centroid represents its cluster.
+Assignment assign_by_kmeans(const Space& space, const ClusterOptions& options) {
+  const std::size_t clusters = options.clusters.value_or(space.fitness().classes);
+  const KMeans means = kmeans(space.metric(), space.points(),
+                              {.clusters = std::min(clusters, space.size()), .seed = options.seed});
+  Assignment assignment{{}, means.cluster_of};
+  for (const RowList& members : means.members()) {
+    assignment.representatives.push_back(std::ranges::min(members, [&](Row a, Row b) {
+      return nearer({means.distances[a], a}, {means.distances[b], b});
+    }));
+  }
+  return assignment;
+}
+
+std::vector<Cluster> count_clusters(const Space& space, const Assignment& assignment) {
+  std::vector<Cluster> clusters;
+  for (const Row point : assignment.representatives) {
+    clusters.push_back(
+        {point, space.class_of(point), 0, std::vector<std::size_t>(space.class_codes())});
+  }
+  for (Row point = 0; point < space.size(); ++point) {
+    Cluster& cluster = clusters[assignment.cluster_of[point]];
+    ++cluster.size;
+    ++cluster.class_sizes[space.class_of(point)];
+  }
+  // By point, so that a last tie goes to the class met first, whatever the codes.
+  for (Row point = 0; point < space.size(); ++point) {
+    Cluster& cluster = clusters[assignment.cluster_of[point]];
+    const auto claim = [&](Code code) {
+      return std::tuple(cluster.class_sizes[code], code == space.class_of(cluster.representative),
+                        space.class_sizes()[code]);
+    };
+    if (claim(space.class_of(point)) > claim(cluster.majority)) {
+      cluster.majority = space.class_of(point);
+    }
+  }
+  return clusters;
+}
+
+Clustering summarise(const Space& space, const Assignment& assignment) {
+  std::vector<Cluster> clusters = count_clusters(space, assignment);
+  RowList order = first_rows(clusters.size());
+  std::ranges::sort(order, {}, [&](Row index) {
+    return std::pair(space.size() - clusters[index].size, clusters[index].representative);
+  });
+
+  Clustering clustering;
+  std::vector<std::uint32_t> rank(order.size());
+  std::size_t minority = 0;
+  for (const Row index : order) {
+    rank[index] = clustering.clusters.size();
+    minority += clusters[index].size - clusters[index].class_sizes[clusters[index].majority];
+    clustering.clusters.push_back(std::move(clusters[index]));
+  }
+  for (const std::uint32_t index : assignment.cluster_of) {
+    clustering.cluster_of.push_back(rank[index]);
+  }
+  const Fitness& fitness = space.fitness();
+  clustering.beta = fitness.beta;
+  clustering.classes = fitness.classes;
+  clustering.impurity = fitness.impurity(minority);
+  clustering.penalty = fitness.penalty(order.size());
+  clustering.q = fitness.q(minority, order.size());
+  return clustering;
+}
+
+}  // namespace
+
+std::string_view algorithm_name(Algorithm algorithm) {
+  constexpr std::array<std::string_view, 7> names = {"sridhcr", "spam", "tds",   "scec",
+                                                     "ahsc",    "pam",  "kmeans"};
+  return names[static_cast<std::size_t>(algorithm)];
+}
+
+bool takes_cluster_count(Algorithm algorithm) {
+  return algorithm == Algorithm::spam || algorithm == Algorithm::ahsc ||
+         algorithm == Algorithm::pam || algorithm == Algorithm::kmeans;
+}
+
+Clustering cluster_points(const Metric& metric, const Points& points, std::span<const Code> classes,
+                          const ClusterOptions& options, const Monitor& monitor) {
+  check(options, points.size());
+  const Algorithm algorithm = options.algorithm;
+  const std::size_t limit = candidate_limit(options, classes);
+  Space space(metric, points, classes, options.beta, limit, options.seed);
+
+  // These two keep something for every pair of rows, or for every row and individual.
+  const bool on_sample =
+      (algorithm == Algorithm::ahsc || algorithm == Algorithm::scec) && points.size() > limit;
+  if (on_sample || space.sampled()) {
+    monitor.note(format("{} a sample of {} rows (--candidates); q and the clusters count every row",
+                        on_sample ? "the search runs on" : "representatives are chosen from",
+                        limit));
+  }
+  Clustering clustering = summarise(
+      space, algorithm == Algorithm::kmeans ? assign_by_kmeans(space, options)
+             : on_sample
+                 ? assign_to_nearest(space, search_sample(space, classes, limit, options, monitor))
+                 : assign_to_nearest(space, search(space, options, monitor)));
+  clustering.algorithm = algorithm;
+  if (on_sample || space.sampled()) clustering.sampled_candidates = limit;
+
+  if (takes_cluster_count(algorithm) && algorithm != Algorithm::ahsc &&
+      options.clusters > clustering.clusters.size()) {
+    monitor.warn(format("made {}, not {}: there are too few different rows to choose from",
+                        counted(clustering.clusters.size(), "cluster"), *options.clusters));
+  }
+  return clustering;
+}
+
+Clustering cluster_rows(const Table& table, RowSpan rows, const DistanceOptions& distance,
+                        const ClusterOptions& options, const Monitor& monitor) {
+  const Metric metric(table, rows, distance);
+  std::vector<Code> classes(rows.size());
+  std::ranges::transform(rows, classes.begin(), [&](Row row) { return table.class_of(row); });
+  Clustering clustering =
+      cluster_points(metric, metric.embed(table, rows), classes, options, monitor);
+  for (Cluster& cluster : clustering.clusters) {
+    cluster.representative = rows[cluster.representative];
+  }
+  return clustering;
+}
+
+}  // namespace aq

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "cluster/partition.hpp"
+
+namespace aq {
+
+/// What inserting each candidate would do to a partition, kept up to date as the partition changes.
+///
+/// For each class in each cluster it counts the points that each candidate would take. From those
+/// counts follow the majority that the cluster would keep, and the majority of the new cluster. A
+/// point is counted again only when it moves, so a step costs its moves, not the whole table.
+class Insertions {
+ public:
+  /// The most candidates whose counts fit in 512 MB, whatever the partition.
+  static std::size_t affordable(std::size_t points, std::size_t classes);
+
+  /// It refers to the partition.
+  explicit Insertions(const Partition& partition);
+
+  /// Call it after each change of the partition.
+  void follow(const Moves& moves);
+
+  /// The insertion that leaves the fewest minority rows, ties by `tie_order`. Nothing if every
+  /// candidate is a representative.
+  std::optional<Step> best() const;
+
+ private:
+  /// One number for each candidate of a slab.
+  using Counts = std::vector<std::int32_t>;
+
+  /// The points of one class in one cluster.
+  struct Group {
+    Code code = 0;
+    std::int32_t size = 0;
+    /// Where the slabs count them.
+    std::uint32_t place = 0;
+  };
+  using Groups = std::vector<Group>;
+
+  /// One change of the partition, as the slabs need it.
+  struct Update {
+    std::vector<Groups> before;
+    std::vector<Groups> after;
+    RowList points;
+    std::vector<std::uint32_t> from_places;
+    std::vector<std::uint32_t> to_places;
+  };
+
+  /// Some candidates, few enough to stay in the cache.
+  struct Slab {
+    Targets candidates;
+    Counts tie_orders;
+    /// The points that each candidate would take: by the place of their group, and by class.
+    std::vector<Counts> from_group;
+    std::vector<Counts> from_class;
+    /// The sum of the majorities that the present clusters would keep.
+    Counts kept;
+
+    Slab(const Space& space, RowList members);
+    void tally(const std::vector<Groups>& clusters, std::int32_t sign);
+  };
+
+  Group& group(Slot slot, Code code);
+  void update(Slab& slab, const Moves& moves, const Update& change) const;
+
+  const Partition& partition_;
+  std::vector<Groups> groups_;
+  std::uint32_t places_ = 0;
+  std::vector<std::uint32_t> free_places_;
+  std::vector<Slab> slabs_;
+};
+
+}  // namespace aq

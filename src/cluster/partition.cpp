@@ -1,0 +1,156 @@
+#include "cluster/partition.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "aq/core/dispatch.hpp"
+
+namespace aq {
+namespace {
+
+constexpr float infinity = std::numeric_limits<float>::infinity();
+
+/// Makes `offered` the best of each point to which it is strictly nearer, its own points aside.
+AQ_DISPATCHED void offer(Row offered, Slot slot, const float* __restrict distances,
+                         const Slot* __restrict own, std::size_t count, float* __restrict least,
+                         Row* __restrict best) {
+  for (std::size_t i = 0; i < padded(count); ++i) {
+    const float distance = distances[i];
+    const float held = least[i];
+    const Row wins = -(static_cast<Row>(distance < held) & static_cast<Row>(own[i] != slot));
+    least[i] = wins != 0 ? distance : held;
+    best[i] = (offered & wins) | (best[i] & ~wins);
+  }
+}
+
+}  // namespace
+
+Partition::Partition(const Space& space, RowSpan representatives)
+    : space_(&space), slot_of_(space.size(), vacant), distances_(padded(space.size()), infinity) {
+  for (const Row point : representatives) insert(DistancesFrom(space, point));
+}
+
+Slot Partition::open_slot(Row representative) {
+  const auto slot = static_cast<Slot>(std::ranges::find(slots_, vacant) - slots_.begin());
+  if (slot == slots_.size()) {
+    slots_.emplace_back();
+    majority_sizes_.push_back(0);
+    counts_.resize(slots_.size() * space_->class_codes());
+  }
+  slots_[slot] = representative;
+  ++size_;
+  return slot;
+}
+
+Moves Partition::insert(const DistancesFrom& point) {
+  const Slot slot = open_slot(point.point());
+  const RowList reached = points_within(point.data(), distances_.data(), space_->size());
+  Moves moves;
+  moves.reserve(reached.size());
+  for (const Row other : reached) {
+    const Slot from = slot_of_[other];
+    const Neighbour held = from == vacant ? Neighbour{infinity, vacant} : nearest(other);
+    if (!nearer({point[other], point.point()}, held)) continue;
+    moves.push_back({other, from, held});
+    slot_of_[other] = slot;
+    distances_[other] = point[other];
+  }
+  recount(moves);
+  return moves;
+}
+
+Moves Partition::remove(RowSpan representatives) {
+  const RowList before = slots_;
+  for (const Row point : representatives) slots_[slot_of_[point]] = vacant;
+  size_ -= representatives.size();
+
+  RowList orphans(space_->size() + 1);
+  std::size_t found = 0;
+  for (Row point = 0; point < space_->size(); ++point) {
+    orphans[found] = point;
+    found += slots_[slot_of_[point]] == vacant ? 1 : 0;
+  }
+  orphans.resize(found);
+
+  const std::vector<Neighbour> heirs = runners_up(orphans);
+  Moves moves(found);
+  for (std::size_t i = 0; i < found; ++i) {
+    const Row point = orphans[i];
+    moves[i] = {point, slot_of_[point], {distances_[point], before[slot_of_[point]]}};
+    slot_of_[point] = slot_of_[heirs[i].point];
+    distances_[point] = heirs[i].distance;
+  }
+  recount(moves);
+  return moves;
+}
+
+void Partition::become(RowSpan representatives) {
+  RowList unwanted;
+  for (const Row point : slots_) {
+    if (point != vacant && !std::ranges::binary_search(representatives, point)) {
+      unwanted.push_back(point);
+    }
+  }
+  for (const Row point : representatives) {
+    if (!is_representative(point)) insert(DistancesFrom(*space_, point));
+  }
+  if (!unwanted.empty()) remove(unwanted);
+}
+
+void Partition::recount(const Moves& moves) {
+  const std::size_t codes = space_->class_codes();
+  std::vector<Slot> changed;
+  changed.reserve(size_ + 1);
+  const auto add = [&](Slot slot, Code code, int amount) {
+    counts_[slot * codes + code] += amount;
+    if (majority_sizes_[slot] == vacant) return;
+    in_majority_ -= std::exchange(majority_sizes_[slot], vacant);
+    changed.push_back(slot);
+  };
+  for (const Move& move : moves) {
+    if (move.from != vacant) add(move.from, space_->class_of(move.point), -1);
+    add(slot_of_[move.point], space_->class_of(move.point), 1);
+  }
+  for (const Slot slot : changed) {
+    majority_sizes_[slot] = std::ranges::max(std::span(&counts_[slot * codes], codes));
+    in_majority_ += majority_sizes_[slot];
+  }
+}
+
+RowList Partition::representatives() const {
+  RowList points = slots_;
+  std::erase(points, vacant);
+  std::ranges::sort(points);
+  return points;
+}
+
+RowList Partition::members(Slot slot) const {
+  RowList points;
+  for (Row point = 0; point < slot_of_.size(); ++point) {
+    if (slot_of_[point] == slot) points.push_back(point);
+  }
+  return points;
+}
+
+std::vector<Neighbour> Partition::runners_up(RowList points) const {
+  RowList offered = slots_;
+  std::erase(offered, vacant);
+  std::ranges::sort(offered, {}, tie_order);
+
+  const std::size_t count = points.size();
+  std::vector<Slot> own(padded(count));
+  std::ranges::transform(points, own.begin(), [this](Row point) { return slot_of_[point]; });
+  std::vector<float> least(own.size(), infinity);
+  RowList best(own.size(), vacant);
+  Targets(*space_, std::move(points)).visit(offered, [&](std::size_t i, const float* distances) {
+    offer(offered[i], slot_of_[offered[i]], distances, own.data(), count, least.data(),
+          best.data());
+  });
+
+  std::vector<Neighbour> neighbours(count);
+  for (std::size_t i = 0; i < count; ++i) neighbours[i] = {least[i], best[i]};
+  return neighbours;
+}
+
+}  // namespace aq

@@ -1,0 +1,109 @@
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "aq/core/error.hpp"
+#include "aq/core/format.hpp"
+#include "aq/core/parallel.hpp"
+#include "cluster/partition.hpp"
+#include "cluster/searches.hpp"
+
+namespace aq {
+namespace {
+
+/// The share of children that are not plain copies.
+constexpr double varied = 0.95;
+
+/// A child starts as a copy of a parent's partition, so it costs only what differs.
+struct Individual {
+  RowList representatives;
+  Partition partition;
+};
+using Population = std::vector<Individual>;
+
+void check_memory(const Space& space, std::size_t population) {
+  constexpr std::size_t most_bytes = std::size_t{1} << 30U;
+  const std::size_t clusters = std::min(2 * space.fitness().classes, space.size());
+  const std::size_t bytes = 2 * (8 * space.size() + 4 * clusters * space.class_codes() + 256);
+  if (population <= most_bytes / bytes) return;
+  throw UsageError(format("SCEC would need over 1 GB for this table: give --population {} or less",
+                          most_bytes / bytes));
+}
+
+const Individual& tournament(const Population& population, Random& random) {
+  const Individual& first = population[random.below(population.size())];
+  const Individual& second = population[random.below(population.size())];
+  return second.partition.q() < first.partition.q() ? second : first;
+}
+
+/// Inserts, deletes or replaces one representative.
+RowList mutation(const Space& space, RowList set, Random& random) {
+  enum Kind : std::uint8_t { insertion, deletion, replacement };
+  const auto kind = static_cast<Kind>(random.below(3));
+  const Row newcomer = space.candidates()[random.below(space.candidates().size())];
+  if (kind != deletion && std::ranges::binary_search(set, newcomer)) return set;
+  if (kind == deletion && set.size() == 1) return set;
+  if (kind != insertion) set.erase(set.begin() + std::ptrdiff_t(random.below(set.size())));
+  if (kind != deletion) set.insert(std::ranges::lower_bound(set, newcomer), newcomer);
+  return set;
+}
+
+/// Keeps the shared representatives, and each other one with probability 1/2.
+RowList crossover(const RowList& mother, const RowList& father, Random& random) {
+  RowList both;
+  std::ranges::merge(mother, father, std::back_inserter(both));
+  RowList child;
+  for (std::size_t i = 0; i < both.size(); ++i) {
+    const bool shared = i + 1 < both.size() && both[i] == both[i + 1];
+    if (shared || random.below(2) == 0) child.push_back(both[i]);
+    if (shared) ++i;
+  }
+  return child.empty() ? mother : child;
+}
+
+void breed(const Population& parents, double mutation_rate, Random& random, Individual& child) {
+  child = tournament(parents, random);
+  RowList& set = child.representatives;
+  const double draw = random.unit();
+  if (draw >= varied) return;
+  set = draw < mutation_rate ? mutation(child.partition.space(), std::move(set), random)
+                             : crossover(set, tournament(parents, random).representatives, random);
+  child.partition.become(set);
+}
+
+}  // namespace
+
+RowList scec(const Space& space, const ClusterOptions& options, const Monitor& monitor) {
+  check_memory(space, options.population);
+  Population parents;
+  parents.reserve(options.population);
+  for (Random random(options.seed); parents.size() < options.population;) {
+    Partition partition(space, random_start(space, random));
+    parents.push_back({partition.representatives(), std::move(partition)});
+  }
+  Population children = parents;
+  Individual best = parents.front();
+  const auto remember_best = [&] {
+    for (const Individual& individual : parents) {
+      if (individual.partition.q() < best.partition.q()) best = individual;
+    }
+  };
+
+  remember_best();
+  for (std::size_t generation = 1; generation <= options.generations; ++generation) {
+    const double left = static_cast<double>(options.generations - generation) /
+                        static_cast<double>(std::max<std::size_t>(1, options.generations - 1));
+    const auto make_child = [&](std::size_t i) {
+      Random random(options.seed, generation * children.size() + i);
+      breed(parents, varied * left, random, children[i]);
+    };
+    parallel_for(children.size(), make_child, children.size() * space.size() > 50'000);
+    std::swap(parents, children);
+    remember_best();
+    monitor.progress("SCEC generations", generation, options.generations);
+    if (best.partition.q() == 0) break;
+  }
+  return best.representatives;
+}
+
+}  // namespace aq

@@ -1,0 +1,55 @@
+#include <algorithm>
+
+#include "cluster/insertions.hpp"
+#include "cluster/searches.hpp"
+
+namespace aq {
+namespace {
+
+Row largest_class_medoid(const Space& space) {
+  const std::size_t largest = std::ranges::max(space.class_sizes());
+  Row first = 0;
+  while (space.class_sizes()[space.class_of(first)] < largest) ++first;
+  RowList members;
+  for (Row point = first; point < space.size(); ++point) {
+    if (space.class_of(point) == space.class_of(first)) members.push_back(point);
+  }
+  return space.medoid(members);
+}
+
+}  // namespace
+
+RowList spam(const Space& space, std::size_t clusters, const Monitor& monitor) {
+  RowList representatives = {largest_class_medoid(space)};
+  if (clusters == 1) return representatives;
+  Partition partition(space, representatives);
+  Insertions insertions(partition);
+  const auto insert = [&](Row point) {
+    insertions.follow(partition.insert(DistancesFrom(space, point)));
+  };
+
+  while (partition.size() < clusters) {
+    const std::optional<Step> step = insertions.best();
+    if (!step) break;
+    insert(step->point);
+    representatives.push_back(step->point);
+    monitor.progress("SPAM additions", partition.size(), clusters);
+  }
+
+  // Each in turn gives way to the best candidate for its place, until a whole round changes none.
+  for (std::size_t turn = 0, unchanged = 0; unchanged < partition.size(); ++turn, ++unchanged) {
+    if (partition.size() == 1 || partition.minority() == 0) break;
+    Row& point = representatives[turn % representatives.size()];
+    const std::size_t minority = partition.minority();
+    insertions.follow(partition.remove({&point, 1}));
+    if (const auto step = insertions.best(); step && step->minority < minority) {
+      point = step->point;
+      unchanged = 0;
+    }
+    insert(point);
+    monitor.progress("SPAM swaps tried", turn + 1, 0);
+  }
+  return representatives;
+}
+
+}  // namespace aq

@@ -1,0 +1,166 @@
+#include "aq/prepare/decompose.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <map>
+#include <utility>
+
+#include "aq/cluster/kmeans.hpp"
+#include "aq/core/error.hpp"
+#include "aq/core/format.hpp"
+#include "aq/core/parallel.hpp"
+#include "aq/distance/neighbours.hpp"
+#include "aq/table/text.hpp"
+#include "prepare/merging.hpp"
+
+// Until the end, subclasses hold point numbers: places among the rows that are decomposed.
+
+namespace aq {
+namespace {
+
+/// The points of each class that has any, in the order in which the classes are met.
+std::vector<RowList> points_by_class(std::span<const Code> classes, std::size_t codes) {
+  std::vector<RowList> members(codes);
+  for (Row point = 0; point < classes.size(); ++point) members[classes[point]].push_back(point);
+  std::erase_if(members, [](const RowList& points) { return points.empty(); });
+  std::ranges::sort(members, {}, [](const RowList& points) { return points.front(); });
+  return members;
+}
+
+/// Subclasses for one class, before the small ones are dissolved.
+struct Draft {
+  Subclasses parts;
+  /// One for each part.
+  Points centres;
+  /// The class's points that are in no part.
+  RowList strays;
+};
+
+/// Strays, and the points of parts under `min_rows`, join the part with the nearest centre.
+Subclasses settle(const Metric& metric, const Points& points, Draft draft, std::size_t min_rows) {
+  Subclasses kept;
+  RowList kept_indices;
+  for (Row i = 0; i < draft.parts.size(); ++i) {
+    RowList& part = draft.parts[i];
+    if (part.size() < std::max<std::size_t>(min_rows, 1)) {
+      draft.strays.insert(draft.strays.end(), part.begin(), part.end());
+    } else {
+      kept.push_back(std::move(part));
+      kept_indices.push_back(i);
+    }
+  }
+  if (kept.empty()) {
+    kept.push_back(std::move(draft.strays));
+  } else if (!draft.strays.empty()) {
+    const NeighbourLists homes =
+        nearest(metric, draft.centres.select(kept_indices), points.select(draft.strays), 1);
+    for (std::size_t i = 0; i < draft.strays.size(); ++i) {
+      kept[homes[i][0].point].push_back(draft.strays[i]);
+    }
+  }
+  for (RowList& part : kept) std::ranges::sort(part);
+  return kept;
+}
+
+/// A part for each cluster in which the class is the majority.
+Draft draft_from_clusters(const Points& points, const Clustering& clustering, Code code,
+                          const RowList& members) {
+  Draft draft;
+  std::map<std::uint32_t, RowList> by_cluster;
+  for (const Row point : members) {
+    const std::uint32_t cluster = clustering.cluster_of[point];
+    const bool at_home = clustering.clusters[cluster].majority == code;
+    (at_home ? by_cluster[cluster] : draft.strays).push_back(point);
+  }
+  RowList representatives;
+  for (auto& [cluster, part] : by_cluster) {
+    representatives.push_back(clustering.clusters[cluster].representative);
+    draft.parts.push_back(std::move(part));
+  }
+  draft.centres = points.select(representatives);
+  return draft;
+}
+
+Draft draft_by_kmeans(const Metric& metric, const Points& points, const RowList& members,
+                      const DecomposeOptions& options, std::uint64_t seed) {
+  const std::size_t roomy = members.size() / (2 * std::max<std::size_t>(options.min_rows, 1));
+  const std::size_t clusters = std::min(std::max<std::size_t>(roomy, 2), options.subclasses);
+  KMeans means = kmeans(metric, points.select(members), {.clusters = clusters, .seed = seed});
+  Draft draft{means.members(), std::move(means.centroids), {}};
+  for (RowList& part : draft.parts) {
+    for (Row& point : part) point = members[point];
+  }
+  return draft;
+}
+
+/// `classes` holds rows of the table.
+Decomposition name_subclasses(const Table& table, std::vector<Subclasses> classes) {
+  std::vector<Subclasses> by_code(table.class_count(), Subclasses(1));
+  for (Subclasses& parts : classes) {
+    std::ranges::sort(parts, {},
+                      [](const RowList& rows) { return std::pair(-std::ssize(rows), rows[0]); });
+    const Code code = table.class_of(parts[0][0]);
+    by_code[code] = std::move(parts);
+  }
+
+  const Attribute& decision = table.schema().decision;
+  Attribute subclasses{decision.name, Type::nominal, {}};
+  std::vector<Code> class_of;
+  std::vector<Code> firsts;
+  // Classes that differ only in case share a counter, or a reader would take them for one.
+  std::map<std::string, std::size_t> numbers;
+  for (Code code = 0; code < by_code.size(); ++code) {
+    firsts.push_back(class_of.size());
+    class_of.resize(class_of.size() + by_code[code].size(), code);
+    const std::string stem = decision.values[code] + '_';
+    std::size_t& number = numbers[value_key(stem)];
+    while (subclasses.values.size() < class_of.size()) {
+      subclasses.values.push_back(format("{}{}", stem, ++number));
+    }
+  }
+
+  std::vector<Code> labels(table.row_count());
+  std::ranges::transform(table.classes(), labels.begin(), [&](Code code) { return firsts[code]; });
+  for (const Subclasses& parts : by_code) {
+    for (Code i = 1; i < parts.size(); ++i) {
+      for (const Row row : parts[i]) labels[row] += i;
+    }
+  }
+  return {table.relabelled(std::move(subclasses), std::move(labels)), std::move(class_of)};
+}
+
+}  // namespace
+
+Decomposition decompose(const Table& table, RowSpan rows, const DistanceOptions& distance,
+                        const DecomposeOptions& options, const ClusterOptions& clustering,
+                        const Monitor& monitor) {
+  if (rows.empty()) throw DataError("there are no rows to decompose");
+  if (options.subclasses == 0) throw UsageError("--subclasses must be at least 1");
+  const Metric metric(table, rows, distance);
+  const Points points = metric.embed(table, rows);
+  std::vector<Code> codes(rows.size());
+  std::ranges::transform(rows, codes.begin(), [&](Row row) { return table.class_of(row); });
+  const std::vector<RowList> members = points_by_class(codes, table.class_count());
+
+  const bool per_class = options.method == Decompose::per_class;
+  const Clustering clusters =
+      per_class ? Clustering{} : cluster_points(metric, points, codes, clustering, monitor);
+  std::vector<Subclasses> classes(members.size());
+  std::atomic<std::size_t> done = 0;
+  const auto split_class = [&](std::size_t i) {
+    Draft draft = per_class
+                      ? draft_by_kmeans(metric, points, members[i], options, clustering.seed)
+                      : draft_from_clusters(points, clusters, codes[members[i][0]], members[i]);
+    classes[i] = settle(metric, points, std::move(draft), options.min_rows);
+    for (RowList& part : classes[i]) {
+      for (Row& point : part) point = rows[point];
+    }
+    monitor.progress("splitting classes", ++done, classes.size());
+  };
+  parallel_for(classes.size(), split_class, rows.size() > 500);
+
+  if (per_class && options.merge) merge_subclasses(table, rows, classes, clustering.seed, monitor);
+  return name_subclasses(table, std::move(classes));
+}
+
+}  // namespace aq
