@@ -62,7 +62,6 @@ class CaseReader::State {
     if (column) decision = converter(schema_.decision, *column);
   }
 
-  const Schema& schema() const { return schema_; }
   const std::vector<std::string>& names() const { return reader->header().names; }
   const Schema& schema() const { return schema_; }
   const std::string& file() const { return reader->input().name(); }
