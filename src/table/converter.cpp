@@ -30,28 +30,43 @@ void Converter::observe(const Records& records) {
 }
 
 void Converter::convert(const Records& records, Cell* cells) {
+  // Past this many spellings, parsing a number is quicker than looking it up.
+  constexpr std::size_t many = 2048;
   // Forget now and then, so that ever new spellings take no more memory.
-  if (spellings_.size() > 2 * attribute_->values.size() + 4096 ||
+  if (spellings_.size() > 2 * attribute_->values.size() + 16 * many ||
       spellings_.bytes() > 64 * attribute_->values.size() + limits::megabyte) {
     spellings_ = {};
     cells_.clear();
   }
   first_unseen_ = first_folded_ = std::nullopt;
-  for (std::size_t record = 0; record < records.size(); ++record) {
-    const std::string_view raw = records.cell(record, column_);
-    if (quantities_.takes_plain_numbers() && !marks_->has_extra()) {
-      if (const std::optional<double> number = plain_number(raw)) {
-        cells[record] = Cell::of_number(*number);
-        continue;
+  std::array<Code, 256> tile;
+  for (std::size_t begin = 0; begin < records.size(); begin += tile.size()) {
+    const CellList::Slice raw = records.column(column_, begin);
+    const auto spellings = std::span(tile).first(std::min(tile.size(), records.size() - begin));
+    if (spellings_.size() > many && convert_plain(raw, {cells + begin, spellings.size()})) continue;
+    spellings_.code_cells(raw, spellings);
+    for (std::size_t i = 0; i < spellings.size(); ++i) {
+      if (spellings[i] == cells_.size()) {
+        position_ = begin + i;
+        cells_.push_back(cell_of(raw[i]));
       }
+      cells[begin + i] = cells_[spellings[i]];
     }
-    const Code spelling = spellings_.code_of_cell(raw);
-    if (spelling == cells_.size()) {
-      position_ = record;
-      cells_.push_back(cell_of(raw));
-    }
-    cells[record] = cells_[spelling];
   }
+}
+
+bool Converter::convert_plain(CellList::Slice raw, std::span<Cell> cells) const {
+  if (!quantities_.takes_plain_numbers()) return false;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    if (const std::optional<Missing> kind = marks_->kind_of(raw[i])) {
+      cells[i] = Cell::of_missing(*kind);
+    } else if (const std::optional<double> number = plain_number(raw[i])) {
+      cells[i] = Cell::of_number(*number);
+    } else {
+      return false;
+    }
+  }
+  return true;
 }
 
 Cell Converter::cell_of(std::string_view raw) {

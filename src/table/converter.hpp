@@ -36,6 +36,8 @@ class Converter {
   std::string assumption() const { return quantities_.assumption(); }
 
  private:
+  /// False unless all are plain numbers or missing.
+  bool convert_plain(CellList::Slice raw, std::span<Cell> cells) const;
   Cell cell_of(std::string_view raw);
   Cell value_of(std::string_view text);
   Cell quantity_of(std::string_view text);

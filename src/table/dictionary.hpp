@@ -3,13 +3,14 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "aq/table/schema.hpp"
+#include "table/cell_list.hpp"
 
 namespace aq {
 
@@ -26,11 +27,8 @@ class Dictionary {
   std::optional<Code> find(std::string_view text) const;
   /// Adds `text` if it is new.
   Code code_of(std::string_view text);
-
-  /// The same for a cell of a CellList, which may be read past its end.
-  Code code_of_cell(std::string_view cell) {
-    return code_of(cell, cell.size() <= sizeof(Key) ? short_key(cell) : key_of(cell));
-  }
+  /// The same for as many cells as there are `codes`, but faster.
+  void code_cells(CellList::Slice cells, std::span<Code> codes);
 
   /// Gives `text` the next code even if it is there already. Nothing can be looked up afterwards.
   void append(std::string_view text) {
@@ -47,37 +45,13 @@ class Dictionary {
   static constexpr Code vacant = ~Code{0};
   static constexpr unsigned first_bits = 6;
 
-  static Key short_key(std::string_view cell) {
-    static constexpr std::array<std::uint64_t, 4> filler = {0, 0, ~0ULL, ~0ULL};
-    Key key;
-    Key mask;
-    std::memcpy(&key, cell.data(), sizeof key);
-    std::memcpy(&mask, reinterpret_cast<const char*>(&filler) + sizeof key - cell.size(),
-                sizeof mask);
-    return {key[0] | mask[0], key[1] | mask[1]};
-  }
   static Key key_of(std::string_view text);
-
-  std::size_t home(const Key& key) const {
-    const std::uint64_t mixed = key[0] * 0x9e3779b97f4a7c15U + key[1] * 0xbf58476d1ce4e5b9U;
-    return ((mixed ^ (mixed >> 32U)) * 0x94d049bb133111ebU) >> shift_;
-  }
-
   /// The slot that has the text, or the vacant one where it belongs.
-  std::size_t slot_of(std::string_view text, const Key& key) const {
-    for (std::size_t slot = home(key);; slot = (slot + 1) & (slots_.size() - 1)) {
-      const Code code = slots_[slot];
-      if (code == vacant) return slot;
-      if (((keys_[code][0] ^ key[0]) | (keys_[code][1] ^ key[1])) != 0) continue;
-      if (text.size() <= sizeof(Key) || (*this)[code] == text) return slot;
-    }
-  }
-
-  Code code_of(std::string_view text, Key key) {
-    const std::size_t slot = slot_of(text, key);
-    return slots_[slot] == vacant ? insert(text, key, slot) : slots_[slot];
-  }
-  Code insert(std::string_view text, Key key, std::size_t slot);
+  std::size_t slot_of(std::string_view text, Key key) const;
+  void grow();
+  /// These stop at the first cell from `index` on that they cannot find, and return its index.
+  std::size_t find_short(CellList::Slice cells, std::span<Code> codes, std::size_t index) const;
+  std::size_t find_letters(CellList::Slice cells, std::span<Code> codes) const;
 
   std::string text_;
   std::vector<std::uint32_t> ends_;

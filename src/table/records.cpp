@@ -1,7 +1,6 @@
 #include "table/records.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
@@ -29,55 +28,6 @@ std::string_view opening(Lines& lines) {
 }
 
 }  // namespace
-
-void CellList::make_room(std::size_t bytes, std::size_t cells) {
-  // A little at a time, so that pages are touched only when needed; capacity still doubles.
-  constexpr std::size_t spare = 256;
-  const std::size_t text_size = this->bytes() + bytes + padding;
-  if (text_.size() < text_size) text_.resize(text_size + spare);
-  if (starts_.size() <= size_ + cells) starts_.resize(size_ + cells + spare);
-}
-
-void CellList::add(std::string_view cell) {
-  make_room(cell.size() + 1, 1);
-  const std::size_t start = bytes();
-  cell.copy(text_.data() + start, cell.size());
-  starts_[++size_] = start + cell.size() + 1;
-}
-
-// The two loops below write at every character and advance only at a cell's end: no branch depends
-// on the text.
-
-void CellList::add_delimited(std::string_view line, char delimiter) {
-  make_room(line.size(), line.size() + 1);
-  std::uint32_t at = bytes();
-  line.copy(text_.data() + at, line.size());
-  std::uint32_t* next = &starts_[size_ + 1];
-#pragma GCC unroll 4
-  for (const char c : line) {
-    *next = ++at;
-    next += static_cast<int>(c == delimiter);
-  }
-  size_ = next - starts_.data();
-}
-
-void CellList::add_words(std::string_view text) {
-  make_room(text.size() + 1, text.size() / 2 + 2);
-  char* const stored = text_.data();
-  std::uint32_t at = bytes();
-  std::uint32_t* next = &starts_[size_ + 1];
-  unsigned was_in_word = 0;
-  for (const char c : text) {
-    const auto is_in_word = static_cast<unsigned>(static_cast<unsigned char>(c) > ' ');
-    stored[at] = c;
-    at += is_in_word | was_in_word;
-    *next = at;
-    next += was_in_word & ~is_in_word;
-    was_in_word = is_in_word;
-  }
-  *next = at + 1;
-  size_ = next - starts_.data() - 1 + was_in_word;
-}
 
 bool RecordReader::read(Records& records, std::size_t bytes) {
   records.width = header_.names.size();

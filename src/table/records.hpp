@@ -10,38 +10,12 @@
 
 #include "aq/core/monitor.hpp"
 #include "aq/table/read_options.hpp"
+#include "table/cell_list.hpp"
 #include "table/lines.hpp"
 
 // The first stage of reading: any format becomes a header and a stream of records.
 
 namespace aq {
-
-/// A run of cells, stored end to end with one byte between them. The `padding` bytes from the
-/// start of any cell may be read, so that short cells can be compared in one step.
-class CellList {
- public:
-  static constexpr std::size_t padding = 16;
-
-  std::size_t size() const { return size_; }
-  std::size_t bytes() const { return starts_[size_]; }
-  std::string_view operator[](std::size_t cell) const {
-    return {text_.data() + starts_[cell], starts_[cell + 1] - starts_[cell] - 1};
-  }
-
-  void add(std::string_view cell);
-  /// Adds the cells of a line that has no quotes. It ends with '\n'.
-  void add_delimited(std::string_view line, char delimiter);
-  /// Adds the runs of characters between white space.
-  void add_words(std::string_view text);
-  void truncate(std::size_t size) { size_ = size; }
-
- private:
-  void make_room(std::size_t bytes, std::size_t cells);
-
-  std::string text_;
-  std::vector<std::uint32_t> starts_ = {0};
-  std::size_t size_ = 0;
-};
 
 /// A batch of records of equal width.
 struct Records {
@@ -53,6 +27,9 @@ struct Records {
   std::size_t size() const { return lines.size(); }
   std::string_view cell(std::size_t record, std::size_t column) const {
     return cells[record * width + column];
+  }
+  CellList::Slice column(std::size_t column, std::size_t first_record = 0) const {
+    return cells.slice(first_record * width + column, width);
   }
 };
 

@@ -89,7 +89,7 @@ void count_rows(Sheet& sheet, const Records& records) {
 
 /// In tiles of rows, so that the records stay in the cache from one column to the next.
 void add_columns(Sheet& sheet, const Records& records, std::span<const std::size_t> columns) {
-  constexpr std::size_t tile = 256;
+  constexpr std::size_t tile = Spellings::tile_rows;
   for (std::size_t begin = 0; begin < records.size(); begin += tile) {
     for (const std::size_t column : columns) {
       sheet.columns[column].add(records, column, begin, std::min(begin + tile, records.size()));
@@ -117,7 +117,8 @@ void read_rows(Sheet& sheet, RecordReader& reader, std::span<const std::size_t> 
     count_rows(sheet, records);
     bytes += records.cells.bytes();
     const std::size_t row_bytes = records.cells.bytes() / records.size();
-    const std::size_t batch = std::clamp(64 * row_bytes, small_batch, 4 * large_batch);
+    const std::size_t batch =
+        std::min(std::max(Spellings::tile_rows * row_bytes, small_batch), 4 * large_batch);
     if (bytes < large_batch || thread_limit() == 1) {
       add_columns(sheet, records, columns);
       reader.read(records, batch);

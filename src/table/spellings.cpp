@@ -20,13 +20,11 @@ Code Spellings::at(Row row) const {
 
 void Spellings::add(const Records& records, std::size_t column, std::size_t begin,
                     std::size_t end) {
-  std::array<Code, 256> found;
+  Tile found{};
   while (begin < end && listed_rows_ == 0 && !are_many_numbers()) {
     const std::size_t count = std::min(found.size(), end - begin);
-    for (std::size_t i = 0; i < count; ++i) {
-      found[i] = dictionary_.code_of_cell(records.cell(begin + i, column));
-    }
-    store(std::span(found).first(count));
+    dictionary_.code_cells(records.column(column, begin), std::span(found).first(count));
+    store(found, count);
     begin += count;
   }
   if (begin == end) return;
@@ -35,13 +33,19 @@ void Spellings::add(const Records& records, std::size_t column, std::size_t begi
   for (; begin < end; ++begin) dictionary_.append(records.cell(begin, column));
 }
 
-void Spellings::store(std::span<const Code> spellings) {
+void Spellings::store(const Tile& spellings, std::size_t count) {
+  // Narrowing a whole tile, whatever the count, is a loop that compilers vectorise.
+  const auto append_to = [&]<class Stored>(std::vector<Stored>& stored) {
+    std::array<Stored, tile_rows> narrowed;
+    for (std::size_t i = 0; i < tile_rows; ++i) narrowed[i] = static_cast<Stored>(spellings[i]);
+    stored.insert(stored.end(), narrowed.data(), narrowed.data() + count);
+  };
   if (size() <= 0x100) {
-    narrow_.insert(narrow_.end(), spellings.begin(), spellings.end());
+    append_to(narrow_);
   } else if (size() <= 0x10000) {
-    medium_.insert(medium_.end(), spellings.begin(), spellings.end());
+    append_to(medium_);
   } else {
-    wide_.insert(wide_.end(), spellings.begin(), spellings.end());
+    append_to(wide_);
   }
 }
 
@@ -57,13 +61,15 @@ Spellings Spellings::of_rows(RowSpan rows) const {
   constexpr Code unused = ~Code{0};
   std::vector<Code> renumbered(size(), unused);
   Spellings kept;
-  for (const Row row : rows) {
-    const Code spelling = at(row);
+  Tile found{};
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const Code spelling = at(rows[i]);
     if (renumbered[spelling] == unused) {
       renumbered[spelling] = kept.size();
       kept.dictionary_.append(dictionary_[spelling]);
     }
-    kept.store({&renumbered[spelling], 1});
+    found[i % tile_rows] = renumbered[spelling];
+    if ((i + 1) % tile_rows == 0 || i + 1 == rows.size()) kept.store(found, i % tile_rows + 1);
   }
   return kept;
 }

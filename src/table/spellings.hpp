@@ -1,8 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <string_view>
 #include <vector>
 
@@ -18,6 +18,9 @@ namespace aq {
 /// them up would cost more than it saves.
 class Spellings {
  public:
+  /// The rows that are looked up at a time.
+  static constexpr std::size_t tile_rows = 256;
+
   Code size() const { return dictionary_.size(); }
   std::size_t bytes() const { return dictionary_.bytes(); }
   std::size_t row_count() const { return indexed_rows() + listed_rows_; }
@@ -45,8 +48,9 @@ class Spellings {
   Row first_row_with(Code spelling) const;
 
  private:
+  using Tile = std::array<Code, tile_rows>;
   std::size_t indexed_rows() const { return narrow_.size() + medium_.size() + wide_.size(); }
-  void store(std::span<const Code> spellings);
+  void store(const Tile& spellings, std::size_t count);
   bool are_many_numbers() const;
 
   Dictionary dictionary_;
