@@ -3,13 +3,17 @@
 namespace aq::cli {
 
 std::unique_ptr<Command> make_classify();
+std::unique_ptr<Command> make_compare();
 std::unique_ptr<Command> make_export();
+std::unique_ptr<Command> make_report();
 std::unique_ptr<Command> make_manual();
 
 std::span<const CommandEntry> commands() {
   static const std::vector<CommandEntry> entries = {
       {"classify", "lers-classify", "Classify a table's rows by rules", make_classify},
+      {"compare", "", "Test whether one validation run is better than another", make_compare},
       {"export", "", "Write rules as SQL, JSON or a LERS rule file, or recount them", make_export},
+      {"report", "", "Show how rules fare on a table, as one HTML page", make_report},
       {"manual", "", "", make_manual},
   };
   return entries;

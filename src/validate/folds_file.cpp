@@ -1,0 +1,102 @@
+#include "aq/validate/folds_file.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+
+#include "aq/core/error.hpp"
+#include "aq/core/format.hpp"
+#include "aq/table/input.hpp"
+#include "aq/table/text.hpp"
+
+namespace aq {
+namespace {
+
+constexpr std::size_t largest_folds_file = std::size_t{1} << 30U;
+
+/// Takes what precedes the first of `separators` off `text`, and the separator too.
+std::string_view take_until(std::string_view& text, std::string_view separators) {
+  const std::string_view taken = text.substr(0, text.find_first_of(separators));
+  text.remove_prefix(std::min(taken.size() + 1, text.size()));
+  return taken;
+}
+
+std::optional<Fold> parse_fold(std::string_view word) {
+  if (word == "-1") return never_tested;
+  Fold fold = 0;
+  const auto [end, error] = std::from_chars(word.begin(), word.end(), fold);
+  if (error != std::errc{} || end != word.end() || fold == never_tested) return std::nullopt;
+  return fold;
+}
+
+/// Each column of numbers.
+std::vector<Partition> parse_columns(std::string_view text, const std::string& source) {
+  std::vector<Partition> columns(1);
+  for (std::size_t number = 1; !text.empty(); ++number) {
+    std::string_view line = trimmed(take_until(text, "\n"));
+    if (line.empty() || (number == 1 && std::isalpha(line.front() & 0xff) != 0)) continue;
+    const bool is_first = columns.front().empty();
+    std::size_t found = 0;
+    for (; !line.empty(); line = trimmed(line), ++found) {
+      const std::string_view word = take_until(line, " \t,");
+      const std::optional<Fold> fold = parse_fold(word);
+      if (!fold) {
+        throw DataError(aq::format(
+            "{}, line {}: {} is not a fold: write a whole number, or -1 for a row never tested",
+            source, number, cited(word)));
+      }
+      if (is_first) columns.resize(found + 1);
+      if (found < columns.size()) columns[found].push_back(*fold);
+    }
+    if (found == columns.size()) continue;
+    throw DataError(aq::format("{}, line {}: {} where earlier lines have {}, one for each repeat",
+                               source, number, counted(found, "fold number"), columns.size()));
+  }
+  return columns;
+}
+
+Partition by_row(const Partition& lines, const Table& table, const std::string& source) {
+  if (lines.size() == table.row_count()) return lines;
+  if (lines.size() != table.record_count()) {
+    throw DataError(aq::format("{} has folds for {}, but the table has {}: give one line a row",
+                               source, counted(lines.size(), "row"), table.record_count()));
+  }
+  Partition partition(table.row_count());
+  for (Row row = 0; row < partition.size(); ++row)
+    partition[row] = lines[table.row_number(row) - 1];
+  return partition;
+}
+
+}  // namespace
+
+std::vector<Partition> read_folds(const std::string& path, const Table& table) {
+  Input input = Input::of_file(path);
+  std::vector<Partition> partitions =
+      parse_columns(input.read_all(largest_folds_file), input.name());
+  for (Partition& partition : partitions) {
+    partition = by_row(partition, table, input.name());
+    const auto [least, most] = std::ranges::minmax(partition);
+    if (least != most) continue;
+    throw DataError(aq::format("{} gives all rows the same number, which leaves none to {}",
+                               input.name(), most == never_tested ? "test" : "train on"));
+  }
+  return partitions;
+}
+
+std::string folds_text(std::span<const Partition> partitions, const Table& table) {
+  std::string text;
+  Row row = 0;
+  for (std::size_t record = 1; record <= table.record_count(); ++record) {
+    const bool has_decision = row < table.row_count() && table.row_number(row) == record;
+    for (const Partition& partition : partitions) {
+      const Fold fold = has_decision ? partition[row] : never_tested;
+      text += fold == never_tested ? "-1" : std::to_string(fold);
+      text += ' ';
+    }
+    text.back() = '\n';
+    if (has_decision) ++row;
+  }
+  return text;
+}
+
+}  // namespace aq
