@@ -4,6 +4,7 @@
 #include "aq/rules/rule_text.hpp"
 #include "aq/table/dates.hpp"
 #include "rules/rule_parser.hpp"
+#include "table/numbers.hpp"
 
 namespace aq {
 namespace {
@@ -13,7 +14,7 @@ bool is_comparison(const Token& token) {
 }
 
 std::optional<double> parse_threshold(const Attribute& attribute, std::string_view text) {
-  return attribute.type == Type::date ? parse_date(text) : parse_decimal(text);
+  return attribute.type == Type::date ? parse_date(text) : parse_number(text);
 }
 
 class ConditionParser {
@@ -84,7 +85,7 @@ class ConditionParser {
 
   void add_value(const Token& value) {
     NameCodes& index = declared_.values[condition_.attribute];
-    if (attribute().type == Type::number && parse_decimal(value.text)) {
+    if (attribute().type == Type::number && parse_number(value.text)) {
       index.intern(value.text, attribute());
     }
     const std::optional<Code> code = index.find(value.text);

@@ -115,7 +115,9 @@ class LersWriter {
   void restate_for_lers(Condition& condition, std::size_t domain_size) {
     const bool was_negated = condition.negated;
     const std::size_t listed = condition.values.size();
-    if (negation_ != Negation::automatic) {
+    if (negation_ == Negation::never && was_negated && listed == domain_size) {
+      condition = {condition.attribute};  // Only unseen values satisfied it.
+    } else if (negation_ != Negation::automatic) {
       restate(condition, domain_size, negation_);
     } else if (!was_negated && listed > 1 && domain_size - listed <= most_negations) {
       restate(condition, domain_size, Negation::always);

@@ -9,6 +9,7 @@
 #include "aq/core/format.hpp"
 #include "aq/rules/lers_file.hpp"
 #include "aq/rules/rule_file.hpp"
+#include "aq/rules/rule_text.hpp"
 #include "aq/table/input.hpp"
 
 namespace aq {
@@ -130,7 +131,8 @@ class RuleParser {
     const std::vector<std::string>& classes = rules().schema.decision.values;
     const std::string& named = classes[rules().otherwise];
     const auto begins_so = [&](const std::string& other) { return other.starts_with(named); };
-    if (text_.ends_with(named) && std::ranges::count_if(classes, begins_so) > 1) {
+    const bool ends_bare = !text_.ends_with('"') && text_.ends_with(name_text(named));
+    if (ends_bare && std::ranges::count_if(classes, begins_so) > 1) {
       scanner_.expected("a line end");
     }
     if (scanner_.next_line()) {

@@ -7,7 +7,7 @@
 
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
-#include "aq/rules/condition.hpp"
+#include "table/numbers.hpp"
 
 namespace aq {
 namespace {
@@ -74,7 +74,7 @@ Token RuleScanner::name(std::string_view what) {
 }
 
 double RuleScanner::number(std::string_view what) {
-  const std::optional<double> number = parse_decimal(token_.text);
+  const std::optional<double> number = parse_number(token_.text);
   if (!number) expected(what);
   if (std::abs(*number) > largest_rule_figure) {
     fail(token_,

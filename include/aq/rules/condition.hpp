@@ -23,9 +23,6 @@ struct Interval {
   bool operator==(const Interval&) const = default;
 };
 
-/// A finite number as rule files spell it, whatever the table's marks and the locale.
-std::optional<double> parse_decimal(std::string_view text);
-
 /// The closed interval that a symbol spells: LERS's `1.5..2.5`, or one number.
 std::optional<Interval> spelt_interval(std::string_view symbol);
 

@@ -1,0 +1,167 @@
+
+#include "aq/classify/rule_classifier.hpp"
+#include "aq/core/error.hpp"
+#include "aq/rules/rule_file.hpp"
+#include "aq/rules/rule_text.hpp"
+#include "export/database.hpp"
+#include "rules/flu_rules.hpp"
+#include "support/catch.hpp"
+#include "support/random_rules.hpp"
+
+namespace aq::test {
+namespace {
+
+/// One engine, held against the classifier on random cases.
+class Trial {
+ public:
+  explicit Trial(Dialect dialect) : database_(dialect) {}
+
+  void votings() {
+    for (const Voting& voting : every_voting()) {
+      for (const Missing missing : {Missing::plain, Missing::any}) {
+        RuleSet rules = random_rules(random_);
+        rules.voting = voting;
+        rules.schema.missing = missing;
+        if (random_.below(2) == 0) rules.costs = {1, 2.5, 0.1};
+        check(rules, 200);
+      }
+    }
+  }
+
+  void weights() {
+    for (const Voting& voting : {Voting{Scheme::precision}, Voting{}, Voting{.support = false}}) {
+      for (const std::size_t least : {0, 1}) {
+        RuleSet rules = random_rules(
+            random_, {.rules = 8, .classes = 5, .least_conditions = least, .weighted = true});
+        rules.voting = voting;
+        check(rules, 200);
+      }
+    }
+  }
+
+  void edges() {
+    check(random_rules(random_, {.rules = 0}), 5);
+    check(random_rules(random_, {.rules = 1, .classes = 1}), 20);
+    check(
+        parse_rules("1,900000000,900000000 (x,-0.2..0) & (x,not -0.1..0) -> (d,a)\n"
+                    "1,900000001,900000001 (x,0..0.3) & (k,not ?) -> (d,b) 1,7,7 (x,0.5) -> (d,c)"),
+        100);
+  }
+
+  void names() {
+    for (std::size_t round = 0; round < 12; ++round) {
+      RuleSet rules = random_rules(
+          random_, {.rules = 60, .attributes = 12, .classes = 12, .least_conditions = 3});
+      rename(rules.schema, awkward_names(), random_);
+      check(rules, 60, "my \"table\"; --");
+    }
+  }
+
+  void sizes() {
+    for (const Scheme scheme : {Scheme::lers, Scheme::aq, Scheme::first}) {
+      RuleSet rules = random_rules(random_, {.rules = 2200,
+                                             .attributes = 30,
+                                             .classes = 2,
+                                             .least_conditions = 7,
+                                             .most_conditions = 8});
+      rules.voting.scheme = scheme;
+      check(rules, 20);
+    }
+    check(random_rules(random_, {.rules = 2500, .classes = 2100}), 20);
+    check(random_rules(
+              random_,
+              {.rules = 3, .attributes = 1200, .least_conditions = 1200, .most_conditions = 1200}),
+          1);
+  }
+
+ private:
+  void check(const RuleSet& rules, std::size_t rows, const std::string& table = "cases") {
+    CAPTURE(voting_text(rules.voting), rules.rules.size());
+    const Cases cases = random_cases(random_, rules.schema, rows);
+    std::vector<std::string> expected;
+    for (const Prediction& prediction : RuleClassifier(rules, rules.schema).classify(cases)) {
+      expected.push_back(rules.schema.decision.values[prediction.decision]);
+    }
+    CHECK(database_.predict(rules, cases, table) == expected);
+  }
+
+  Database database_;
+  Random random_{1};
+};
+
+TEST_CASE("the SQL agrees with the classifier on every row") {
+  const Dialect dialect = GENERATE(Dialect::sqlite, Dialect::postgres);
+  CAPTURE(dialect);
+  Trial trial(dialect);
+  trial.votings();
+  trial.weights();
+  trial.edges();
+  trial.names();
+  trial.sizes();
+}
+
+TEST_CASE("the exported SELECT returns the table's columns and the prediction") {
+  const Scratch scratch;
+  scratch.write("flu.txt", flu_rules);
+  const std::string sqlite =
+      "sqlite3 -init /dev/null -bail -csv -header -cmd '.import flu.csv flu' :memory:";
+  CHECK(
+      scratch.output("aq export flu.txt --to sql --table main.flu | " + sqlite + " | tr -d '\r'") ==
+      scratch.output("lers-classify flu.csv --rules flu.txt --append | cut -d, -f1-6"));
+  // A column that the table lacks must not pass for a string.
+  CHECK(scratch.run("sed s/Weakness/Cough/ flu.txt | aq export --to sql --table flu | " + sqlite)
+            .status != 0);
+}
+
+TEST_CASE("Spark's SQL quotes names and hides them from variable substitution") {
+  const RuleSet rules = parse_rules(R"(decision d: "it's", "a\\b"
+attribute "x`y": "${v}"
+attribute "${n}": number
+IF "x`y" = "${v}" AND "${n}" > 1 THEN d = "it's" [1 of 1]
+OTHERWISE d = "a\\b"
+)");
+  const std::string sql = rules_as_sql(rules, Dialect::spark, "db.rows");
+  for (const char* part : {R"(t.`x``y` = '\u0024{v}')", R"(IDENTIFIER('t.`\u0024{n}`') > 1)",
+                           R"('it\'s')", R"('a\\b')", "FROM `db`.`rows` AS t"}) {
+    CHECK_THAT(sql, ContainsSubstring(part));
+  }
+  CHECK_THROWS_AS(rules_as_sql(parse_rules("decision d: \"\\u0000\"\nOTHERWISE d = \"\\u0000\"\n"),
+                               Dialect::postgres, "t"),
+                  DataError);
+}
+
+TEST_CASE("the JSON holds the whole model") {
+  const Scratch scratch;
+  scratch.write("r.txt", R"(decision d: a (6), "é\u001b" (2)
+attribute x: number
+attribute on: date
+attribute k: p, q
+voting precision
+cost a = 2
+R4: IF 1 < x <= 2.5 AND on > 2024-01-31 AND k != p THEN d = a [3 of 4]
+R9: IF x is missing THEN d = "é\u001b" [0 of 0] weight -0.5
+OTHERWISE d = a
+)");
+  scratch.write("check.py", R"(
+import json, sys
+model = json.load(sys.stdin)
+assert (model["format"], model["version"], model["otherwise"]) == ("aq-rules", 1, "a")
+assert model["decision"]["classes"] == [
+    {"name": "a", "rows": 6, "cost": 2}, {"name": "\u00e9\x1b", "rows": 2, "cost": 1}]
+assert [a["type"] for a in model["attributes"]] == ["number", "date", "nominal"]
+first, second = model["rules"]
+x, on, k = first["conditions"]
+assert x == {"attribute": "x", "test": "interval", "low": 1, "low_closed": False,
+             "high": 2.5, "high_closed": True}
+assert (on["low"], on["high"]) == ("2024-01-31", None)
+assert k == {"attribute": "k", "test": "not in", "values": ["p"]}
+assert (first["id"], first["right"], first["matched"], first["lift"]) == ("R4", 3, 4, 1)
+assert first["vote"] * 3 == model["voting"]["unit"] * 4
+assert (second["weight"], second["precision"], second["precision_interval"]) == (-0.5, None, None)
+print("whole")
+)");
+  CHECK(scratch.output("aq export r.txt --to json | python3 check.py") == "whole\n");
+}
+
+}  // namespace
+}  // namespace aq::test
