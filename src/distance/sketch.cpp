@@ -12,34 +12,64 @@ namespace aq {
 namespace {
 
 constexpr std::size_t word_bytes = sizeof(std::uint64_t);
-constexpr int middle_byte = 128;
+
+/// Squares are summed from seven bits, so that they cannot overflow.
+int middle_byte(Norm norm) { return norm == Norm::manhattan ? 128 : 64; }
 
 #ifdef __x86_64__
 bool can_screen() { return __builtin_cpu_supports("avx2"); }
 
+/// Adds one word of four points to their sums. Each point has two lanes: absolute differences use
+/// the first, squared ones both.
+template <Norm norm>
+__attribute__((target("avx2"))) void add_word(__m256i& sums, __m256i probe, __m256i points) {
+  if constexpr (norm == Norm::manhattan) {
+    sums = _mm256_add_epi32(sums, _mm256_sad_epu8(probe, points));
+  } else {
+    const __m256i apart = _mm256_abs_epi8(_mm256_sub_epi8(probe, points));
+    const __m256i squares = _mm256_maddubs_epi16(apart, apart);
+    sums = _mm256_add_epi32(sums, _mm256_madd_epi16(squares, _mm256_set1_epi16(1)));
+  }
+}
+
+/// 1 if any of a block's eight sums is below `beyond`.
+template <Norm norm>
+__attribute__((target("avx2"))) unsigned any_below(__m256i low, __m256i high, __m256i beyond) {
+  const __m256i least =
+      norm == Norm::manhattan ? _mm256_min_epi32(low, high) : _mm256_hadd_epi32(low, high);
+  const int below = _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpgt_epi32(beyond, least)));
+  return (norm == Norm::manhattan ? below & 0x55 : below) != 0 ? 1 : 0;
+}
+
+template <Norm norm>
 __attribute__((target("avx2"))) unsigned screen_pairs(const std::uint64_t* probe, std::size_t words,
                                                       const std::uint64_t* packed,
                                                       std::size_t blocks, std::int32_t limit) {
-  const __m256i beyond = _mm256_set1_epi64x(limit + 1);
-  const auto* next = reinterpret_cast<const __m256i*>(packed);
+  constexpr std::size_t stretch = 12;  // On wide tables a pair is given up part of the way.
+  const __m256i beyond = _mm256_set1_epi32(limit + 1);
   unsigned close = 0;
   for (std::size_t block = 0; block < blocks; block += 2) {
+    const auto* next = reinterpret_cast<const __m256i*>(packed + block * Points::block_size * words);
     __m256i sums[4] = {};
-    for (std::size_t word = 0; word < words; ++word) {
-      const __m256i bytes = _mm256_set1_epi64x(static_cast<long long>(probe[word]));
+    unsigned pair = 0;
+    std::size_t word = 0;
+    do {
+      for (const std::size_t end = std::min(words, word + stretch); word < end; ++word) {
+        const __m256i bytes = _mm256_set1_epi64x(static_cast<long long>(probe[word]));
 #pragma GCC unroll 4
-      for (__m256i& sum : sums) sum += _mm256_sad_epu8(bytes, _mm256_loadu_si256(next++));
-    }
-    const __m256i first = _mm256_min_epi32(sums[0], sums[1]) - beyond;
-    const __m256i second = _mm256_min_epi32(sums[2], sums[3]) - beyond;
-    close |= unsigned{_mm256_movemask_pd(_mm256_castsi256_pd(first)) != 0} << block;
-    close |= unsigned{_mm256_movemask_pd(_mm256_castsi256_pd(second)) != 0} << (block + 1);
+        for (__m256i& sum : sums) add_word<norm>(sum, bytes, _mm256_loadu_si256(next++));
+      }
+      pair = any_below<norm>(sums[0], sums[1], beyond) |
+             any_below<norm>(sums[2], sums[3], beyond) << 1U;
+    } while (word < words && pair != 0);
+    close |= pair << block;
   }
   return close;
 }
 #else
 bool can_screen() { return false; }
 
+template <Norm>
 unsigned screen_pairs(const std::uint64_t*, std::size_t, const std::uint64_t*, std::size_t blocks,
                       std::int32_t) {
   return (1U << blocks) - 1;
@@ -88,8 +118,8 @@ std::pair<std::size_t, std::vector<std::uint8_t>> deal_corners(const Points& poi
 
 }  // namespace
 
-Sketch::Sketch(const Metric& metric, const Points& points) {
-  if (metric.norm() != Norm::manhattan || !can_screen()) return;
+Sketch::Sketch(const Metric& metric, const Points& points) : norm_(metric.norm()) {
+  if (!can_screen()) return;
   plan(metric, points);
   if (words_ == 0) return;
   const Probes all = probes(points);
@@ -116,54 +146,60 @@ void Sketch::plan(const Metric& metric, const Points& points) {
   }
   if (widest < 1e-20F || sketched_weight < metric.total_weight() / 2) return;
 
-  const float per_unit = 254 / widest;
+  const float per_unit = static_cast<float>(2 * middle_byte(norm_) - 2) / widest;
   std::size_t bytes = 0;
   for (const auto& [term, middle] : middles) {
     if (term.nominal) {
       auto [count, corners] = deal_corners(points, term.axis, metric.value_count(term.axis));
-      const int arm = static_cast<int>(term.weight * per_unit / 2);
+      const int arm = static_cast<int>(term.scale * per_unit / 2);
       crosses_.push_back({term.axis, count, arm, std::move(corners)});
       bytes += count;
     } else {
       // A whole offset puts the median, which sparse columns are full of, exactly on a byte.
       const float gain = term.scale * per_unit;
       if (std::abs(middle * gain) > 1000) continue;  // Too far out to be rounded reliably.
-      rulers_.push_back({term.axis, gain, middle_byte - std::round(middle * gain)});
+      rulers_.push_back({term.axis, gain, middle_byte(norm_) - std::round(middle * gain)});
       ++bytes;
     }
   }
   words_ = (bytes + word_bytes - 1) / word_bytes;
   const float rounding = 1e-5F + 2e-7F * static_cast<float>(metric.terms().size());
-  steps_ = per_unit * metric.total_weight() * (1 + rounding);
+  const float whole = metric.total_weight();
+  steps_ = per_unit * (norm_ == Norm::manhattan ? whole : std::sqrt(whole)) * (1 + rounding);
 }
 
 Sketch::Probes Sketch::probes(const Points& queries) const {
   if (words_ == 0) return {};
   constexpr float infinite = std::numeric_limits<float>::infinity();
+  const int middle = middle_byte(norm_);
+  const auto top = static_cast<float>(2 * middle - 1);
   Probes probes{std::vector<std::uint64_t>(queries.size() * words_),
                 std::vector<float>(queries.size())};
   for (std::size_t i = 0; i < queries.size(); ++i) {
     auto* byte = reinterpret_cast<std::uint8_t*>(&probes.words[i * words_]);
     const float* point = queries.origin(i);
-    float error = 1e-3F * static_cast<float>(rulers_.size());  // For this arithmetic itself.
+    float error = 0;
     for (const Ruler& ruler : rulers_) {
       const float x = point[ruler.axis * Points::block_size] * ruler.gain + ruler.offset;
-      const float clamped = std::min(255.0F, std::max(0.0F, x));
+      const float clamped = std::min(top, std::max(0.0F, x));
       const auto rounded = static_cast<std::uint8_t>(std::lrint(clamped));
-      error += std::isnan(x) ? infinite : std::abs(clamped - static_cast<float>(rounded));
+      // The thousandth covers this arithmetic's own rounding.
+      const float off = std::abs(clamped - static_cast<float>(rounded)) + 1e-3F;
+      error += norm_ == Norm::manhattan ? off : off * off;
+      if (std::isnan(x)) error = infinite;
       *byte++ = rounded;
     }
     for (const Cross& cross : crosses_) {
       const float value = point[cross.axis * Points::block_size];
-      for (std::size_t b = 0; b < cross.bytes; ++b) byte[b] = middle_byte;
+      for (std::size_t b = 0; b < cross.bytes; ++b) byte[b] = middle;
       if (value >= 0) {
         const std::uint8_t corner = cross.corners[static_cast<std::size_t>(value)];
-        byte[corner / 2] = middle_byte + (corner % 2 * 2 - 1) * cross.arm;
+        byte[corner / 2] = middle + (corner % 2 * 2 - 1) * cross.arm;
       }
       if (std::isnan(value)) error = infinite;
       byte += cross.bytes;
     }
-    probes.errors[i] = error;
+    probes.errors[i] = norm_ == Norm::manhattan ? error : std::sqrt(error);
   }
   return probes;
 }
@@ -172,9 +208,12 @@ unsigned Sketch::screen(const Probes& probes, std::size_t query, float radius,
                         std::size_t first_block, std::size_t count) const {
   const unsigned every_block = (1U << count) - 1;
   if (words_ == 0) return every_block;
-  const float limit = radius * steps_ + probes.errors[query] + worst_error_;
+  const float reach = radius * steps_ + probes.errors[query] + worst_error_;
+  const float limit = norm_ == Norm::manhattan ? reach : reach * reach;
   if (limit > 1e9F) return every_block;
-  return screen_pairs(&probes.words[query * words_], words_,
+  const auto screen =
+      norm_ == Norm::manhattan ? screen_pairs<Norm::manhattan> : screen_pairs<Norm::euclidean>;
+  return screen(&probes.words[query * words_], words_,
                       &packed_[first_block * Points::block_size * words_], count,
                       static_cast<std::int32_t>(limit));
 }

@@ -8,9 +8,9 @@
 
 namespace aq {
 
-/// Points rounded to a byte an attribute. The sum of the bytes' differences, which a processor
-/// takes 32 at a time, bounds the Manhattan distance from below, and so rules out most blocks
-/// before they are measured. It never changes a result.
+/// Points rounded to a byte an attribute. The distance between the bytes, which a processor takes
+/// 32 at a time, less what rounding may have added, bounds the true distance from below. That rules
+/// out most blocks before they are measured, and never changes a result.
 class Sketch {
  public:
   /// Blocks are screened two at a time.
@@ -19,7 +19,7 @@ class Sketch {
   /// Sketched points in rows of `words` x 8 bytes.
   struct Probes {
     std::vector<std::uint64_t> words;
-    /// What rounding may have added to each one's sums; infinite if it lacks a sketched attribute.
+    /// What rounding may have added to each one's distances; infinite if it lacks a sketched attribute.
     std::vector<float> errors;
   };
 
@@ -42,7 +42,7 @@ class Sketch {
     float gain = 0;
     float offset = 0;
   };
-  /// A nominal value sits at a corner of a cross, two corners a byte, all `2 * arm` apart.
+  /// A nominal value sits at a corner of a cross, two corners a byte, at most `2 * arm` apart.
   struct Cross {
     std::uint32_t axis = 0;
     std::size_t bytes = 0;
@@ -52,6 +52,7 @@ class Sketch {
 
   void plan(const Metric& metric, const Points& points);
 
+  Norm norm_ = Norm::manhattan;
   std::vector<Ruler> rulers_;
   std::vector<Cross> crosses_;
   std::size_t words_ = 0;
