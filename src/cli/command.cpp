@@ -6,6 +6,8 @@ std::unique_ptr<Command> make_classify();
 std::unique_ptr<Command> make_compare();
 std::unique_ptr<Command> make_export();
 std::unique_ptr<Command> make_report();
+std::unique_ptr<Command> make_edit();
+std::unique_ptr<Command> make_weights();
 std::unique_ptr<Command> make_manual();
 
 std::span<const CommandEntry> commands() {
@@ -14,6 +16,8 @@ std::span<const CommandEntry> commands() {
       {"compare", "", "Test whether one validation run is better than another", make_compare},
       {"export", "", "Write rules as SQL, JSON or a LERS rule file, or recount them", make_export},
       {"report", "", "Show how rules fare on a table, as one HTML page", make_report},
+      {"edit", "", "Make a table smaller: Wilson editing, or cluster representatives", make_edit},
+      {"weights", "", "Learn the attribute weights of the distance", make_weights},
       {"manual", "", "", make_manual},
   };
   return entries;

@@ -49,7 +49,8 @@ __attribute__((target("avx2"))) unsigned screen_pairs(const std::uint64_t* probe
   const __m256i beyond = _mm256_set1_epi32(limit + 1);
   unsigned close = 0;
   for (std::size_t block = 0; block < blocks; block += 2) {
-    const auto* next = reinterpret_cast<const __m256i*>(packed + block * Points::block_size * words);
+    const auto* next =
+        reinterpret_cast<const __m256i*>(packed + block * Points::block_size * words);
     __m256i sums[4] = {};
     unsigned pair = 0;
     std::size_t word = 0;
@@ -59,8 +60,8 @@ __attribute__((target("avx2"))) unsigned screen_pairs(const std::uint64_t* probe
 #pragma GCC unroll 4
         for (__m256i& sum : sums) add_word<norm>(sum, bytes, _mm256_loadu_si256(next++));
       }
-      pair = any_below<norm>(sums[0], sums[1], beyond) |
-             any_below<norm>(sums[2], sums[3], beyond) << 1U;
+      pair = any_below<norm>(sums[0], sums[1], beyond) | any_below<norm>(sums[2], sums[3], beyond)
+                                                             << 1U;
     } while (word < words && pair != 0);
     close |= pair << block;
   }
@@ -214,8 +215,8 @@ unsigned Sketch::screen(const Probes& probes, std::size_t query, float radius,
   const auto screen =
       norm_ == Norm::manhattan ? screen_pairs<Norm::manhattan> : screen_pairs<Norm::euclidean>;
   return screen(&probes.words[query * words_], words_,
-                      &packed_[first_block * Points::block_size * words_], count,
-                      static_cast<std::int32_t>(limit));
+                &packed_[first_block * Points::block_size * words_], count,
+                static_cast<std::int32_t>(limit));
 }
 
 }  // namespace aq

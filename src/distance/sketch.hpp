@@ -19,7 +19,8 @@ class Sketch {
   /// Sketched points in rows of `words` x 8 bytes.
   struct Probes {
     std::vector<std::uint64_t> words;
-    /// What rounding may have added to each one's distances; infinite if it lacks a sketched attribute.
+    /// What rounding may have added to each one's distances; infinite if it lacks a sketched
+    /// attribute.
     std::vector<float> errors;
   };
 

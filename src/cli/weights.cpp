@@ -1,0 +1,114 @@
+#include "aq/prepare/weights.hpp"
+
+#include "aq/report/weights_page.hpp"
+#include "aq/table/csv_writer.hpp"
+#include "aq/table/read.hpp"
+#include "cli/cluster_options.hpp"
+#include "cli/command.hpp"
+#include "cli/distance_options.hpp"
+#include "cli/output.hpp"
+#include "cli/table_options.hpp"
+
+namespace aq::cli {
+namespace {
+
+void write_rounds(const Schema& schema, const LearntWeights& learnt, Output& output) {
+  std::vector<std::string> cells{"round", "score"};
+  for (const Attribute& attribute : schema.attributes) cells.push_back(attribute.name);
+  std::string line;
+  append_csv_row(line, cells);
+  for (std::size_t round = 0; round < learnt.rounds.size(); ++round) {
+    output.write(line);
+    line = aq::format("{},{}", round, shortest_decimal(learnt.rounds[round].score));
+    for (const double weight : learnt.rounds[round].weights) line += ',' + shortest_decimal(weight);
+    line += '\n';
+  }
+  output.write(line);
+}
+
+std::string summary(const LearntWeights& learnt, Evaluator evaluator) {
+  const std::size_t rounds = learnt.rounds.size() - 1;
+  const std::string source =
+      learnt.chosen_round > 0
+          ? aq::format("round {} of {}", learnt.chosen_round, rounds)
+          : aq::format("no gain in {}, so the weights are unchanged", counted(rounds, "round"));
+  return aq::format("{}: {:.4f} before, {:.4f} after ({})", score_name(evaluator),
+                    learnt.score_before, learnt.score_after, source);
+}
+
+class Weights final : public Command {
+ public:
+  Manual manual() const override {
+    return {
+        "Learns how much each attribute should count in the distance, and writes the weights as "
+        "attribute,weight with a mean of 1, for --weights in any command that uses a distance. A "
+        "search proposes weights, an evaluator scores them, and the best round's are written. The "
+        "scores are on the rows that the weights were fitted to: to measure the gain on new rows, "
+        "use aq-validate --learn-weights.",
+        {{"Learn weights, and cluster with them",
+          "aq weights iris.csv -o weights.csv && aq cluster iris.csv --weights weights.csv"},
+         {"Pair another search with another evaluator",
+          "aq weights diabetes.csv --method hill-climbing --evaluator purity --rounds 200"},
+         {"Keep every round's score and weights",
+          "aq weights vote.csv --write-rounds rounds.csv"}}};
+  }
+
+  void define(Options& options) override {
+    options.value("TABLE", "FILE", path_, "The table to learn from").required().input();
+    define_output(options, output_path_);
+    options
+        .value("--write-rounds", "FILE", rounds_path_,
+               "Write each round's score and weights as CSV")
+        .output();
+    options.value("--html", "FILE", page_path_, "Also write a page that draws the weights by round")
+        .output();
+    distance_.define(options);
+    options.section("Learning");
+    options.choice("--method", "NAME", learning_.search, weight_searches(),
+                   "The search that proposes weights");
+    define_weight_learning(options, learning_);
+    define_cluster_count(options, learning_.clusters)
+        .defaults_to("10 a class for inside-outside, 5 for purity")
+        .only("with --method inside-outside or --evaluator purity",
+              [this] { return uses_kmeans(learning_); });
+    define_beta(options, learning_.beta).only("with --evaluator q", [this] {
+      return learning_.evaluator == Evaluator::q;
+    });
+    options.value("--seed", "N", learning_.seed, "Seed of the search, clusters and sample");
+    define_table_options(options, reading_);
+  }
+
+  void run(const Monitor& monitor) override {
+    Output output(output_path_);
+    std::optional<Output> rounds;
+    if (rounds_path_) rounds.emplace(*rounds_path_);
+    std::optional<Output> page;
+    if (page_path_) page.emplace(*page_path_);
+    const Table table = read_table(path_, reading_, monitor);
+    const LearntWeights learnt = learn_weights(
+        table, table.all_rows(), distance_.resolve(table.schema(), monitor), learning_, monitor);
+
+    output.write(weights_file_text(table.schema(), learnt.weights));
+    if (rounds) write_rounds(table.schema(), learnt, *rounds);
+    if (page) page->write(weights_page(table.schema(), path_, learning_.evaluator, learnt));
+    if (rounds) rounds->commit();
+    if (page) page->commit();
+    output.commit();
+    monitor.note(summary(learnt, learning_.evaluator));
+  }
+
+ private:
+  std::string path_;
+  std::string output_path_;
+  std::optional<std::string> rounds_path_;
+  std::optional<std::string> page_path_;
+  ReadOptions reading_;
+  DistanceArguments distance_;
+  WeightOptions learning_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_weights() { return std::make_unique<Weights>(); }
+
+}  // namespace aq::cli
