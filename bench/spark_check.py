@@ -54,7 +54,7 @@ def write_table(path: Path, rows: list[list[Cell]]) -> Path:
 
 def trials() -> Iterator[tuple[int, list[str], list[str]]]:
     """Training rows, options for learning, and options for voting."""
-    for scheme in ["lers", "precision", "aq", "first"]:
+    for scheme in ["lers", "precision", "aq", "first", "odds"]:
         yield 150, [], ["--voting", scheme]
     for switch in SWITCHES:
         yield 150, [], [switch]

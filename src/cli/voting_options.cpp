@@ -11,7 +11,7 @@ void VotingArguments::define(Options& options) {
   options
       .choice<Scheme>("--voting", "SCHEME", scheme_, {scheme_names.begin(), scheme_names.end()},
                       "How rules vote: by LERS's support, by their precision, by AQ15's estimate "
-                      "of probability, or the first that matches")
+                      "of probability, the first that matches, or by adding log-odds")
       .defaults_to("what the rules were made for");
   constexpr std::array<std::string_view, lers_switches.size()> help = {
       "LERS: a partly matched rule votes in full", "LERS: do not multiply votes by specificity",

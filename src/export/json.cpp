@@ -23,7 +23,8 @@ Json decision_json(const RuleSet& rules) {
   for (Code code = 0; code < decision.values.size(); ++code) {
     classes.push_back({{"name", decision.values[code]},
                        {"rows", rules.class_sizes[code]},
-                       {"cost", class_cost(rules, code)}});
+                       {"cost", class_cost(rules, code)},
+                       {"base", class_base(rules, code)}});
   }
   return {{"name", decision.name}, {"classes", classes}};
 }

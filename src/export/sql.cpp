@@ -22,7 +22,7 @@ namespace {
 constexpr std::string_view always = "1 = 1";
 constexpr std::string_view term_break = "\n        ";
 
-/// A vote that a class gets where a test holds.
+/// A vote that a class gets where a test holds, or always if that is empty.
 struct Term {
   std::string test;
   Vote vote = 0;
@@ -46,7 +46,7 @@ class TermWriter {
     // PostgreSQL and Spark add small literals in 32 bits.
     const double largest_key =
         2 * (total / static_cast<double>(divisor_) + 1) * (by_class_.size() + 1);
-    if (largest_key > std::numeric_limits<std::int32_t>::max()) zero_ = "CAST(0 AS BIGINT)";
+    is_wide_ = largest_key > std::numeric_limits<std::int32_t>::max();
   }
 
   Vote scaled(Vote vote) const { return vote / divisor_; }
@@ -55,18 +55,24 @@ class TermWriter {
     std::vector<Expressions> written(by_class_.size());
     for (std::size_t code = 0; code < written.size(); ++code) {
       for (const Term& term : by_class_[code]) {
-        written[code].push_back(aq::format("CASE WHEN {} THEN {} ELSE {} END{}", term.test,
-                                           scaled(term.vote), zero_,
-                                           term.label.empty() ? "" : " /* " + term.label + " */"));
+        std::string& text = written[code].emplace_back(
+            term.test.empty() ? integer(scaled(term.vote))
+                              : aq::format("CASE WHEN {} THEN {} ELSE {} END", term.test,
+                                           scaled(term.vote), integer(0)));
+        if (!term.label.empty()) text += " /* " + term.label + " */";
       }
     }
     return written;
   }
 
  private:
+  std::string integer(Vote vote) const {
+    return is_wide_ ? aq::format("CAST({} AS BIGINT)", vote) : std::to_string(vote);
+  }
+
   std::vector<std::vector<Term>> by_class_;
   Vote divisor_ = 0;
-  std::string zero_ = "0";
+  bool is_wide_ = false;
 };
 
 class PredictionWriter {
@@ -126,11 +132,11 @@ class PredictionWriter {
     Expressions names;
     if (!lift) keys.push_back(std::to_string(order_.size()));
     for (auto code = order_.rbegin(); code != order_.rend(); ++code) {
-      const auto base = static_cast<Vote>(names.size() + lift.value_or(0) * modulus);
+      const auto rank = static_cast<Vote>(names.size() + lift.value_or(0) * modulus);
       if (!supports[*code].empty()) {
-        keys.push_back(aq::format("({}) * {} + {}", supports[*code], modulus, base));
+        keys.push_back(aq::format("({}) * {} + {}", supports[*code], modulus, rank));
       } else if (lift) {
-        keys.push_back(std::to_string(base));
+        keys.push_back(std::to_string(rank));
       }
       names.push_back(class_name(*code));
     }
@@ -141,6 +147,12 @@ class PredictionWriter {
     std::vector<std::vector<Term>> terms(order_.size());
     Vote debts = 0;
     bool all_positive = true;
+    for (Code code = 0; code < terms.size(); ++code) {
+      if (votes_.bases[code] == 0) continue;
+      terms[code].push_back({"", votes_.bases[code], "base"});
+      debts -= std::min<Vote>(votes_.bases[code], 0);
+      all_positive = false;
+    }
     for (std::size_t i = 0; i < tests_.size(); ++i) {
       const Vote vote = votes_.rules[i].complete;
       terms[rules_.rules[i].decision].push_back({all_hold(i), vote, rules_.label(i)});
@@ -151,9 +163,11 @@ class PredictionWriter {
     const Expressions supports = supports_from(writer.write());
     if (all_positive) return winner(supports);
 
-    // Where weights can cancel, the supports do not show whether any rule matched.
+    // With bases, or weights that can cancel, the supports do not show whether any rule matched.
     std::string choice = winner(supports, writer.scaled(debts));
-    if (std::ranges::find(tests_, Expressions{}) != tests_.end()) return choice;
+    const Code by_bases =
+        std::ranges::max(order_, {}, [&](Code code) { return votes_.bases[code]; });
+    if (!has_partial_matching(rules_.voting) && by_bases == rules_.otherwise) return choice;
     Expressions matches;
     for (std::size_t i = 0; i < tests_.size(); ++i) matches.push_back(all_hold(i));
     return aq::format("CASE WHEN {}\n  THEN {} END",

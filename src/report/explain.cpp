@@ -41,7 +41,8 @@ class Explanation {
     for (const Ballot& ballot : tally_.fired)
       by_class[rules_.rules[ballot.rule].decision].push_back(ballot);
     for (Code code = 0; code < by_class.size(); ++code) {
-      if (!by_class[code].empty()) text += "\n" + class_text(code, by_class[code]);
+      if (!by_class[code].empty() || rules_.voting.scheme == Scheme::odds)
+        text += "\n" + class_text(code, by_class[code]);
     }
     const bool is_tie = std::ranges::count(tally_.supports, tally_.supports[tally_.decision]) > 1;
     return text + "\n" + outcome +
@@ -93,6 +94,9 @@ class Explanation {
     }
     if (rule.weight) {
       factors.push_back("weight " + figure(*rule.weight));
+    } else if (voting.scheme == Scheme::odds) {
+      factors.push_back(aq::format("log-odds ln(({} + 1)/({} + 1)){}", right, matched - right,
+                                   2 * right > matched ? "" : ", raised to the least vote"));
     } else if (voting.scheme == Scheme::precision) {
       factors.push_back(aq::format("precision ({} + 1)/({} + 2)", right, matched));
     } else {
@@ -103,8 +107,16 @@ class Explanation {
         factors.push_back(aq::format("specificity {}", rule.stated_specificity()));
     }
     const double cost = class_cost(rules_, rule.decision);
-    if (cost != 1) factors.push_back("cost " + figure(cost));
+    if (cost != 1 && voting.scheme != Scheme::odds) factors.push_back("cost " + figure(cost));
     return factors;
+  }
+
+  std::vector<std::string> base_terms(Code decision) const {
+    if (rules_.voting.scheme != Scheme::odds) return {};
+    std::vector<std::string> terms = {"base " + figure(class_base(rules_, decision))};
+    const double cost = class_cost(rules_, decision);
+    if (cost != 1) terms.push_back(aq::format("ln(cost {})", figure(cost)));
+    return terms;
   }
 
   std::string class_text(Code decision, std::vector<Ballot> ballots) const {
@@ -118,7 +130,7 @@ class Explanation {
       ballots.resize(partial_rules_shown);
     }
     std::string text;
-    std::vector<std::string> terms;
+    std::vector<std::string> terms = base_terms(decision);
     Vote rest = tally_.supports[decision];
     for (const Ballot& ballot : ballots) {
       const std::vector<Condition> failed = failed_conditions(ballot.rule);

@@ -37,7 +37,19 @@ double best_precision(const RuleSet& rules, const Tally& tally) {
   return best;
 }
 
+/// The winner's probability in the additive model. Costs move the decision, not the probabilities.
+double softmax(const RuleSet& rules, const Tally& tally) {
+  const Vote own = tally.supports[tally.decision];
+  double total = 0;
+  for (Code code = 0; code < tally.supports.size(); ++code) {
+    const double lead = static_cast<double>(tally.supports[code] - own) / tally.unit;
+    total += (code == tally.decision ? 1 : std::exp(lead)) / class_cost(rules, code);
+  }
+  return 1 / (class_cost(rules, tally.decision) * total);
+}
+
 double raw_estimate(const RuleSet& rules, const Tally& tally) {
+  if (rules.voting.scheme == Scheme::odds) return softmax(rules, tally);
   if (tally.match == Match::none) return prior(rules, tally.decision);
   const double share = vote_share(tally);
   if (tally.match == Match::partial) return (share + 0.5) / 2;

@@ -77,14 +77,15 @@ Missing read_missing(RuleScanner& scanner) {
   scanner.expected("lost, any or concept");
 }
 
-void read_cost(RuleScanner& scanner, Declarations& declared) {
-  const Code decision = declared.read_class(scanner);
-  scanner.expect("=");
-  const Token figure = scanner.peek();
-  const double cost = scanner.number("a cost");
-  if (cost <= 0) scanner.fail(figure, "a cost must be above 0, not " + cited(figure.text));
-  declared.rules.costs.resize(declared.rules.class_sizes.size(), 1);
-  declared.rules.costs[decision] = cost;
+/// Reads `CLASS = NUMBER, ...` into `figures`; other classes have the `usual` one.
+void read_class_figures(RuleScanner& scanner, const Declarations& declared,
+                        std::vector<double>& figures, double usual) {
+  figures.resize(declared.rules.class_sizes.size(), usual);
+  do {
+    const Code decision = declared.read_class(scanner);
+    scanner.expect("=");
+    figures[decision] = scanner.number("a number");
+  } while (scanner.accept(","));
 }
 
 }  // namespace
@@ -108,7 +109,12 @@ bool read_header_line(RuleScanner& scanner, Declarations& declared) {
   } else if (scanner.accept("voting")) {
     rules.voting = read_voting(scanner);
   } else if (scanner.accept("cost")) {
-    read_cost(scanner, declared);
+    const Token first = scanner.peek();
+    read_class_figures(scanner, declared, rules.costs, 1);
+    if (std::ranges::min(rules.costs) < 1 / largest_rule_figure)
+      scanner.fail(first, "a cost must be above 0");
+  } else if (scanner.accept("base")) {
+    read_class_figures(scanner, declared, rules.bases, 0);
   } else if (scanner.accept("missing")) {
     rules.schema.missing = read_missing(scanner);
   } else if (scanner.accept("missing-marks")) {

@@ -74,8 +74,9 @@ class LersWriter {
 
   void drop_settings() {
     if (rules_.voting != Voting{}) {
-      differs(aq::format("'voting {}' is lost, and LERS's own voting applies",
-                         voting_text(rules_.voting)));
+      differs(aq::format(
+          "'voting {}' is lost with any weights and bases, and LERS's own voting applies",
+          voting_text(rules_.voting)));
     }
     override_voting(rules_, {});
     if (std::ranges::any_of(rules_.rules,

@@ -34,6 +34,17 @@ std::string attribute_line(const Attribute& attribute) {
   return text + names_text(attribute.values) + "\n";
 }
 
+/// `cost sick = 10`, for the classes whose figure is not the `usual` one.
+std::string class_figures_line(std::string_view keyword, const Attribute& decision,
+                               const std::vector<double>& figures, double usual) {
+  std::vector<std::string> stated;
+  for (Code code = 0; code < figures.size(); ++code) {
+    if (figures[code] == usual) continue;
+    stated.push_back(aq::format("{} = {}", name_text(decision.values[code]), figures[code]));
+  }
+  return stated.empty() ? "" : aq::format("{} {}\n", keyword, joined(stated, ", "));
+}
+
 std::string header(const RuleSet& rules) {
   const Schema& schema = rules.schema;
   std::string text = decision_line(rules);
@@ -48,11 +59,8 @@ std::string header(const RuleSet& rules) {
     text += "missing-marks" + names_text(schema.missing_marks) + "\n";
   }
   text += "voting " + voting_text(rules.voting) + "\n";
-  for (Code code = 0; code < rules.costs.size(); ++code) {
-    if (rules.costs[code] == 1) continue;
-    text +=
-        aq::format("cost {} = {}\n", name_text(schema.decision.values[code]), rules.costs[code]);
-  }
+  text += class_figures_line("base", schema.decision, rules.bases, 0);
+  text += class_figures_line("cost", schema.decision, rules.costs, 1);
   if (rules.calibration != Calibration{}) {
     text += "calibration";
     for (const auto& [name, field] : calibration_fields) {

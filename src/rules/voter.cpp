@@ -96,7 +96,7 @@ class Voter::Count {
   }
 
   Tally add_up(std::span<const Ballot> ballots, Match match) {
-    std::ranges::fill(supports_, 0);
+    std::ranges::copy(voter_.votes_.bases, supports_.begin());
     const bool best_only = best_rule_decides(voting_);
     for (const Ballot& ballot : ballots) {
       Vote& support = supports_[voter_.decisions_[ballot.rule]];

@@ -15,6 +15,9 @@ constexpr double largest_sum = 0x1p61;
 /// Keeps the logarithm finite for a rule that covers every case.
 constexpr double highest_aq_score = 0.999999;
 
+/// A rule that is wrong as often as right still speaks for its class.
+constexpr double least_log_odds = 0.01;
+
 double lers_worth(const Rule& rule, const Voting& voting) {
   auto worth = static_cast<double>(rule.coverage.right);
   if (voting.conditional_probability) {
@@ -23,8 +26,12 @@ double lers_worth(const Rule& rule, const Voting& voting) {
   return voting.specificity ? worth * static_cast<double>(rule.stated_specificity()) : worth;
 }
 
-double laplace_precision(const Coverage& coverage) {
-  return static_cast<double>(coverage.right + 1) / static_cast<double>(coverage.matched + 2);
+double worth_by_counts(const Rule& rule, const Voting& voting) {
+  if (voting.scheme == Scheme::lers) return lers_worth(rule, voting);
+  const auto right = static_cast<double>(rule.coverage.right + 1);
+  const auto matched = static_cast<double>(rule.coverage.matched + 2);
+  if (voting.scheme != Scheme::odds) return right / matched;
+  return std::max(std::log(right / (matched - right)), least_log_odds);
 }
 
 /// Each rule's vote as a real number, before costs.
@@ -37,9 +44,7 @@ std::vector<double> worths(const RuleSet& rules) {
   }
   worth.reserve(rules.rules.size());
   for (const Rule& rule : rules.rules) {
-    worth.push_back(rule.weight                           ? *rule.weight
-                    : rules.voting.scheme == Scheme::lers ? lers_worth(rule, rules.voting)
-                                                          : laplace_precision(rule.coverage));
+    worth.push_back(rule.weight ? *rule.weight : worth_by_counts(rule, rules.voting));
   }
   return worth;
 }
@@ -48,15 +53,23 @@ std::vector<double> worths(const RuleSet& rules) {
 
 Votes rule_votes(const RuleSet& rules) {
   std::vector<double> worth = worths(rules);
+  const bool by_odds = rules.voting.scheme == Scheme::odds;
+  std::vector<double> bases(rules.class_sizes.size());
   double total = 0;
+  for (Code code = 0; by_odds && code < bases.size(); ++code) {
+    bases[code] = class_base(rules, code) + std::log(class_cost(rules, code));
+    total += std::abs(bases[code]);
+  }
   for (std::size_t i = 0; i < worth.size(); ++i) {
-    worth[i] *= class_cost(rules, rules.rules[i].decision);
+    if (!by_odds) worth[i] *= class_cost(rules, rules.rules[i].decision);
     total += std::abs(worth[i]);
   }
   total *= static_cast<double>(rules.schema.decision.values.size() + 1);
 
-  Votes votes{{}, rules.voting.scheme == Scheme::aq ? finest_aq_unit : finest_unit};
+  Votes votes{.unit = rules.voting.scheme == Scheme::aq ? finest_aq_unit : finest_unit};
   while (total * votes.unit > largest_sum) votes.unit /= 2;
+  votes.bases.reserve(bases.size());
+  for (const double base : bases) votes.bases.push_back(std::llround(base * votes.unit));
   votes.rules.reserve(worth.size());
   for (std::size_t i = 0; i < worth.size(); ++i) {
     const Rule& rule = rules.rules[i];
@@ -82,8 +95,7 @@ std::vector<Code> tie_order(const RuleSet& rules) {
 
 void override_voting(RuleSet& rules, const Voting& voting) {
   if (voting.scheme != rules.voting.scheme) {
-    std::erase_if(rules.rules,
-                  [](const Rule& rule) { return rule.weight && rule.conditions.empty(); });
+    rules.bases.clear();
     for (Rule& rule : rules.rules) rule.weight.reset();
     rules.calibration = {};
   }

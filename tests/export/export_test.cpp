@@ -29,11 +29,14 @@ class Trial {
   }
 
   void weights() {
-    for (const Voting& voting : {Voting{Scheme::precision}, Voting{}, Voting{.support = false}}) {
-      for (const std::size_t least : {0, 1}) {
+    for (const Voting& voting :
+         {Voting{Scheme::odds}, Voting{Scheme::precision}, Voting{}, Voting{.support = false}}) {
+      for (const std::size_t least : {0, 1, 2, 3}) {
         RuleSet rules = random_rules(
             random_, {.rules = 8, .classes = 5, .least_conditions = least, .weighted = true});
         rules.voting = voting;
+        rules.bases = {0.5, -1.25, 0, 0.1, -0.5};
+        rules.otherwise = least % 2;
         check(rules, 200);
       }
     }
@@ -147,7 +150,8 @@ import json, sys
 model = json.load(sys.stdin)
 assert (model["format"], model["version"], model["otherwise"]) == ("aq-rules", 1, "a")
 assert model["decision"]["classes"] == [
-    {"name": "a", "rows": 6, "cost": 2}, {"name": "\u00e9\x1b", "rows": 2, "cost": 1}]
+    {"name": "a", "rows": 6, "cost": 2, "base": 0},
+    {"name": "\u00e9\x1b", "rows": 2, "cost": 1, "base": 0}]
 assert [a["type"] for a in model["attributes"]] == ["number", "date", "nominal"]
 first, second = model["rules"]
 x, on, k = first["conditions"]

@@ -69,6 +69,7 @@ TEST_CASE("all that changes a prediction survives the file") {
     RuleSet rules = random_rules(random, {.least_conditions = 0, .weighted = random.below(2) == 0});
     rules.voting = voting;
     rules.costs = {1, 0.1, 10};
+    rules.bases = {-0.85, 0, 2};
     rules.calibration.slope = 1.0 / 3;
     rules.rules[0].specificity = 7;
     rules.schema.missing = static_cast<Missing>(random.below(missing_kinds));

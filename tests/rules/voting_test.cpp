@@ -35,6 +35,9 @@ double score(const RuleSet& rules, const Rule& rule, const Cases& cases, std::si
   const auto right = static_cast<double>(rule.coverage.right);
   const auto matched = static_cast<double>(rule.coverage.matched);
   if (voting.scheme == Scheme::precision) return rule.weight.value_or((right + 1) / (matched + 2));
+  if (voting.scheme == Scheme::odds) {
+    return rule.weight.value_or(std::max(0.01, std::log((right + 1) / (matched - right + 1))));
+  }
   if (voting.scheme == Scheme::aq) {
     double estimate =
         right / std::accumulate(rules.class_sizes.begin(), rules.class_sizes.end(), 0.0);
@@ -61,10 +64,17 @@ std::pair<Code, Match> reference(const RuleSet& rules, const Cases& cases, std::
   if (scheme == Scheme::first && !voters.empty()) return {voters[0].decision, match};
   if (voters.empty() && (scheme == Scheme::lers || scheme == Scheme::aq)) voters = rules.rules;
 
+  if (voters.empty()) return {rules.otherwise, Match::none};
+
   std::vector<double> supports(rules.class_sizes.size());
+  const bool by_odds = scheme == Scheme::odds;
+  for (Code code = 0; by_odds && code < supports.size(); ++code) {
+    supports[code] = class_base(rules, code) + std::log(class_cost(rules, code));
+  }
   for (const Rule& rule : voters) {
     double& a = supports[rule.decision];
-    const double b = score(rules, rule, cases, row) * class_cost(rules, rule.decision);
+    const double b =
+        score(rules, rule, cases, row) * (by_odds ? 1 : class_cost(rules, rule.decision));
     a = scheme == Scheme::aq ? a + b - a * b : rules.voting.support ? a + b : std::max(a, b);
   }
   Code best = 0;
@@ -115,7 +125,7 @@ TEST_CASE("every voting agrees with its definition") {
       RuleSet rules = random_rules(random, {.rules = 2 + random.below(15)});
       rules.voting = voting;
       rules.schema.missing = missing;
-      if (voting.scheme != Scheme::aq && missing == Missing::lost) rules.costs = {1, 2, 0.5};
+      if (voting.scheme != Scheme::aq && missing == Missing::lost) rules.costs = {1, 2.25, 0.5};
       CAPTURE(rule_file_text(rules));
       const auto seen = check_against_reference(rules, random_cases(random, rules.schema, 300));
       std::ranges::transform(kinds, seen, kinds.begin(), std::plus{});
@@ -124,16 +134,18 @@ TEST_CASE("every voting agrees with its definition") {
   CHECK(std::ranges::min(kinds) > 100);
 }
 
-TEST_CASE("weights of either sign replace the votes, and a rule without conditions is a bias") {
+TEST_CASE("weights of either sign replace the votes, and go with the scheme that they were for") {
   Random random(2);
   for (std::size_t round = 0; round < 10; ++round) {
     RuleSet rules = random_rules(random, {.least_conditions = round % 2, .weighted = true});
-    rules.voting.scheme = Scheme::precision;
+    rules.voting.scheme = round < 5 ? Scheme::precision : Scheme::odds;
+    rules.bases = {0.5, -1.25, 0};
     check_against_reference(rules, random_cases(random, rules.schema, 100));
 
     override_voting(rules, {Scheme::lers});
-    CHECK(std::ranges::none_of(
-        rules.rules, [](const Rule& rule) { return rule.weight || rule.conditions.empty(); }));
+    CHECK(std::ranges::none_of(rules.rules,
+                               [](const Rule& rule) { return rule.weight.has_value(); }));
+    CHECK(rules.bases.empty());
   }
 }
 

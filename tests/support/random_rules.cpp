@@ -92,7 +92,8 @@ Cases random_cases(Random& random, const Schema& schema, std::size_t rows) {
 }
 
 std::vector<Voting> every_voting() {
-  std::vector<Voting> votings = {{Scheme::precision}, {Scheme::aq}, {Scheme::first}};
+  std::vector<Voting> votings = {
+      {Scheme::precision}, {Scheme::aq}, {Scheme::first}, {Scheme::odds}};
   for (unsigned bits = 0; bits < 16; ++bits) {
     votings.push_back(
         {Scheme::lers, (bits & 1U) == 0, (bits & 2U) == 0, (bits & 4U) == 0, (bits & 8U) != 0});

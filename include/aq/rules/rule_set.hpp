@@ -39,6 +39,7 @@ enum class Scheme : std::uint8_t {
   precision,  ///< Each matching rule adds its Laplace precision.
   aq,         ///< AQ15's estimate of probability.
   first,      ///< A decision list.
+  odds,       ///< An additive model: each class's base plus its matching rules' log-odds.
 };
 
 struct Voting {
@@ -67,8 +68,11 @@ struct RuleSet {
   Schema schema;
   /// Training rows in each class.
   std::vector<std::size_t> class_sizes;
-  /// For each class, what missing it costs; it multiplies the class's support. Empty: all 1.
+  /// For each class, what missing it costs; it multiplies the class's support, or under
+  /// Scheme::odds its odds. Empty: all 1.
   std::vector<double> costs;
+  /// Under Scheme::odds, each class's support before any rule votes. Empty: all 0.
+  std::vector<double> bases;
   Voting voting;
   Calibration calibration;
   std::vector<Rule> rules;

@@ -14,11 +14,12 @@
 
 namespace aq {
 
-inline constexpr std::array<std::pair<std::string_view, Scheme>, 4> scheme_names = {
+inline constexpr std::array<std::pair<std::string_view, Scheme>, 5> scheme_names = {
     {{"lers", Scheme::lers},
      {"precision", Scheme::precision},
      {"aq", Scheme::aq},
-     {"first", Scheme::first}}};
+     {"first", Scheme::first},
+     {"odds", Scheme::odds}}};
 
 inline std::string_view scheme_name(Scheme scheme) {
   return scheme_names[static_cast<std::size_t>(scheme)].first;
@@ -42,8 +43,10 @@ struct RuleVote {
 };
 
 struct Votes {
-  /// Costs are included.
+  /// Costs are included, except under Scheme::odds.
   std::vector<RuleVote> rules;
+  /// By class, its support before any rule votes: 0, or under Scheme::odds its base + ln(its cost).
+  std::vector<Vote> bases;
   /// The Vote that stands for 1. It is small enough that no support times the number of classes
   /// overflows.
   double unit = 1;
@@ -68,7 +71,11 @@ inline double class_cost(const RuleSet& rules, Code decision) {
   return rules.costs.empty() ? 1 : rules.costs[decision];
 }
 
-/// Makes the rules vote as asked. Weights, biases and calibration were fitted for one scheme, and
+inline double class_base(const RuleSet& rules, Code decision) {
+  return rules.bases.empty() ? 0 : rules.bases[decision];
+}
+
+/// Makes the rules vote as asked. Weights, bases and calibration were fitted for one scheme, and
 /// go if it changes.
 void override_voting(RuleSet& rules, const Voting& voting);
 
