@@ -161,7 +161,7 @@ Coding code_inferred(const RawColumn& column, Census& census) {
   }
   const std::string_view reason = is_date ? "" : why_digits_are_labels(column, census);
   if (!reason.empty()) {
-    Coding coding = code_nominal(column, is_no_number);
+    Coding coding = code_nominal(column, is_na_word);
     coding.notes.push_back(
         aq::format("its digits are {}, so they are categories (--numeric overrides)", reason));
     return coding;

@@ -83,7 +83,7 @@ Cell Converter::value_of(std::string_view text) {
     }
     return Cell::of_value(*value);
   }
-  const bool is_missing = are_values_numbers_ && !attribute_->values.empty() && is_na_word(text);
+  const bool is_missing = are_values_numbers_ && is_na_word(text);
   return is_missing ? Cell::of_missing(marks_->meaning()) : unseen();
 }
 

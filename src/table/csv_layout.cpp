@@ -17,17 +17,16 @@ namespace {
 /// In order of preference: commas are the likeliest to stand inside cells.
 constexpr std::string_view delimiters = "\t;|,";
 
-/// The commonest of `counts` in their second half, which titles do not reach; the greatest of
-/// those.
-std::size_t usual(const std::vector<std::size_t>& counts) {
-  if (counts.empty()) return 0;
-  std::vector<std::size_t> later(counts.begin() + static_cast<std::ptrdiff_t>(counts.size() / 2),
-                                 counts.end());
-  std::ranges::sort(later);
+/// The number of separators that lines usually have, the greatest on a tie. Titles stand in the
+/// first half, or have none.
+std::size_t usual(std::vector<std::size_t> counts) {
+  if (std::ssize(counts) - std::ranges::count(counts, 0) >= 2) std::erase(counts, 0);
+  counts.erase(counts.begin(), counts.begin() + std::ssize(counts) / 2);
+  std::ranges::sort(counts);
   std::size_t best = 0;
-  for (std::size_t i = 0, run = 0, longest = 0; i < later.size(); ++i) {
-    run = i > 0 && later[i] == later[i - 1] ? run + 1 : 1;
-    if (run >= longest) std::tie(longest, best) = std::pair(run, later[i]);
+  for (std::size_t i = 0, run = 0, longest = 0; i < counts.size(); ++i) {
+    run = i > 0 && counts[i] == counts[i - 1] ? run + 1 : 1;
+    if (run >= longest) std::tie(longest, best) = std::pair(run, counts[i]);
   }
   return best;
 }
@@ -92,6 +91,12 @@ class Sample {
     return column < record.size ? cell_text(cells_[record.first + column]) : std::string_view();
   }
 
+  bool are_alike(const Record& one, const Record& other) const {
+    std::size_t column = 0;
+    while (column < one.size && cell(one, column) == cell(other, column)) ++column;
+    return column == one.size;
+  }
+
   std::vector<Record> records;
 
  private:
@@ -121,7 +126,10 @@ Sign sign_of(const Sample& sample, std::size_t header, std::size_t column) {
   std::array<std::string_view, 6> firsts;
   for (const Sample::Record& record : std::span(sample.records).subspan(header + 1)) {
     const std::string_view below = sample.cell(record, column);
-    if (below == text && !is_quantity(text)) return Sign::repeated_value;
+    if (below == text && !is_quantity(text)) {
+      if (sample.are_alike(record, sample.records[header])) continue;  // Files joined end to end.
+      return Sign::repeated_value;
+    }
     if (below.empty() || below == "?" || (has_repeats && known == firsts.size())) continue;
     has_repeats = has_repeats || std::ranges::count(firsts, below) > 0;
     if (known == firsts.size() || is_na_word(below)) continue;
@@ -180,8 +188,7 @@ class HeaderSearch {
   explicit HeaderSearch(const Sample& sample) : sample_(sample) {
     std::vector<std::size_t> sizes;
     sizes.reserve(sample.records.size());
-    for (const Sample::Record& record : sample.records) sizes.push_back(record.size);
-    size_ = usual(sizes);
+    for (const Sample::Record& record : sample.records) sizes.push_back(record.size - 1); size_ = usual(std::move(sizes)) + 1;
     for (const Sample::Record& record : sample.records) {
       if (record.size == size_) width_ = std::max(width_, record.extent);
     }
@@ -226,13 +233,11 @@ class HeaderSearch {
     if (is_comment && !fits(record)) return true;
     for (std::size_t below = index + 1; below < sample_.records.size(); ++below) {
       const Sample::Record& next = sample_.records[below];
-      if (!fits(next) || is_sparse(next)) continue;
+      if (!fits(next) || is_sparse(next) || next.extent < width_) continue;
       const bool is_spaced = below + 1 < sample_.records.size() &&
                              next.line - record.line > sample_.records[below + 1].line - next.line;
       const bool is_apart = !fits(record) || is_comment || is_spaced || record.extent < next.extent;
-      if (!is_apart) return false;
-      if (next.filled + 1 < width_ || next.extent < width_) continue;
-      return judge(sample_, below) == Verdict::sure_names;
+      return is_apart && next.filled + 1 >= width_ && judge(sample_, below) == Verdict::sure_names;
     }
     return false;
   }

@@ -1,0 +1,18 @@
+# A project of its own, since libFuzzer needs clang: see the script `run`.
+cmake_minimum_required(VERSION 3.22)
+project(aqlers_fuzz LANGUAGES CXX)
+
+find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(fmt REQUIRED)
+
+set(root ${PROJECT_SOURCE_DIR}/../..)
+file(GLOB parsers CONFIGURE_DEPENDS
+  ${root}/src/core/*.cpp ${root}/src/table/*.cpp ${root}/src/rules/*.cpp)
+add_executable(fuzzer targets.cpp ${parsers})
+target_compile_features(fuzzer PRIVATE cxx_std_20)
+target_include_directories(fuzzer PRIVATE ${root}/include ${root}/src ${root}/tests)
+set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+target_compile_options(fuzzer PRIVATE -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS ${sanitizers})
+target_link_options(fuzzer PRIVATE ${sanitizers})
+target_link_libraries(fuzzer PRIVATE fmt::fmt Threads::Threads ZLIB::ZLIB csv utf8proc)

@@ -1,0 +1,157 @@
+// Dialects, headers and the three formats.
+
+#include "aq/core/format.hpp"
+#include "support/catch.hpp"
+#include "table/reading.hpp"
+
+namespace aq::test {
+namespace {
+
+using namespace std::string_literals;
+
+const std::string clean = "size,colour,class\n1.5,red,yes\n2,blue,no\n3,red,no\n";
+const std::string clean_table =
+    "size:number colour:nominal class|1.5 red yes|2 blue no|3 red no|";
+
+std::string with(char old, std::string_view replacement) {
+  return replaced(clean, {{old, replacement}});
+}
+
+TEST_CASE("every dialect gives the clean table") {
+  const std::string text = GENERATE(
+      as<std::string>{}, clean, with(',', ";"), with(',', "\t"), with(',', "|"), with(',', " , "), with(',', ",\t"),
+      with('\n', "\r\n"), with('\n', "\r"), with('\n', "\r\r\n"), with('\n', ",\n"),
+      with('\n', "\n\n"), with('\n', "\n,,\n"), with('\n', "\n \t\n"), with(',', "\u00a0,"),
+      clean.substr(0, clean.size() - 1), "\xef\xbb\xbf" + clean, "sep=;\n" + with(',', ";"),
+      "\xef\xbb\xbfsep=~\r\n" + with(',', "~"), "\n\n" + clean,
+      "\"size\",\"colour\",\"class\"\n\"1.5\", \" red \" ,yes\n2,\"blue\",no\n3,red,\"no\"\n"s,
+      "size;colour;class\n1,5;red;yes\n2;blue;no\n3;red;no\n"s,
+      "size,colour,class\n1.5,red,yes,\n2,blue,no,,\n3,red,no\n"s);
+  CAPTURE(text);
+  CHECK(read(text).table == clean_table);
+}
+
+TEST_CASE("titles and export notes above the header are skipped with a note") {
+  const std::string above =
+      GENERATE("Sales report\n"s, "Sales report,,\n,,\n"s, "Sales report\nExported: May 1, 2024\n"s,
+               "# Sales report, by size, colour\n"s, "Sales report, all shops, May, 2024\n"s,
+               "Sales report, all shops, May\n\n"s, "Sales report,Ann,\nRows,3,\n"s,
+               "\"Sales report\nof May\"\n"s, "[Sales report]\n"s, "\"Sales report\" of May\n"s);
+  CAPTURE(above);
+  const Reading reading = read(above + clean);
+  CHECK(reading.table == clean_table);
+  CHECK_THAT(reading.notes, ContainsSubstring("Sales report") && ContainsSubstring("--skip"));
+}
+
+TEST_CASE("many lines of notes, and a repeated header, are skipped") {
+  std::string notes;
+  for (int line = 0; line < 90; ++line) notes += aq::format("Remark {}\n", line);
+  CHECK_THAT(read(notes + clean + clean + clean + clean).table,
+             ContainsSubstring(clean_table + "1.5 red yes|"));
+  CHECK_THAT(read(clean + clean).notes, ContainsSubstring("repeat the header"));
+}
+
+TEST_CASE("options override the dialect and the header") {
+  CHECK(read(with(',', ":"), {.delimiter = ':'}).table == clean_table);
+  CHECK(read("a,b,c\n" + clean, {.skip = 1}).table == clean_table);
+  CHECK(read("1,a\n2,a\n", {.no_header = true}).table == "column1:number column2|1 a|2 a|");
+  CHECK(read("1,a\n2,a\n", {.skip = 0}).table == "1:number a|2 a|");
+  CHECK_THAT(read(with(',', ";")).notes, ContainsSubstring("--delimiter"));
+}
+
+TEST_CASE("numbers may be names") {
+  CHECK_THAT(read("2019,2020,class\n5,3,a\n6,1,a\n7,1,b\n").table,
+             ContainsSubstring("2019:number 2020:number class|5 3 a|"));
+  CHECK_THAT(read("0,1,2\n5,3,0\n6,1,0\n").table, ContainsSubstring("0:number 1:number 2|5 3 0|"));
+}
+
+TEST_CASE("quotes hold separators, quotes and line ends") {
+  CHECK(read("\"a, b\",class\n\"x;\"\"y\"\"\r\nz\",p\n5'10\",q\n").table ==
+        "a, b:nominal class|x;\"y\"\nz p|5'10\" q|");
+}
+
+TEST_CASE("other encodings are read only when named") {
+  const std::string latin = "a,class\nx,p\ncaf\xe9,q\n";
+  CHECK_THAT(read(latin).error, ContainsSubstring("line 3") && ContainsSubstring("--encoding"));
+  CHECK(read(latin, {.encoding = "windows-1252"}).table == "a:nominal class|x p|café q|");
+  std::string wide = "\xff\xfe";
+  for (const char c : clean) wide += {c, '\0'};
+  CHECK_THAT(read(wide).error, ContainsSubstring("--encoding UTF-16"));
+  CHECK(read(wide, {.encoding = "UTF-16"}).table == clean_table);
+  CHECK_THAT(read(wide + "x", {.encoding = "UTF-16"}).error, ContainsSubstring("not UTF-16"));
+  CHECK_THAT(read(clean, {.encoding = "runic"}).error, ContainsSubstring("--encoding 'runic'"));
+}
+
+TEST_CASE("a broken file gets an error with the cause and the line") {
+  const auto [text, line, cause] = GENERATE(table<std::string, std::string, std::string>({
+      {"1.5,red,yes\n2,blue,no\n3,red,no\n", "line 1", "--no-header"},
+      {"red,big,yes\nblue,big,no\nred,small,yes\n", "line 1", "--no-header"},
+      {"a,b,a,class\n1,2,3,x\n", "line 1", "duplicate name 'a'"},
+      {clean + "4,red\n", "line 5", "2 cells"},
+      {clean + "\n4,red,no,more\n", "line 6", "4 cells"},
+      {"size,class\nr1,1.5,a\nr2,2,b\nr3,3,a\n", "line 2", "3 cells"},
+      {"a,class\n1,2,3,4,x\n2,3,4,5,x\n3,4,5,6,x\n", "line 2", "5 cells"},
+      {"size,colour,age,class\n1.5,red,yes\n2,blue,no\n3,red,no\n", "line 2", "3 cells"},
+      {clean + "4,\"red,no\n5,blue,no\n", "line 5", "unclosed quote"},
+      {clean + "4,\"red,no\n5,\"blue\",no\n", "line 5", "unclosed quote"},
+      {"", "line 1", "empty"},
+      {"\n \n,,\n", "line 1", "empty"},
+      {"a,b,class\n", "line 1", "no rows"},
+      {"a b class\n1 2 x\n", "line 1", "--delimiter"},
+      {"PK\x03\x04\x14", "line 1", "workbook"},
+      {"\xd0\xcf\x11\xe0\xa1\xb1", "line 1", "workbook"},
+      {"a,b\nx\0y,z\n"s, "line 2", "--encoding"},
+  }));
+  CAPTURE(text);
+  CHECK_THAT(read(text).error, ContainsSubstring(line) && ContainsSubstring(cause));
+}
+
+TEST_CASE("ARFF keeps its declared types and values") {
+  const std::string header =
+      "% Weather\n@RELATION w\n@attribute 'the sky' {sunny, 'it\\'s, wet', Sunny}\n"
+      "@attribute id {1,2,3}\n@attribute heat REAL % degrees\n"
+      "@attribute seen date \"dd/MM/yyyy\"\n@attribute play{yes,no}\n\n@data\n";
+  const std::string names = "the sky:nominal id:nominal heat:number seen:date play|";
+  CHECK(read(header + "'it\\'s, wet',1,85,01/02/2024,no\n% gap\nSunny 2 ? ? yes\n"
+                      "sunny, 3, -1e1, '02/02/2024', no, {1}\n")
+            .table == names + "it's, wet 1 85 2024-02-01 no|Sunny 2 ? ? yes|"
+                              "sunny 3 -10 2024-02-02 no|");
+  CHECK(read(header + "{2 7, 4 no}\n{0 Sunny, 3 ?}\n").table ==
+        names + "sunny 1 7 1970-01-01 no|Sunny 1 0 ? yes|");
+
+  const auto error = [&](const std::string& row) { return read(header + row).error; };
+  CHECK_THAT(error("windy,1,1,?,no"), ContainsSubstring("line 10, column 'the sky': 'windy'"));
+  CHECK_THAT(error("sunny,1,hot,?,no"), ContainsSubstring("'hot' is not a number"));
+  CHECK_THAT(error("sunny,1,1"), ContainsSubstring("3 values"));
+  CHECK_THAT(error("sunny,1,1,?,no,no"), ContainsSubstring("more than 5 values"));
+  CHECK_THAT(error("sunny,1,1,?,no,{2}"), ContainsSubstring("weight"));
+  CHECK_THAT(error("{4 no, 2 7}"), ContainsSubstring("out of order"));
+  CHECK_THAT(error("'sunny,1,1,?,no"), ContainsSubstring("unclosed quote"));
+  CHECK_THAT(read("@relation r\n@attribute a relational\n").error, ContainsSubstring("relational"));
+  CHECK_THAT(read("@relation r\n@attribute a real\n").error, ContainsSubstring("@data"));
+}
+
+TEST_CASE("a LERS file is a stream of words") {
+  CHECK(read("! Made by hand\n<a x d a>\n[ size name class!glued\n range]\n"
+             "1.5 n1 yes 0..1 ? n2\nno * ! two cases\n- n3 yes 2\n")
+            .table ==
+        "size:number range:nominal class|1.5 0..1 yes|?lost ?any no|?concept 2 yes|");
+  CHECK(read("[ a b[cm] d ]\np 1 yes\n").table == "a:nominal b[cm]:number d|p 1 yes|");
+  CHECK(read("[a b],[c]\np,yes\n").table == "[a b]:nominal [c]|p yes|");
+  CHECK_THAT(read("[ a d ]\np yes\nq\nr no\n").error, ContainsSubstring("on line 3"));
+  CHECK_THAT(read("< a a d >\n[ a d ]\np yes\n").error, ContainsSubstring("declares 3"));
+  CHECK_THAT(read("< a d >\n[ a d\np yes\n").error, ContainsSubstring("not closed"));
+}
+
+TEST_CASE("LERS cases may straddle lines and batches") {
+  std::string lers = "[ a b d ]\n";
+  std::string csv = "a,b,d\n";
+  for (int row = 0; row < 9000; ++row) {
+    lers += aq::format("v{}\n{} c{} ", row % 7, row % 11, row % 3);
+    csv += aq::format("v{},{},c{}\n", row % 7, row % 11, row % 3);
+  }
+  CHECK(read(lers).table == read(csv).table);
+}
+
+}  // namespace
+}  // namespace aq::test

@@ -1,0 +1,200 @@
+// Reading by a schema, writing, and what must hold for any table.
+
+#include <rapidcheck.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <set>
+
+#include "aq/core/format.hpp"
+#include "aq/core/parallel.hpp"
+#include "aq/core/random.hpp"
+#include "aq/table/case_reader.hpp"
+#include "aq/table/csv_writer.hpp"
+#include "aq/table/text.hpp"
+#include "support/catch.hpp"
+#include "support/scratch.hpp"
+#include "support/tables.hpp"
+#include "table/numbers.hpp"
+#include "table/ranking.hpp"
+#include "table/reading.hpp"
+
+namespace aq::test {
+namespace {
+
+Schema pets() {
+  return {{{"body size", Type::number}, {"coat", Type::nominal, {"short", "long", "café"}}},
+          {"kind", Type::nominal, {"cat", "dog"}}};
+}
+
+std::string rows_of(const std::string& table) { return table.substr(table.find("class|") + 6); }
+
+std::string written(const TypedTable& typed, RowSpan rows) {
+  std::string text;
+  typed.write(rows, [&text](std::string_view part) { text += part; });
+  return text;
+}
+
+TEST_CASE("columns are matched by name, and values by spelling") {
+  CHECK(stream("Report\nextra;COAT;Body_Size\nq;LONG;1,5\nr;cafe\u0301;NA\ns;;2\n", pets()).table ==
+        "1.5 long|? café|2 ?|");
+  CHECK(stream("coat,bodysize,Kind\nlong,1,DOG\nlong,2,?\nlong,3,eel\n", pets()).table ==
+        "1 long dog|2 long ?|3 long !|");
+  CHECK(stream("coat,bodysize,truth\nlong,1,dog\n", pets(), {.decision = "truth"}).table ==
+        "1 long dog|");
+  CHECK_THAT(stream("coat,kind\nlong,dog\n", pets()).error, ContainsSubstring("'body size'"));
+  CHECK_THAT(stream("coat,body size\n", pets()).error, ContainsSubstring("no rows"));
+  const Schema two = {{{"X", Type::number}, {"x", Type::number}, {"x", Type::nominal, {"2"}}}};
+  CHECK(stream("x,X\n2.0,1\n", two).table == "1 2 2|");
+}
+
+TEST_CASE("an unseen value affects its own row, with one warning a column") {
+  const Reading reading = stream("coat,body size\nbald,1\nlong,2\ncurly,3\n", pets());
+  CHECK(reading.table == "1 !|2 long|3 !|");
+  CHECK_THAT(reading.notes, ContainsSubstring("line 2, column 'coat': 'bald'"));
+  CHECK(std::ranges::count(reading.notes, '\n') == 1);
+  CHECK(stream("g\nAa\naa\n", {{{"g", Type::nominal, {"AA", "Aa"}}}}).table == "Aa|!|");
+}
+
+TEST_CASE("types come from the schema") {
+  CHECK_THAT(stream("coat,body size\nlong,1\nlong,big\n", pets()).error,
+             ContainsSubstring("line 3, column 'body size': 'big' is not a number"));
+  CHECK_THAT(stream("coat;body size\nlong;1,234\n", pets()).error, ContainsSubstring("--decimal"));
+  CHECK(stream("coat;body size\nlong;1,234\nlong;0,5\n", pets()).table == "1.234 long|0.5 long|");
+  CHECK(stream("d\n01/02/2024\n13/02/2024\n20240301\n", {{{"d", Type::date}}}).table ==
+        "2024-02-01|2024-02-13|2024-03-01|");
+  CHECK(stream("zip\n02134\nNA\n", {{{"zip", Type::nominal, {"02134"}}}}).table == "02134|?|");
+  Schema marked = pets();
+  marked.missing_marks = {"-9"};
+  marked.missing = Missing::any;
+  CHECK(stream("coat,body size\nn.k.,-9\n", marked, {.missing_marks = {"n.k."}}).table ==
+        "?any ?any|");
+  CHECK(stream("[ x y ]\n1.0..2 a 3..4 a 1.5 a ? a - a\n", {{{"x", Type::number, {"1..2"}}}})
+            .table == "1..2|!|1.5|?lost|?concept|");
+}
+
+TEST_CASE("a reader gives cells as typed") {
+  CaseReader reader = CaseReader::of_text("id,coat,body size\n\" 007 \",LONG,+1\n", pets());
+  REQUIRE(reader.next());
+  CHECK(reader.text(0, reader.column_named("ID", "--id")) == "007");
+  CHECK(reader.text(0, reader.column_of(0).value_or(0)) == "+1");
+  CHECK(!reader.next());
+}
+
+TEST_CASE("a large table is the same on any threads, streamed, and as typed") {
+  // Past every change of storage: 256 and 65,536 spellings, and numbers that are only listed.
+  Random random(1);
+  std::string csv = "few,many,real,class\n";
+  std::string expected;
+  for (int row = 0; row < 90'000; ++row) {
+    const std::string real = row % 50 == 7 ? "?" : shortest_decimal(random.unit() * 100 - 50);
+    const std::string line = aq::format("v{},w{},{},c{}", row / 100, row % 70'000, real, row % 3);
+    csv += line + (row % 1000 == 0 ? "\r\n\r\n" : "\r\n");
+    expected += replaced(line, {{',', " "}}) + "|";
+  }
+  for (const std::size_t threads : {1, 3}) {
+    set_thread_limit(threads);
+    CHECK((rows_of(read(csv).table) == expected));
+    CHECK((rows_of(read(csv + "v,w,1,\n").table) == expected));
+    CHECK_THAT(read(csv + "v,w,x,c\n").error, ContainsSubstring("line 90092, column 'real'"));
+  }
+  set_thread_limit(0);
+  CHECK((stream(csv, parse_table(csv).schema()).table == expected));
+}
+
+TEST_CASE("cells that a spreadsheet would run are guarded") {
+  const auto cell = [](std::string_view text) {
+    std::string out;
+    append_csv_cell(out, text);
+    return out;
+  };
+  for (const std::string text : {"=1+1", "@x", "+SUM(1)", "-A1", "+$B$2*2", "-2+cmd!A0", "'=1"}) {
+    CHECK(cell(text) == "'" + text);
+    CHECK(unguarded(cell(text)) == text);
+  }
+  for (const std::string text : {"-1e5", "+", "-", "+1 (555) 010-2000", "-ve", "a=b", "'quoted'"}) {
+    CHECK(cell(text) == text);
+    CHECK(unguarded(text) == text);
+  }
+  CHECK(cell("=\"a\",b") == "\"'=\"\"a\"\",b\"");
+}
+
+TEST_CASE("chosen rows are written as typed") {
+  const Scratch scratch;
+  scratch.write("t.csv", "Title\n;x;class;note\n7;1,50;YES;a\n8;2;;b\n9;+3;yes;'=c\n11;4;yes;a\n");
+  const TypedTable typed(scratch.path("t.csv"), {.decision = "class", .ignore = {"note"}});
+  CHECK(written(typed, RowList{0, 1}) == ",x,class,note\n7,\"1,50\",YES,a\n9,+3,yes,'=c\n");
+  std::string text;
+  typed.write(RowList{1}, typed.table().relabelled({"class", Type::nominal, {"p", "q"}}, {0, 1, 0}),
+              [&text](std::string_view part) { text += part; });
+  CHECK(text == ",x,class,note\n9,+3,q,'=c\n");
+
+  scratch.write("t.d", "< a x d >\n[ a b d ]\n* p yes\n1 q no\n");
+  CHECK(written(TypedTable(scratch.path("t.d")), RowList{0}) == "< a x d >\n[ a b d ]\n* p yes\n");
+}
+
+TEST_CASE("any table written and read back is the same") {
+  const auto piece = rc::gen::element<std::string>("a", "B", "1", "0.5", ",", ";", "\"", "'", " ",
+                                                   "\t", "\n", "=", "+", "-", "@", "(", "é", "|",
+                                                   "A1", "%", "#", "?", "NA", "\x1b", "\\", "!");
+  const auto text = rc::gen::map(rc::gen::resize(4, rc::gen::container<std::vector<std::string>>(piece)),
+                                 [](const auto& pieces) { return joined(pieces, ""); });
+  const Scratch scratch;
+  CHECK(rc::check([&] {
+    std::string csv;
+    append_csv_row(csv, {"p" + *text + "p", "q" + *text + "q", "class"});
+    std::string expected;
+    for (int rows = *rc::gen::inRange(1, 12); rows > 0; --rows) {
+      const std::vector<std::string> cells = {*text, *text, "c" + *text + "c"};
+      append_csv_row(csv, cells);
+      for (const std::string& cell : cells) {
+        expected += (trimmed(cell).empty() ? "?" : cased_key(cell)) + " ";
+      }
+      expected.back() = '|';
+    }
+    scratch.write("t.csv", csv);
+    ReadOptions as_text{.letter_case = LetterCase::keep, .skip = 0};
+    as_text.nominal = CaseReader::of_text(csv, {}, as_text).names();
+    const TypedTable typed(scratch.path("t.csv"), as_text);
+    RC_ASSERT(cased_key(rows_of(shown(typed.table()))) == cased_key(expected));
+    RC_ASSERT(read(written(typed, typed.table().all_rows()), as_text).table == shown(typed.table()));
+  }));
+  for (std::uint64_t seed = 1; seed <= 20; ++seed) {
+    scratch.write("t.csv", random_csv(seed));
+    const TypedTable typed(scratch.path("t.csv"));
+    CHECK(written(typed, typed.table().all_rows()) == random_csv(seed));
+  }
+}
+
+TEST_CASE("the short cut for plain numbers rounds as strtod does") {
+  Random random(2);
+  for (int round = 0; round < 20'000; ++round) {
+    std::string text = std::to_string(random.next() >> random.below(64));
+    text.insert(random.below(text.size() + 1), ".");
+    if (round % 2 == 1) text.insert(0, "-");
+    REQUIRE(plain_number(text) == std::strtod(text.c_str(), nullptr));
+  }
+  for (const char* text : {"", "-", ".", "-.", "1.2.3", "1-", "nan", "-inf", "1e999", "0x10"}) {
+    CHECK(!plain_number(text));
+  }
+}
+
+TEST_CASE("ranks agree with a sorted set, however skewed the numbers") {
+  Random random(3);
+  for (const double spread : {0.0, 1.0, 30.0, 1023.0}) {
+    std::vector<double> numbers(5000);
+    for (double& number : numbers) {
+      const double whole = static_cast<double>(random.below(2001)) - 1000;
+      number = whole / 1000 * std::exp2(spread * (2 * random.unit() - 1));
+    }
+    const std::set<double> distinct(numbers.begin(), numbers.end());
+    std::vector<Code> ranks(numbers.size());
+    const std::vector<double> ascending = rank(numbers, ranks);
+    REQUIRE(std::ranges::equal(ascending, distinct));
+    for (std::size_t i = 0; i < numbers.size(); ++i) REQUIRE(ascending[ranks[i]] == numbers[i]);
+  }
+}
+
+}  // namespace
+}  // namespace aq::test
