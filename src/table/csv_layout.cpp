@@ -188,7 +188,8 @@ class HeaderSearch {
   explicit HeaderSearch(const Sample& sample) : sample_(sample) {
     std::vector<std::size_t> sizes;
     sizes.reserve(sample.records.size());
-    for (const Sample::Record& record : sample.records) sizes.push_back(record.size - 1); size_ = usual(std::move(sizes)) + 1;
+    for (const Sample::Record& record : sample.records) sizes.push_back(record.size - 1);
+    size_ = usual(std::move(sizes)) + 1;
     for (const Sample::Record& record : sample.records) {
       if (record.size == size_) width_ = std::max(width_, record.extent);
     }

@@ -13,8 +13,8 @@ namespace {
 
 std::vector<std::string> seeds_of(std::string_view target) {
   std::vector<std::string> seeds;
-  for (const auto& file :
-       std::filesystem::directory_iterator(source_path(aq::format("tests/fuzz/seeds/{}", target)))) {
+  for (const auto& file : std::filesystem::directory_iterator(
+           source_path(aq::format("tests/fuzz/seeds/{}", target)))) {
     seeds.push_back(Input::of_file(file.path()).read_all(1U << 20U));
   }
   std::ranges::sort(seeds);

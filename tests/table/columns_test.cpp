@@ -9,7 +9,8 @@ namespace aq::test {
 namespace {
 
 /// A header, and the lines that `pattern` gives for each row's number and that number modulo 2.
-std::string rows(std::string header, fmt::format_string<const int&, const int&> pattern, int count) {
+std::string rows(std::string header, fmt::format_string<const int&, const int&> pattern,
+                 int count) {
   for (int row = 1; row <= count; ++row) header += "\n" + aq::format(pattern, row, row % 2);
   return header + "\n";
 }

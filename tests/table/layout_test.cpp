@@ -10,8 +10,7 @@ namespace {
 using namespace std::string_literals;
 
 const std::string clean = "size,colour,class\n1.5,red,yes\n2,blue,no\n3,red,no\n";
-const std::string clean_table =
-    "size:number colour:nominal class|1.5 red yes|2 blue no|3 red no|";
+const std::string clean_table = "size:number colour:nominal class|1.5 red yes|2 blue no|3 red no|";
 
 std::string with(char old, std::string_view replacement) {
   return replaced(clean, {{old, replacement}});
@@ -19,11 +18,11 @@ std::string with(char old, std::string_view replacement) {
 
 TEST_CASE("every dialect gives the clean table") {
   const std::string text = GENERATE(
-      as<std::string>{}, clean, with(',', ";"), with(',', "\t"), with(',', "|"), with(',', " , "), with(',', ",\t"),
-      with('\n', "\r\n"), with('\n', "\r"), with('\n', "\r\r\n"), with('\n', ",\n"),
-      with('\n', "\n\n"), with('\n', "\n,,\n"), with('\n', "\n \t\n"), with(',', "\u00a0,"),
-      clean.substr(0, clean.size() - 1), "\xef\xbb\xbf" + clean, "sep=;\n" + with(',', ";"),
-      "\xef\xbb\xbfsep=~\r\n" + with(',', "~"), "\n\n" + clean,
+      as<std::string>{}, clean, with(',', ";"), with(',', "\t"), with(',', "|"), with(',', " , "),
+      with(',', ",\t"), with('\n', "\r\n"), with('\n', "\r"), with('\n', "\r\r\n"),
+      with('\n', ",\n"), with('\n', "\n\n"), with('\n', "\n,,\n"), with('\n', "\n \t\n"),
+      with(',', "\u00a0,"), clean.substr(0, clean.size() - 1), "\xef\xbb\xbf" + clean,
+      "sep=;\n" + with(',', ";"), "\xef\xbb\xbfsep=~\r\n" + with(',', "~"), "\n\n" + clean,
       "\"size\",\"colour\",\"class\"\n\"1.5\", \" red \" ,yes\n2,\"blue\",no\n3,red,\"no\"\n"s,
       "size;colour;class\n1,5;red;yes\n2;blue;no\n3;red;no\n"s,
       "size,colour,class\n1.5,red,yes,\n2,blue,no,,\n3,red,no\n"s);
@@ -114,8 +113,9 @@ TEST_CASE("ARFF keeps its declared types and values") {
   const std::string names = "the sky:nominal id:nominal heat:number seen:date play|";
   CHECK(read(header + "'it\\'s, wet',1,85,01/02/2024,no\n% gap\nSunny 2 ? ? yes\n"
                       "sunny, 3, -1e1, '02/02/2024', no, {1}\n")
-            .table == names + "it's, wet 1 85 2024-02-01 no|Sunny 2 ? ? yes|"
-                              "sunny 3 -10 2024-02-02 no|");
+            .table == names +
+                          "it's, wet 1 85 2024-02-01 no|Sunny 2 ? ? yes|"
+                          "sunny 3 -10 2024-02-02 no|");
   CHECK(read(header + "{2 7, 4 no}\n{0 Sunny, 3 ?}\n").table ==
         names + "sunny 1 7 1970-01-01 no|Sunny 1 0 ? yes|");
 
@@ -134,8 +134,7 @@ TEST_CASE("ARFF keeps its declared types and values") {
 TEST_CASE("a LERS file is a stream of words") {
   CHECK(read("! Made by hand\n<a x d a>\n[ size name class!glued\n range]\n"
              "1.5 n1 yes 0..1 ? n2\nno * ! two cases\n- n3 yes 2\n")
-            .table ==
-        "size:number range:nominal class|1.5 0..1 yes|?lost ?any no|?concept 2 yes|");
+            .table == "size:number range:nominal class|1.5 0..1 yes|?lost ?any no|?concept 2 yes|");
   CHECK(read("[ a b[cm] d ]\np 1 yes\n").table == "a:nominal b[cm]:number d|p 1 yes|");
   CHECK(read("[a b],[c]\np,yes\n").table == "[a b]:nominal [c]|p yes|");
   CHECK_THAT(read("[ a d ]\np yes\nq\nr no\n").error, ContainsSubstring("on line 3"));

@@ -34,7 +34,8 @@ std::string shown(const Attribute& attribute, Cell cell) {
     return std::array{"?", "?lost", "?any", "?concept"}[static_cast<std::size_t>(cell.missing())];
   }
   if (cell.is_value()) return cell.value() == Cell::unseen ? "!" : attribute.values[cell.value()];
-  return attribute.type == Type::date ? format_date(cell.number()) : shortest_decimal(cell.number());
+  return attribute.type == Type::date ? format_date(cell.number())
+                                      : shortest_decimal(cell.number());
 }
 
 std::string shown(const Table& table) {
@@ -54,7 +55,8 @@ std::string shown(const Table& table) {
 }
 
 Reading read(std::string_view text, const ReadOptions& options) {
-  return attempt([&](const Monitor& monitor) { return shown(parse_table(text, options, monitor)); });
+  return attempt(
+      [&](const Monitor& monitor) { return shown(parse_table(text, options, monitor)); });
 }
 
 Reading stream(std::string_view text, const Schema& schema, const ReadOptions& options) {

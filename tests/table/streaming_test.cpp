@@ -70,8 +70,9 @@ TEST_CASE("types come from the schema") {
   marked.missing = Missing::any;
   CHECK(stream("coat,body size\nn.k.,-9\n", marked, {.missing_marks = {"n.k."}}).table ==
         "?any ?any|");
-  CHECK(stream("[ x y ]\n1.0..2 a 3..4 a 1.5 a ? a - a\n", {{{"x", Type::number, {"1..2"}}}})
-            .table == "1..2|!|1.5|?lost|?concept|");
+  CHECK(
+      stream("[ x y ]\n1.0..2 a 3..4 a 1.5 a ? a - a\n", {{{"x", Type::number, {"1..2"}}}}).table ==
+      "1..2|!|1.5|?lost|?concept|");
 }
 
 TEST_CASE("a reader gives cells as typed") {
@@ -138,8 +139,9 @@ TEST_CASE("any table written and read back is the same") {
   const auto piece = rc::gen::element<std::string>("a", "B", "1", "0.5", ",", ";", "\"", "'", " ",
                                                    "\t", "\n", "=", "+", "-", "@", "(", "é", "|",
                                                    "A1", "%", "#", "?", "NA", "\x1b", "\\", "!");
-  const auto text = rc::gen::map(rc::gen::resize(4, rc::gen::container<std::vector<std::string>>(piece)),
-                                 [](const auto& pieces) { return joined(pieces, ""); });
+  const auto text =
+      rc::gen::map(rc::gen::resize(4, rc::gen::container<std::vector<std::string>>(piece)),
+                   [](const auto& pieces) { return joined(pieces, ""); });
   const Scratch scratch;
   CHECK(rc::check([&] {
     std::string csv;
@@ -158,7 +160,8 @@ TEST_CASE("any table written and read back is the same") {
     as_text.nominal = CaseReader::of_text(csv, {}, as_text).names();
     const TypedTable typed(scratch.path("t.csv"), as_text);
     RC_ASSERT(cased_key(rows_of(shown(typed.table()))) == cased_key(expected));
-    RC_ASSERT(read(written(typed, typed.table().all_rows()), as_text).table == shown(typed.table()));
+    RC_ASSERT(read(written(typed, typed.table().all_rows()), as_text).table ==
+              shown(typed.table()));
   }));
   for (std::uint64_t seed = 1; seed <= 20; ++seed) {
     scratch.write("t.csv", random_csv(seed));
