@@ -80,7 +80,7 @@ class ConditionParser {
     scanner_.expect("}");
     std::vector<Code>& values = condition_.values;
     std::ranges::sort(values);
-    values.erase(std::ranges::unique(values).begin(), values.end());
+    values.erase(std::unique(values.begin(), values.end()), values.end());
   }
 
   void add_value(const Token& value) {

@@ -96,7 +96,7 @@ class Matcher::Builder {
   void place_thresholds() {
     for (Sorter& sorter : matcher_.sorters_) {
       std::ranges::sort(sorter.thresholds);
-      sorter.thresholds.erase(std::ranges::unique(sorter.thresholds).begin(),
+      sorter.thresholds.erase(std::unique(sorter.thresholds.begin(), sorter.thresholds.end()),
                               sorter.thresholds.end());
       sorter.first_place = new_buckets(sorter.thresholds.size() + 1);
     }
