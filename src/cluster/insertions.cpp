@@ -20,31 +20,31 @@ std::int32_t signed_order(Row point) {
 
 /// Adds `amount` for each candidate that is `nearer` to a point than its representative. Distances
 /// order as their bits do.
-AQ_DISPATCHED void count_takers(const float* __restrict distances,
-                                const std::int32_t* __restrict tie_orders, std::size_t count,
+AQ_DISPATCHED void count_takers(const float* distances,
+                                const std::int32_t* tie_orders, std::size_t count,
                                 Neighbour representative, std::int32_t amount,
-                                std::int32_t* __restrict taken) {
+                                std::int32_t* taken) {
   const auto bound = std::bit_cast<std::int32_t>(representative.distance);
   const std::int32_t order = signed_order(representative.point);
-  for (std::size_t i = 0; i < padded(count); ++i) {
+  for_lanes(count, [=](std::size_t i) {
     const std::int32_t reach = bound + static_cast<std::int32_t>(tie_orders[i] < order);
     taken[i] += std::bit_cast<std::int32_t>(distances[i]) < reach ? amount : 0;
-  }
+  });
 }
 
 /// Raises each of `most` to `base + sign * counts`.
-AQ_DISPATCHED void raise(std::int32_t* __restrict most, std::int32_t base, std::int32_t sign,
-                         const std::int32_t* __restrict counts, std::size_t count) {
-  for (std::size_t i = 0; i < padded(count); ++i) {
+AQ_DISPATCHED void raise(std::int32_t* most, std::int32_t base, std::int32_t sign,
+                         const std::int32_t* counts, std::size_t count) {
+  for_lanes(count, [=](std::size_t i) {
     const std::int32_t offered = base + sign * counts[i];
     const std::int32_t held = most[i];
     most[i] = offered > held ? offered : held;
-  }
+  });
 }
 
-AQ_DISPATCHED void add(std::int32_t* __restrict sums, std::int32_t sign,
-                       const std::int32_t* __restrict counts, std::size_t count) {
-  for (std::size_t i = 0; i < padded(count); ++i) sums[i] += sign * counts[i];
+AQ_DISPATCHED void add(std::int32_t* sums, std::int32_t sign,
+                       const std::int32_t* counts, std::size_t count) {
+  for_lanes(count, [=](std::size_t i) { sums[i] += sign * counts[i]; });
 }
 
 }  // namespace

@@ -12,16 +12,16 @@ namespace {
 constexpr float infinity = std::numeric_limits<float>::infinity();
 
 /// Makes `offered` the best of each point to which it is strictly nearer, its own points aside.
-AQ_DISPATCHED void offer(Row offered, Slot slot, const float* __restrict distances,
-                         const Slot* __restrict own, std::size_t count, float* __restrict least,
-                         Row* __restrict best) {
-  for (std::size_t i = 0; i < padded(count); ++i) {
+AQ_DISPATCHED void offer(Row offered, Slot slot, const float* distances,
+                         const Slot* own, std::size_t count, float* least,
+                         Row* best) {
+  for_lanes(count, [=](std::size_t i) {
     const float distance = distances[i];
     const float held = least[i];
     const Row wins = -(static_cast<Row>(distance < held) & static_cast<Row>(own[i] != slot));
     least[i] = wins != 0 ? distance : held;
     best[i] = (offered & wins) | (best[i] & ~wins);
-  }
+  });
 }
 
 }  // namespace
@@ -39,7 +39,9 @@ Slot Partition::open_slot(Row representative) {
     counts_.resize(slots_.size() * space_->class_codes());
   }
   slots_[slot] = representative;
-  ++size_;
+  const auto order = [](Row point) { return tie_order(point); };
+  ranked_.insert(std::ranges::lower_bound(ranked_, order(representative), {}, order),
+                 representative);
   return slot;
 }
 
@@ -63,7 +65,7 @@ Moves Partition::insert(const DistancesFrom& point) {
 Moves Partition::remove(RowSpan representatives) {
   const RowList before = slots_;
   for (const Row point : representatives) slots_[slot_of_[point]] = vacant;
-  size_ -= representatives.size();
+  std::erase_if(ranked_, [this](Row point) { return slots_[slot_of_[point]] == vacant; });
 
   RowList orphans(space_->size() + 1);
   std::size_t found = 0;
@@ -86,22 +88,22 @@ Moves Partition::remove(RowSpan representatives) {
 }
 
 void Partition::become(RowSpan representatives) {
-  RowList unwanted;
-  for (const Row point : slots_) {
-    if (point != vacant && !std::ranges::binary_search(representatives, point)) {
-      unwanted.push_back(point);
+  RowList unwanted = slots_;
+  for (const Row point : representatives) {
+    if (is_representative(point)) {
+      unwanted[slot_of_[point]] = vacant;
+    } else {
+      insert(DistancesFrom(*space_, point));
     }
   }
-  for (const Row point : representatives) {
-    if (!is_representative(point)) insert(DistancesFrom(*space_, point));
-  }
+  std::erase(unwanted, vacant);
   if (!unwanted.empty()) remove(unwanted);
 }
 
 void Partition::recount(const Moves& moves) {
   const std::size_t codes = space_->class_codes();
   std::vector<Slot> changed;
-  changed.reserve(size_ + 1);
+  changed.reserve(slots_.size());
   const auto add = [&](Slot slot, Code code, int amount) {
     counts_[slot * codes + code] += amount;
     if (majority_sizes_[slot] == vacant) return;
@@ -119,8 +121,7 @@ void Partition::recount(const Moves& moves) {
 }
 
 RowList Partition::representatives() const {
-  RowList points = slots_;
-  std::erase(points, vacant);
+  RowList points = ranked_;
   std::ranges::sort(points);
   return points;
 }
@@ -134,17 +135,13 @@ RowList Partition::members(Slot slot) const {
 }
 
 std::vector<Neighbour> Partition::runners_up(RowList points) const {
-  RowList offered = slots_;
-  std::erase(offered, vacant);
-  std::ranges::sort(offered, {}, tie_order);
-
   const std::size_t count = points.size();
   std::vector<Slot> own(padded(count));
   std::ranges::transform(points, own.begin(), [this](Row point) { return slot_of_[point]; });
   std::vector<float> least(own.size(), infinity);
   RowList best(own.size(), vacant);
-  Targets(*space_, std::move(points)).visit(offered, [&](std::size_t i, const float* distances) {
-    offer(offered[i], slot_of_[offered[i]], distances, own.data(), count, least.data(),
+  Targets(*space_, std::move(points)).visit(ranked_, [&](std::size_t i, const float* distances) {
+    offer(ranked_[i], slot_of_[ranked_[i]], distances, own.data(), count, least.data(),
           best.data());
   });
 

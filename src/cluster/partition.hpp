@@ -38,13 +38,13 @@ class Partition {
   Moves insert(const DistancesFrom& point);
   /// At least one representative must stay.
   Moves remove(RowSpan representatives);
-  /// Inserts and removes what it takes to have these representatives, which are ascending.
+  /// Inserts and removes what it takes to have these representatives.
   void become(RowSpan representatives);
 
   const Space& space() const { return *space_; }
-  std::size_t size() const { return size_; }
+  std::size_t size() const { return ranked_.size(); }
   std::size_t minority() const { return space_->size() - in_majority_; }
-  double q() const { return space_->fitness().q(minority(), size_); }
+  double q() const { return space_->fitness().q(minority(), size()); }
 
   /// Ascending.
   RowList representatives() const;
@@ -70,9 +70,10 @@ class Partition {
   void recount(const Moves& moves);
 
   const Space* space_;
-  std::size_t size_ = 0;
   std::size_t in_majority_ = 0;
   RowList slots_;
+  /// The representatives in `tie_order`.
+  RowList ranked_;
   std::vector<std::uint32_t> counts_;
   std::vector<std::uint32_t> majority_sizes_;
   std::vector<Slot> slot_of_;

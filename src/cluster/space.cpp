@@ -19,8 +19,8 @@ constexpr std::size_t batch = 16;
 
 /// Uninitialised but for the padding.
 std::unique_ptr<float[]> distance_buffer(std::size_t count) {
-  auto buffer = std::make_unique_for_overwrite<float[]>(count + padded(1));
-  std::fill_n(&buffer[count], padded(1), 0.0F);
+  auto buffer = std::make_unique_for_overwrite<float[]>(count + lane_count);
+  std::fill_n(&buffer[count], lane_count, 0.0F);
   return buffer;
 }
 
@@ -32,7 +32,7 @@ std::vector<std::size_t> count_classes(std::span<const Code> classes) {
 
 AQ_DISPATCHED void find_within(const float* distances, const float* radii, std::size_t count,
                                RowList& found) {
-  constexpr std::size_t run = padded(1);
+  constexpr std::size_t run = lane_count;
   for (std::size_t first = 0; first < count; first += run) {
     unsigned hits = 0;
     static constexpr unsigned bits[run] = {1,   2,   4,    8,    16,   32,   64,    128,
@@ -126,7 +126,7 @@ Row Space::medoid(const RowList& members) const {
     const std::size_t count = targets.members().size();
     std::array<double, share> sums{};
     targets.visit(members, [&](std::size_t, const float* distances) {
-      for (std::size_t i = 0; i < padded(count); ++i) sums[i] += distances[i];
+      for_lanes(count, [&](std::size_t i) { sums[i] += distances[i]; });
     });
     for (std::size_t i = 0; i < count; ++i)
       totals[index * share + i] = {sums[i], tie_order(part[i])};

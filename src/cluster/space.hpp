@@ -21,7 +21,25 @@ inline constexpr float self_distance = -std::numeric_limits<float>::min();
 
 /// Every run of distances handed out here may be read up to this length, so that vector loops need
 /// no remainder.
-constexpr std::size_t padded(std::size_t count) { return (count + 15) & ~std::size_t{15}; }
+inline constexpr std::size_t lane_count = 16;
+constexpr std::size_t padded(std::size_t count) {
+  return (count + lane_count - 1) / lane_count * lane_count;
+}
+
+/// Calls `step(i)` for each i below `padded(count)`, in the form that compilers turn into vector
+/// code at -O2. The steps must be independent.
+template <class Step>
+[[gnu::always_inline]] inline void for_lanes(std::size_t count, Step step) {
+  for (std::size_t first = 0; first < count; first += lane_count) {
+#if defined(__clang__)
+#pragma clang loop vectorize(assume_safety)
+#else
+#pragma GCC ivdep
+#pragma GCC unroll 4
+#endif
+    for (std::size_t i = 0; i < lane_count; ++i) step(first + i);
+  }
+}
 
 /// `count` of `points`, ascending, with the classes in proportion and none left out needlessly.
 RowList stratified_sample(RowList points, std::span<const Code> classes, std::size_t count,
