@@ -20,7 +20,7 @@ struct DecomposeOptions {
   /// Per class: whether to merge.
   bool merge = true;
   /// The rows of a smaller subclass join the nearest ones of their class.
-  std::size_t min_rows = 10;
+  std::size_t min_rows = 5;
 };
 
 struct Decomposition {
