@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "aq/core/dispatch.hpp"
+#include "aq/table/level_counts.hpp"
 
 namespace aq {
 namespace {
@@ -31,15 +32,6 @@ Moments moments(const Column& column, RowSpan rows, double unit) {
     each_known([&](double x) { squares += (x - mean) * (x - mean); });
     return Moments{count, mean, squares / std::max(count - 1, 1.0)};
   });
-}
-
-/// How many of `rows` have each code, the kinds of missing included.
-std::vector<std::uint32_t> code_counts(const Column& column, RowSpan rows) {
-  std::vector<std::uint32_t> counts(column.levels() + missing_kinds);
-  column.with_codes([&](const auto* codes) {
-    for (const Row row : rows) ++counts[codes[row]];
-  });
-  return counts;
 }
 
 Domains::Numeric numeric_domain(std::uint32_t attribute, const Column& column, RowSpan rows,
@@ -78,7 +70,7 @@ AQ_DISPATCHED void add_normal(const Cell* __restrict cells, std::size_t count, d
 Domains::Domains(const Table& table, RowSpan rows) {
   for (std::uint32_t attribute = 0; attribute < table.attribute_count(); ++attribute) {
     const Column& column = table.column(attribute);
-    const std::vector<std::uint32_t> counts = code_counts(column, rows);
+    const std::vector<std::uint32_t> counts = level_counts(column, rows);
     std::vector<Code> seen;
     for (Code code = 0; code < column.levels(); ++code) {
       if (counts[code] > 0) seen.push_back(code);
@@ -105,7 +97,7 @@ Density::Density(const Domains& domains, const Table& table, RowSpan rows)
   frequencies_.reserve(domains.nominals.size());
   for (const Domains::Nominal& domain : domains.nominals) {
     const Column& column = table.column(domain.attribute);
-    const std::vector<std::uint32_t> counts = code_counts(column, rows);
+    const std::vector<std::uint32_t> counts = level_counts(column, rows);
     double total = 0;
     for (const Code code : domain.seen) total += counts[code] + 1;
     const double log_total = std::log(total);

@@ -20,9 +20,8 @@ std::int32_t signed_order(Row point) {
 
 /// Adds `amount` for each candidate that is `nearer` to a point than its representative. Distances
 /// order as their bits do.
-AQ_DISPATCHED void count_takers(const float* distances,
-                                const std::int32_t* tie_orders, std::size_t count,
-                                Neighbour representative, std::int32_t amount,
+AQ_DISPATCHED void count_takers(const float* distances, const std::int32_t* tie_orders,
+                                std::size_t count, Neighbour representative, std::int32_t amount,
                                 std::int32_t* taken) {
   const auto bound = std::bit_cast<std::int32_t>(representative.distance);
   const std::int32_t order = signed_order(representative.point);
@@ -42,8 +41,8 @@ AQ_DISPATCHED void raise(std::int32_t* most, std::int32_t base, std::int32_t sig
   });
 }
 
-AQ_DISPATCHED void add(std::int32_t* sums, std::int32_t sign,
-                       const std::int32_t* counts, std::size_t count) {
+AQ_DISPATCHED void add(std::int32_t* sums, std::int32_t sign, const std::int32_t* counts,
+                       std::size_t count) {
   for_lanes(count, [=](std::size_t i) { sums[i] += sign * counts[i]; });
 }
 

@@ -12,9 +12,8 @@ namespace {
 constexpr float infinity = std::numeric_limits<float>::infinity();
 
 /// Makes `offered` the best of each point to which it is strictly nearer, its own points aside.
-AQ_DISPATCHED void offer(Row offered, Slot slot, const float* distances,
-                         const Slot* own, std::size_t count, float* least,
-                         Row* best) {
+AQ_DISPATCHED void offer(Row offered, Slot slot, const float* distances, const Slot* own,
+                         std::size_t count, float* least, Row* best) {
   for_lanes(count, [=](std::size_t i) {
     const float distance = distances[i];
     const float held = least[i];
