@@ -58,9 +58,9 @@ class NearestCentroid final : public Classifier {
 
 }  // namespace
 
-std::size_t clusters_for_classes(const Table& table, RowSpan rows, std::size_t each) {
+std::size_t clusters_for_classes(const Table& table, RowSpan rows) {
   const std::size_t classes = classes_among(table, rows);
-  return std::max(classes, std::min(each * classes, rows.size() / 2));
+  return std::max(classes, std::min(5 * classes, rows.size() / 2));
 }
 
 std::unique_ptr<Classifier> fit_centroid(const Table& table, RowSpan rows,

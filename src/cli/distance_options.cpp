@@ -31,7 +31,7 @@ void define_weight_learning(Options& options, WeightOptions& learning) {
       "What scores weights: leave-one-out 1-NN, k-means purity or supervised clustering's q");
   options.value("--rounds", "N", learning.rounds, "Sets of weights to try")
       .at_least(1)
-      .at_most(1e5);
+      .at_most(1e5).defaults_to("32 for inside-outside, else 64");
   options
       .value("--evaluator-rows", "N", learning.sample,
              "The most rows that the 1-NN evaluator classifies, each against all the others")
@@ -39,11 +39,11 @@ void define_weight_learning(Options& options, WeightOptions& learning) {
       .only("with --evaluator 1nn", [&] { return learning.evaluator == Evaluator::knn; });
 
   const auto inside_outside = [&] { return learning.search == WeightSearch::inside_outside; };
-  options.only({"to the inside-outside search", inside_outside}, [&] {
+  options.only({"for the inside-outside search", inside_outside}, [&] {
     options.choice("--update", "FORM", learning.update,
                    Choices<WeightUpdate>{{"multiplicative", WeightUpdate::multiplicative},
                                          {"additive", WeightUpdate::additive}},
-                   "How inside/outside changes a weight: w x (1 + a(s - m)), or w + a(s - m)");
+                   "Whether a step multiplies each weight by 1 + a(s-m), or adds a(s-m)");
     options.value("--update-rate", "A", learning.rate, "The a of that step")
         .above(0)
         .at_most(1e6)
@@ -61,7 +61,7 @@ void define_weight_learning(Options& options, WeightOptions& learning) {
              "The most that a round of hill climbing changes a weight, as a share")
       .above(0)
       .at_most(0.99)
-      .only("to the hill-climbing search",
+      .only("for the hill-climbing search",
             [&] { return learning.search == WeightSearch::hill_climbing; });
 }
 

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "aq/classify/centroid.hpp"
 #include "aq/cluster/kmeans.hpp"
 #include "aq/core/error.hpp"
 #include "aq/core/parallel.hpp"
@@ -56,6 +55,7 @@ class Learner {
   Learner(const Table& table, RowSpan rows, const DistanceOptions& start,
           const WeightOptions& options, const Monitor& monitor)
       : options_(options),
+        rounds_(options.rounds.value_or(options.search == WeightSearch::inside_outside ? 32 : 64)),
         monitor_(monitor),
         metric_(table, rows, start),
         points_(metric_.embed(table, rows)),
@@ -66,7 +66,7 @@ class Learner {
 
   void search_at_random() {
     Random random(options_.seed, 1);
-    std::vector<Weights> draws(options_.rounds + 1, start_);
+    std::vector<Weights> draws(rounds_ + 1, start_);
     for (Weights& weights : std::span(draws).subspan(1)) {
       for (double& weight : weights) weight = weight > 0 ? 1 - random.unit() : 0;
       weights = normalised(std::move(weights));
@@ -96,8 +96,8 @@ class Learner {
   void update_inside_outside(std::size_t clusters) {
     constexpr std::array powers{2, 5, 6, 8};
     constexpr std::array shares{0.05, 0.12, 0.22, 0.35};
-    const bool polish = options_.rounds >= 2 * (powers.size() + shares.size());
-    take_steps(options_.rounds - (polish ? powers.size() + shares.size() : 0), clusters);
+    const bool polish = rounds_ >= 2 * (powers.size() + shares.size());
+    take_steps(rounds_ - (polish ? powers.size() + shares.size() : 0), clusters);
     if (!polish) return;
     try_variants(powers, raised);
     try_variants(shares, trimmed);
@@ -112,7 +112,7 @@ class Learner {
 
  private:
   const WeightRound& best() const { return learnt_.rounds[learnt_.chosen_round]; }
-  std::size_t rounds_left() const { return options_.rounds + 1 - learnt_.rounds.size(); }
+  std::size_t rounds_left() const { return rounds_ + 1 - learnt_.rounds.size(); }
 
   /// Scores each as a round of its own, and returns those rounds. A step of inside/outside has
   /// evidence of its own, so an equal score is enough for it to become the best.
@@ -122,7 +122,7 @@ class Learner {
     const std::span<WeightRound> tried = std::span(learnt_.rounds).subspan(first);
     const auto score = [&](std::size_t i) {
       tried[i].score = evaluator_.score(tried[i].weights);
-      monitor_.progress("learning weights", first + i, options_.rounds);
+      monitor_.progress("learning weights", first + i, rounds_);
     };
     parallel_for(tried.size(), score, threaded_);
     for (std::size_t i = 0; i < tried.size(); ++i) {
@@ -174,6 +174,7 @@ class Learner {
   }
 
   const WeightOptions& options_;
+  const std::size_t rounds_;
   const Monitor& monitor_;
   const Metric metric_;
   const Points points_;
@@ -182,6 +183,13 @@ class Learner {
   const bool threaded_;
   LearntWeights learnt_;
 };
+
+/// A heavy attribute stops gaining once the clusters split on it, so with too few clusters the
+/// first attributes to gain crowd out the rest. In clusters that are too small, gains are noise.
+std::size_t clusters_for_steps(const Table& table, RowSpan rows) {
+  const std::size_t classes = classes_among(table, rows);
+  return std::clamp(rows.size() / 30, classes, 10 * classes);
+}
 
 void check(const Table& table, RowSpan rows, const WeightOptions& options) {
   if (rows.empty() || table.attribute_count() == 0) {
@@ -215,11 +223,7 @@ LearntWeights learn_weights(const Table& table, RowSpan rows, const DistanceOpti
   } else if (options.search == WeightSearch::hill_climbing) {
     learner.climb();
   } else {
-    // A heavy attribute stops gaining once the clusters split on it. With coarse clusters the
-    // first attributes to gain would keep gaining, and crowd out others that matter as much.
-    constexpr std::size_t clusters_a_class = 10;
-    learner.update_inside_outside(
-        options.clusters.value_or(clusters_for_classes(table, rows, clusters_a_class)));
+    learner.update_inside_outside(options.clusters.value_or(clusters_for_steps(table, rows)));
   }
   return std::move(learner).result();
 }

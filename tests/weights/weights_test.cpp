@@ -119,7 +119,7 @@ TEST_CASE("every search with every evaluator finds the attribute that matters") 
 
   CHECK(learnt.weights[0] > 1.4);
   CHECK(std::accumulate(learnt.weights.begin(), learnt.weights.end(), 0.0) == Approx(6));
-  REQUIRE(learnt.rounds.size() == options.rounds + 1);
+  REQUIRE(learnt.rounds.size() == (options.search == WeightSearch::inside_outside ? 33 : 65));
   CHECK(learnt.rounds[0].weights == std::vector<double>(6, 1));
   CHECK(learnt.rounds[learnt.chosen_round].weights == learnt.weights);
   const auto [low, high] = std::ranges::minmax(learnt.rounds, {}, &WeightRound::score);

@@ -10,9 +10,9 @@
 
 namespace aq {
 
-/// The k of a k-means clustering that is to separate classes, unless one is given: `each` for every
+/// The k of a k-means clustering that is to separate classes, unless one is given: five for each
 /// class among `rows`, and at most half the rows.
-std::size_t clusters_for_classes(const Table& table, RowSpan rows, std::size_t each = 5);
+std::size_t clusters_for_classes(const Table& table, RowSpan rows);
 
 /// 1-NN over the centroids of a k-means clustering. Each has the class that most of its rows have;
 /// on a tie, that of the rows nearer to it. The confidence is the cluster's Laplace purity.

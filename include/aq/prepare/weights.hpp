@@ -31,7 +31,8 @@ enum class WeightUpdate : std::uint8_t { multiplicative, additive };
 struct WeightOptions {
   WeightSearch search = WeightSearch::inside_outside;
   Evaluator evaluator = Evaluator::knn;
-  std::size_t rounds = 32;
+  /// Unset: 32 for inside/outside, 64 for the other searches.
+  std::optional<std::size_t> rounds;
 
   /// Inside/outside. The a of w x (1 + a(s - m)) or of w + a(s - m). Unset: from the first step's
   /// size.
@@ -42,8 +43,8 @@ struct WeightOptions {
   /// Hill climbing. The most that a round changes a weight, as a share; below 1.
   double step = 0.3;
 
-  /// Of k-means, which serves inside/outside and the purity evaluator. Unset: ten a class for the
-  /// one and five for the other.
+  /// Of k-means. Unset: for inside/outside one for every 30 rows, from one to ten a class; for the
+  /// purity evaluator five a class.
   std::optional<std::size_t> clusters;
   /// Of the q evaluator.
   double beta = 0.1;
