@@ -111,29 +111,28 @@ std::vector<Prediction> NeighbourVote::predict(const Cases& cases) const {
     predictions[query] = decide(collect(groups, rows_.size()),
                                 [&](std::size_t attribute) { return cases.at(attribute, query); });
   };
-  search_.search(search_.metric().embed(cases), first_rows(cases.size()), k_, vote);
+  search_.search(search_.metric().embed(cases), k_, vote);
   return predictions;
 }
 
-std::vector<Prediction> NeighbourVote::predict_own(const Points& points,
-                                                   std::span<const std::uint32_t> chosen,
-                                                   const Monitor& monitor) const {
-  std::vector<Prediction> predictions(chosen.size());
+std::vector<Prediction> NeighbourVote::predict_rows(RowSpan rows, const Monitor& monitor) const {
+  std::vector<Prediction> predictions(rows.size());
   const auto vote = [&](std::size_t query, std::span<Neighbour> groups) {
-    const Row row = rows_[chosen[query]];
-    predictions[query] = decide(collect(groups, chosen[query]), [&](std::size_t attribute) {
-      return table_.column(attribute).cell(row);
-    });
+    const Row row = rows[query];
+    const auto place = std::ranges::lower_bound(rows_, row);
+    const bool is_voter = place != rows_.end() && *place == row;
+    predictions[query] =
+        decide(collect(groups, is_voter ? place - rows_.begin() : rows_.size()),
+               [&](std::size_t attribute) { return table_.column(attribute).cell(row); });
   };
-  search_.search(points, chosen, k_ + 1, vote, monitor);
+  search_.search(search_.metric().embed(table_, rows), k_ + 1, vote, monitor);
   return predictions;
 }
 
-std::size_t NeighbourVote::count_right(std::span<const std::uint32_t> chosen,
-                                       std::span<const Prediction> predictions) const {
+std::size_t count_right(const Table& table, RowSpan rows, std::span<const Prediction> predictions) {
   std::size_t right = 0;
-  for (std::size_t i = 0; i < chosen.size(); ++i) {
-    if (predictions[i].decision == table_.class_of(rows_[chosen[i]])) ++right;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (predictions[i].decision == table.class_of(rows[i])) ++right;
   }
   return right;
 }

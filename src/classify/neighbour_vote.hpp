@@ -18,19 +18,15 @@ namespace aq {
 /// A prediction's confidence is here the winner's bare share of the votes.
 class NeighbourVote {
  public:
-  /// `points` are `rows` under `metric`. The table must outlive this.
+  /// `points` are the voting `rows`, which ascend, under `metric`. The table must outlive this.
   NeighbourVote(const Table& table, RowSpan rows, const Metric& metric, const Points& points,
                 std::size_t k);
 
   std::vector<Prediction> predict(const Cases& cases) const;
 
-  /// Predicts each of the `chosen` points from the others, of which there must be one.
-  std::vector<Prediction> predict_own(const Points& points, std::span<const std::uint32_t> chosen,
-                                      const Monitor& monitor = {}) const;
-
-  /// How many of the `predictions` for the `chosen` points are right.
-  std::size_t count_right(std::span<const std::uint32_t> chosen,
-                          std::span<const Prediction> predictions) const;
+  /// Predicts rows of the table. One that is a voter itself has no vote on its own class, so there
+  /// must be another.
+  std::vector<Prediction> predict_rows(RowSpan rows, const Monitor& monitor = {}) const;
 
  private:
   struct ClassCount {
@@ -56,6 +52,9 @@ class NeighbourVote {
   std::vector<ClassCount> counts_;
   std::vector<std::uint32_t> starts_;
 };
+
+/// How many of the `predictions` for `rows` are right.
+std::size_t count_right(const Table& table, RowSpan rows, std::span<const Prediction> predictions);
 
 /// How many classes `rows` have.
 std::size_t classes_among(const Table& table, RowSpan rows);

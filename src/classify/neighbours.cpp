@@ -36,16 +36,17 @@ class Shrinkage {
 
 class NearestNeighbours final : public Classifier {
  public:
-  NearestNeighbours(Table table, RowSpan rows, const Metric& metric, const Points& points,
+  NearestNeighbours(Table table, RowSpan rows, RowSpan kept, const Metric& metric,
                     std::size_t neighbours)
       : table_(std::move(table)),
-        size_(rows.size()),
-        vote_(table_, rows, metric, points, neighbours) {
-    if (rows.size() < 2) return;
+        size_(kept.size()),
+        vote_(table_, kept, metric, metric.embed(table_, kept), neighbours) {
+    if (kept.size() < 2) return;
     constexpr std::size_t trial_count = 400;
-    const std::vector<std::uint32_t> sample = sample_points(rows.size(), trial_count, 1);
-    const std::vector<Prediction> trials = vote_.predict_own(points, sample);
-    shrink_ = Shrinkage(trials, vote_.count_right(sample, trials), classes_among(table_, rows));
+    RowList sample = sample_points(rows.size(), trial_count, 1);
+    for (Row& row : sample) row = rows[row];
+    const std::vector<Prediction> trials = vote_.predict_rows(sample);
+    shrink_ = Shrinkage(trials, count_right(table_, sample, trials), classes_among(table_, rows));
   }
 
   std::vector<Prediction> classify(const Cases& cases) const override {
@@ -108,28 +109,25 @@ Prediction predict_rescaled(const Table& table, RowSpan rows, const Metric& resc
   std::vector<float> least(std::min(neighbours, points.size() - 1));
   std::ranges::partial_sort_copy(distances, least);
 
-  std::vector<std::uint32_t> near{own};
-  RowList near_rows{rows[own]};
-  for (std::uint32_t point = 0; point < points.size(); ++point) {
-    if (distances[point] > least.back() * tie_ratio) continue;
-    near.push_back(point);
-    near_rows.push_back(rows[point]);
+  RowList near;
+  for (Row point = 0; point < points.size(); ++point) {
+    if (distances[point] <= least.back() * tie_ratio) near.push_back(rows[point]);
   }
-  const Points voters = points.select(near);
-  const NeighbourVote vote(table, near_rows, rescaled, voters, neighbours);
-  return vote.predict_own(voters, first_rows(1)).front();
+  const NeighbourVote vote(table, near, rescaled, rescaled.embed(table, near), neighbours);
+  return vote.predict_rows(rows.subspan(own, 1)).front();
 }
 
 }  // namespace
 
 std::unique_ptr<Classifier> fit_knn(const Table& table, RowSpan rows,
                                     const DistanceOptions& distance, std::size_t neighbours) {
-  return fit_knn(table, rows, Metric(table, rows, distance), neighbours);
+  return fit_edited_knn(table, rows, rows, distance, neighbours);
 }
 
-std::unique_ptr<Classifier> fit_knn(const Table& table, RowSpan rows, const Metric& metric,
-                                    std::size_t neighbours) {
-  return std::make_unique<NearestNeighbours>(table, rows, metric, metric.embed(table, rows),
+std::unique_ptr<Classifier> fit_edited_knn(const Table& table, RowSpan rows, RowSpan kept,
+                                           const DistanceOptions& distance,
+                                           std::size_t neighbours) {
+  return std::make_unique<NearestNeighbours>(table, rows, kept, Metric(table, rows, distance),
                                              neighbours);
 }
 
@@ -139,9 +137,8 @@ std::vector<Prediction> knn_leave_one_out(const Table& table, RowSpan rows,
   if (rows.size() < 2) throw DataError("leave-one-out needs at least 2 rows");
   const Metric metric(table, rows, distance);
   const Points points = metric.embed(table, rows);
-  const RowList all = first_rows(rows.size());
   const NeighbourVote vote(table, rows, metric, points, neighbours);
-  std::vector<Prediction> predictions = vote.predict_own(points, all, monitor);
+  std::vector<Prediction> predictions = vote.predict_rows(rows, monitor);
 
   const std::vector<RangeSetter> setters = range_setters(metric, points);
   parallel_for(
@@ -152,7 +149,7 @@ std::vector<Prediction> knn_leave_one_out(const Table& table, RowSpan rows,
             predict_rescaled(table, rows, metric.rescaled(ranges), points, point, neighbours);
       },
       setters.size() * points.size() > 20'000);
-  const Shrinkage shrink(predictions, vote.count_right(all, predictions),
+  const Shrinkage shrink(predictions, count_right(table, rows, predictions),
                          classes_among(table, rows));
   return shrink(std::move(predictions));
 }

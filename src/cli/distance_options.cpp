@@ -31,7 +31,8 @@ void define_weight_learning(Options& options, WeightOptions& learning) {
       "What scores weights: leave-one-out 1-NN, k-means purity or supervised clustering's q");
   options.value("--rounds", "N", learning.rounds, "Sets of weights to try")
       .at_least(1)
-      .at_most(1e5).defaults_to("32 for inside-outside, else 64");
+      .at_most(1e5)
+      .defaults_to("32 for inside-outside, else 64");
   options
       .value("--evaluator-rows", "N", learning.sample,
              "The most rows that the 1-NN evaluator classifies, each against all the others")

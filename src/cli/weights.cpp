@@ -67,7 +67,8 @@ class Weights final : public Command {
     options.choice("--method", "NAME", learning_.search, weight_searches(),
                    "The search that proposes weights");
     define_weight_learning(options, learning_);
-    options.value("--clusters", "K", learning_.clusters, "The k of k-means").at_least(1)
+    options.value("--clusters", "K", learning_.clusters, "The k of k-means")
+        .at_least(1)
         .defaults_to("up to 10 a class for inside-outside, 5 for purity")
         .only("with --method inside-outside or --evaluator purity",
               [this] { return uses_kmeans(learning_); });

@@ -59,7 +59,7 @@ NeighbourLists search_lists(const Metric& metric, const Points& points, const Po
     std::ranges::sort(found, [](Neighbour a, Neighbour b) { return nearer(a, b); });
     std::copy_n(found.begin(), length, &lists.all[query * length]);
   };
-  search.search(queries, first_rows(queries.size()), wanted, list, monitor);
+  search.search(queries, wanted, list, monitor);
   return lists;
 }
 

@@ -129,13 +129,13 @@ NeighbourSearch::NeighbourSearch(Metric metric, const Points& points)
       tree_(metric_, points, one_of_each(twins_)),
       sketch_(tree_.nodes.size() > 1 ? Sketch(metric_, tree_.slots) : Sketch()) {}
 
-void NeighbourSearch::search(const Points& queries, RowSpan chosen, std::size_t k,
-                             const Visit& visit, const Monitor& monitor) const {
-  std::vector<std::uint32_t> homes(chosen.size());
+void NeighbourSearch::search(const Points& queries, std::size_t k, const Visit& visit,
+                             const Monitor& monitor) const {
+  std::vector<std::uint32_t> homes(queries.size());
   for (std::size_t query = 0; query < homes.size(); ++query) {
-    homes[query] = tree_.home(queries, chosen[query]);
+    homes[query] = tree_.home(queries, query);
   }
-  RowList order = first_rows(chosen.size());
+  RowList order = first_rows(queries.size());
   std::ranges::stable_sort(order, {}, [&](Row query) { return homes[query]; });
 
   std::atomic<std::size_t> done = 0;
@@ -143,14 +143,12 @@ void NeighbourSearch::search(const Points& queries, RowSpan chosen, std::size_t 
                [&](std::size_t number) {
                  const RowSpan rest = RowSpan(order).subspan(number * batch_size);
                  const RowSpan members = rest.first(std::min(batch_size, rest.size()));
-                 RowList points(members.size());
-                 for (std::size_t i = 0; i < members.size(); ++i) points[i] = chosen[members[i]];
-                 Batch batch(*this, queries.select(points), k);
+                 Batch batch(*this, queries.select(members), k);
                  for (std::size_t i = 0; i < members.size(); ++i)
                    visit(members[i], batch.neighbours(i));
                  monitor.progress("finding neighbours", done += members.size(), order.size());
                },
-               chosen.size() * tree_.slots.size() > 200'000);
+               queries.size() * tree_.slots.size() > 200'000);
 }
 
 }  // namespace aq

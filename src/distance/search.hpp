@@ -25,9 +25,8 @@ class NeighbourSearch {
 
   NeighbourSearch(Metric metric, const Points& points);
 
-  /// Finds the groups that hold the `k` nearest points, and all that tie with the last, for each of
-  /// the `chosen` of `queries`. `visit` is told a query by its place among the chosen.
-  void search(const Points& queries, RowSpan chosen, std::size_t k, const Visit& visit,
+  /// Finds the groups that hold each query's `k` nearest points, and all that tie with the last.
+  void search(const Points& queries, std::size_t k, const Visit& visit,
               const Monitor& monitor = {}) const;
 
   const Metric& metric() const { return metric_; }

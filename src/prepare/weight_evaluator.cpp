@@ -18,6 +18,7 @@ WeightEvaluator::WeightEvaluator(const Table& table, RowSpan rows, const Metric&
     centroids_ = kmeans(metric, points, {.clusters = clusters, .seed = options.seed}).centroids;
   } else if (options.evaluator == Evaluator::knn) {
     sample_ = sample_points(rows.size(), options.sample, options.seed);
+    for (Row& row : sample_) row = rows[row];
   }
 }
 
@@ -50,7 +51,7 @@ double WeightEvaluator::q(const Metric& metric) const {
 double WeightEvaluator::accuracy(const Metric& metric) const {
   if (rows_.size() < 2) return 0;
   const NeighbourVote vote(table_, rows_, metric, points_, 1);
-  return static_cast<double>(vote.count_right(sample_, vote.predict_own(points_, sample_))) /
+  return static_cast<double>(count_right(table_, sample_, vote.predict_rows(sample_))) /
          static_cast<double>(sample_.size());
 }
 

@@ -34,7 +34,7 @@ class WeightEvaluator {
   std::vector<Code> classes_;
   /// Where every k-means run starts.
   Points centroids_;
-  /// The points that 1-NN classifies.
+  /// The rows that 1-NN classifies.
   RowList sample_;
 };
 

@@ -74,17 +74,21 @@ class Learner {
     try_all(std::move(draws));
   }
 
-  /// Neighbours of the current weights are tried two at a time, for two threads' sake.
+  /// Each random move is tried with its opposite: where one goes down, the other mostly goes up.
   void climb() {
     Random random(options_.seed, 1);
     try_all({start_});
     WeightRound current = best();
     while (rounds_left() > 0) {
-      std::vector<Weights> moves(std::min<std::size_t>(2, rounds_left()), current.weights);
-      for (Weights& weights : moves) {
-        for (double& weight : weights) weight *= 1 + options_.step * (2 * random.unit() - 1);
-        weights = normalised(std::move(weights));
+      Weights forth = current.weights;
+      Weights back = current.weights;
+      for (std::size_t a = 0; a < forth.size(); ++a) {
+        const double change = options_.step * (2 * random.unit() - 1);
+        forth[a] *= 1 + change;
+        back[a] *= 1 - change;
       }
+      std::vector<Weights> moves{normalised(std::move(forth)), normalised(std::move(back))};
+      if (rounds_left() == 1) moves.pop_back();
       for (const WeightRound& tried : try_all(std::move(moves))) {
         if (!evaluator_.is_better(current.score, tried.score)) current = tried;
       }

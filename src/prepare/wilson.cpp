@@ -8,9 +8,8 @@ RowList wilson_edit(const Table& table, RowSpan rows, const DistanceOptions& dis
                     std::size_t neighbours, const Monitor& monitor) {
   if (rows.size() < 2) return {rows.begin(), rows.end()};
   const Metric metric(table, rows, distance);
-  const Points points = metric.embed(table, rows);
-  const NeighbourVote vote(table, rows, metric, points, neighbours);
-  const std::vector<Prediction> votes = vote.predict_own(points, first_rows(rows.size()), monitor);
+  const NeighbourVote vote(table, rows, metric, metric.embed(table, rows), neighbours);
+  const std::vector<Prediction> votes = vote.predict_rows(rows, monitor);
 
   RowList kept;
   for (std::size_t i = 0; i < rows.size(); ++i) {

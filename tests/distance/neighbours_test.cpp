@@ -45,7 +45,7 @@ RowList all_but(const Table& table, Row row) {
 std::string class_of_last(const std::string& rows, std::size_t k) {
   const Table table = table_from("x,class\n" + rows, {.numeric = {"x"}});
   const Row last = table.row_count() - 1;
-  const auto model = fit_knn(table, first_rows(last), DistanceOptions{}, k);
+  const auto model = fit_knn(table, first_rows(last), {}, k);
   return table.schema().decision.values[model->classify(Cases(table, RowList{last}))[0].decision];
 }
 
@@ -105,7 +105,7 @@ TEST_CASE("leave-one-out in one pass equals a fit for each row") {
     const std::size_t k = 1 + seed % 3;
     const std::vector<Prediction> at_once = knn_leave_one_out(table, table.all_rows(), {}, k);
     for (Row row = 0; row < table.row_count(); ++row) {
-      const auto model = fit_knn(table, all_but(table, row), DistanceOptions{}, k);
+      const auto model = fit_knn(table, all_but(table, row), {}, k);
       CAPTURE(seed, row);
       CHECK(at_once[row].decision == model->classify(Cases(table, RowList{row}))[0].decision);
     }
@@ -117,6 +117,14 @@ TEST_CASE("1-NN's confidence is its accuracy, not its unanimous vote") {
   const auto model = fit_knn(table, first_rows(600));
   CHECK(model->size().prototypes == 600);
   CHECK(model->classify(Cases(table, RowList{700}))[0].confidence == Approx(0.69).margin(0.05));
+
+  // Edited rows nearly all agree with each other, which says nothing about new rows.
+  const RowList kept = wilson_edit(table, first_rows(600));
+  const auto edited = fit_edited_knn(table, first_rows(600), kept, {}, 1);
+  CHECK(edited->size().prototypes == kept.size());
+  const Cases row(table, RowList{700});
+  CHECK(edited->classify(row)[0].confidence <
+        fit_knn(table, kept)->classify(row)[0].confidence - 0.03);
 }
 
 TEST_CASE("the nearest centroid has its cluster's majority class") {

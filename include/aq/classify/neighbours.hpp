@@ -19,10 +19,10 @@ std::unique_ptr<Classifier> fit_knn(const Table& table, RowSpan rows,
                                     const DistanceOptions& distance = {},
                                     std::size_t neighbours = 1);
 
-/// The same under a given metric: that of the whole training part, when `rows` are what editing
-/// has left of it.
-std::unique_ptr<Classifier> fit_knn(const Table& table, RowSpan rows, const Metric& metric,
-                                    std::size_t neighbours);
+/// The same where editing has left only the `kept` of `rows` to vote. The scaling and the
+/// confidence still come from all `rows`.
+std::unique_ptr<Classifier> fit_edited_knn(const Table& table, RowSpan rows, RowSpan kept,
+                                           const DistanceOptions& distance, std::size_t neighbours);
 
 /// For each of at least two `rows`, the class that fit_knn on the others predicts, in one pass.
 std::vector<Prediction> knn_leave_one_out(const Table& table, RowSpan rows,
