@@ -105,7 +105,11 @@ std::optional<Amount> read_amount(std::string_view text, char decimal) {
     if (unit.empty()) unit = take_unit(text);
   }
   if (sign == 0) sign = take_sign(text);
+  const std::string_view start = text;
   const std::optional<double> magnitude = take_magnitude(text, decimal);
+  // A ledger's minus follows the number; but 2- or 40- may be a grade or an open range.
+  const bool is_whole = all_digits(start.substr(0, start.size() - text.size()));
+  if (sign == 0 && !is_whole && take(text, "-")) sign = -1;
   text = trimmed(text);
   if (unit.empty()) unit = take_unit(text);
   if (!magnitude || !text.empty()) return std::nullopt;

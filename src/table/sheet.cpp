@@ -74,6 +74,15 @@ void assign_roles(Sheet& sheet, const ReadOptions& options) {
                               cited(header.names[sheet.decision])));
 }
 
+/// The last column is the decision by default; say so where the names suggest another.
+void note_decision(const Sheet& sheet, const Monitor& monitor) {
+  const std::vector<std::string>& names = sheet.header.names;
+  const auto likelier = std::ranges::find_if(names, is_named_like_decision);
+  if (likelier == names.end() || is_named_like_decision(names.back())) return;
+  monitor.note(aq::format("{}: the decision is the last column, {}, not {} (--decision overrides)",
+                          sheet.name, cited(names.back()), cited(*likelier)));
+}
+
 void count_rows(Sheet& sheet, const Records& records) {
   std::size_t expected = sheet.row_count == 0 ? 0 : sheet.line_of(sheet.row_count);
   for (const std::size_t line : records.lines) {
@@ -179,6 +188,7 @@ Sheet read_sheet(Input input, const ReadOptions& options, const Monitor& monitor
                    sheet.name, sheet.header.line, cited(sheet.header.names.front())));
   }
   assign_roles(sheet, options);
+  if (!options.decision && !sheet.header.decision) note_decision(sheet, monitor);
   std::vector<std::size_t> wanted;
   for (std::size_t column = 0; column < width; ++column) {
     if (keeps_ignored || sheet.header.roles[column] != Role::ignored) wanted.push_back(column);

@@ -62,20 +62,36 @@ std::string_view without_zero_fraction(std::string_view text) {
   return is_zeros ? text.substr(0, text.size() - rest.size()) : text;
 }
 
-std::string key_of(std::string_view text, bool fold) {
-  std::string key = normalised(without_zero_fraction(trimmed(text)), fold);
-  std::size_t length = 0;
-  for (std::string_view rest = key; !rest.empty();) {
-    const std::size_t space = leading_space(rest);
-    if (space == 0) {
-      key[length++] = rest.front();
-    } else if (length > 0 && key[length - 1] != ' ') {
-      key[length++] = ' ';
-    }
-    rest.remove_prefix(std::max<std::size_t>(space, 1));
+/// Takes a character, and returns what a keyboard has for it if it is a space, a curly quote, a
+/// dash or a full-width form; else 0.
+char take_as_typed(std::string_view& text) {
+  if (const std::size_t space = leading_space(text)) {
+    text.remove_prefix(space);
+    return ' ';
   }
-  key.resize(length);
-  return key;
+  const std::int32_t point = take_character(text);
+  if (point == 0x2018 || point == 0x2019) return '\'';
+  if (point == 0x201c || point == 0x201d) return '"';
+  if ((point >= 0x2010 && point <= 0x2014) || point == 0x2212) return '-';
+  return point >= 0xff01 && point <= 0xff5e ? static_cast<char>(point - 0xff01 + '!') : '\0';
+}
+
+std::string key_of(std::string_view text, bool fold) {
+  text = without_zero_fraction(trimmed(text));
+  if (std::ranges::all_of(text, [](char c) { return is_ascii(c) && !is_space(c); })) {
+    return normalised(text, fold);
+  }
+  std::string key;
+  while (!text.empty()) {
+    const std::string_view from = text;
+    const char typed = take_as_typed(text);
+    if (typed == '\0') {
+      key += from.substr(0, from.size() - text.size());
+    } else if (typed != ' ' || !key.ends_with(' ')) {
+      key += typed;
+    }
+  }
+  return normalised(key, fold);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "aq/core/format.hpp"
 #include "aq/table/text.hpp"
+#include "table/characters.hpp"
 #include "table/limits.hpp"
 #include "table/typing.hpp"
 
@@ -95,6 +96,33 @@ Groups group_values(const RawColumn& column, const std::vector<Code>& members, C
   return values;
 }
 
+/// Values that are taken as they stand, though they may be meant as something else.
+void note_doubtful_values(const RawColumn& column, Coding& coding) {
+  const std::vector<std::string>& values = coding.attribute.values;
+  if (const auto na = std::ranges::find_if(values, is_na_word); na != values.end()) {
+    coding.notes.push_back(
+        aq::format("{0} is read as an ordinary value (--na {0} makes it missing)", cited(*na)));
+  }
+  const auto has_stop = [](const std::string& value) { return value.ends_with('.'); };
+  if (const auto stopped = std::ranges::find_if(values, has_stop); stopped != values.end()) {
+    const std::string bare = stopped->substr(0, stopped->size() - 1);
+    if (std::ranges::count(values, bare) > 0) {
+      coding.notes.push_back(
+          aq::format("{} and {} are read as two values", cited(bare), cited(*stopped)));
+    }
+  }
+  const auto has_amount = [](const std::string& value) {
+    return is_digit(value.front()) && !all_digits(value);
+  };
+  if (column.role() == Role::unstated && column.index != column.sheet.decision &&
+      column.sheet.header.format == Format::csv && values.size() > 20 &&
+      std::ranges::all_of(values, has_amount)) {
+    coding.notes.push_back(
+        aq::format("{} and the like are neither numbers nor dates, so they are {} categories",
+                   cited(values.front()), values.size()));
+  }
+}
+
 void check_values(const RawColumn& column, const Groups& values, Coding& coding) {
   if (values.size() > limits::nominal_values) {
     column.sheet.fail(
@@ -103,13 +131,7 @@ void check_values(const RawColumn& column, const Groups& values, Coding& coding)
                    limits::nominal_values));
   }
   const std::vector<std::string>& declared = column.sheet.header.domains[column.index];
-  if (declared.empty()) {
-    const auto na = std::ranges::find_if(coding.attribute.values, is_na_word);
-    if (na == coding.attribute.values.end()) return;
-    coding.notes.push_back(
-        aq::format("{0} is read as an ordinary value (--na {0} makes it missing)", cited(*na)));
-    return;
-  }
+  if (declared.empty()) return note_doubtful_values(column, coding);
   Dictionary allowed;
   for (const std::string& value : declared) allowed.code_of(cell_text(value));
   for (const Code spelling : values.firsts) {

@@ -128,6 +128,10 @@ bool is_total_label(std::string_view text) {
   return is_among(text, "total|totals|grand total|sum|summe|gesamt|average|");
 }
 
+bool is_named_like_decision(std::string_view name) {
+  return is_among(name, "class|decision|target|label|outcome|");
+}
+
 bool is_named_like_id(std::string_view name) {
   constexpr std::string_view things =
       "case|row|record|obs|observation|instance|example|sample|subject|patient|customer|client|"

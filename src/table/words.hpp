@@ -55,6 +55,9 @@ bool is_plainly_cased(std::string_view text);
 
 bool is_total_label(std::string_view text);
 
+/// `class`, `target`.
+bool is_named_like_decision(std::string_view name);
+
 /// `id`, `CustomerID`, `Case`, `order_no`.
 bool is_named_like_id(std::string_view name);
 

@@ -27,6 +27,8 @@ TEST_CASE("numbers as people write them") {
   CHECK(read_column({"12%", "0", "7.5 %"}).table == "number 12 0 7.5");
   CHECK(read_column({"$1,200.50", "-$5", "$-6", "($7)"}).table == "number 1200.5 -5 -6 -7");
   CHECK(read_column({"3,50 €", "1.200 €"}).table == "number 3.5 1200");
+  CHECK(read_column({"1.50-", "2"}).table == "number -1.5 2");
+  CHECK(read_column({"2-", "2+"}).table == "nominal 2- 2+");
   CHECK(read_column({"1.250", "2.500"}).table == "number 1.25 2.5");
   CHECK_THAT(read_column({"0,5"}).notes, ContainsSubstring("--decimal"));
 }
@@ -79,6 +81,8 @@ TEST_CASE("spellings of one value are joined unless case carries meaning") {
   CHECK_THAT(joined.notes, ContainsSubstring("--case keep"));
   CHECK(read_column({"cafe\u0301", "café", "CAFÉ", "café"}).table == "nominal café café café café");
   CHECK(read_column({"New York", "new  york"}).table == "nominal New York New York");
+  CHECK(read_column({"it's 1-2", "it’s 1–2", "ｉｔ's 1-2"}).table ==
+        "nominal it's 1-2 it's 1-2 it's 1-2");
   CHECK(read_column({"m²", "m2"}).table == "nominal m² m2");
   const Reading codes = read_column({"AA", "Aa", "aa"});
   CHECK(codes.table == "nominal AA Aa aa");
@@ -86,6 +90,12 @@ TEST_CASE("spellings of one value are joined unless case carries meaning") {
   CHECK(read_column({"hid", "hId", "had", "Had"}).table == "nominal hid hId had Had");
   CHECK(read_column({"Y", "y"}, {.letter_case = LetterCase::fold}).table == "nominal Y Y");
   CHECK(read_column({"Yes", "yes"}, {.letter_case = LetterCase::keep}).table == "nominal Yes yes");
+}
+
+TEST_CASE("what may be meant otherwise is read as it stands, with a note") {
+  CHECK_THAT(read_column({"high", "high."}).notes, ContainsSubstring("two values"));
+  CHECK_THAT(read(rows("x,class", "{} kg,c{}", 30)).notes, ContainsSubstring("30 categories"));
+  CHECK_THAT(read("class,x\na,p\nb,q\n").notes, ContainsSubstring("the last column, 'x'"));
 }
 
 TEST_CASE("digits that are labels stay as typed") {

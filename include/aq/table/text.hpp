@@ -17,7 +17,8 @@ std::string_view trimmed(std::string_view text);
 /// NFC. Invalid UTF-8 is returned as it is.
 std::string composed(std::string_view text);
 
-/// Equal for spellings of one value where case matters: NFC, single spaces, and `1` for `1.0`.
+/// Equal for spellings of one value where case matters: NFC, single spaces, plain quotes,
+/// dashes and widths, and `1` for `1.0`.
 std::string cased_key(std::string_view text);
 
 /// The same, case folded.
