@@ -2,6 +2,7 @@
 
 namespace aq::cli {
 
+std::unique_ptr<Command> make_induce();
 std::unique_ptr<Command> make_classify();
 std::unique_ptr<Command> make_compare();
 std::unique_ptr<Command> make_export();
@@ -12,6 +13,7 @@ std::unique_ptr<Command> make_manual();
 
 std::span<const CommandEntry> commands() {
   static const std::vector<CommandEntry> entries = {
+      {"induce", "aq-induce", "Learn rules from a table", make_induce},
       {"classify", "lers-classify", "Classify a table's rows by rules", make_classify},
       {"compare", "", "Test whether one validation run is better than another", make_compare},
       {"export", "", "Write rules as SQL, JSON or a LERS rule file, or recount them", make_export},

@@ -60,6 +60,9 @@ struct InduceOptions {
   std::uint64_t seed = 1;
 };
 
+/// The voting that rules learnt with these options are made for.
+Voting default_voting(const InduceOptions& options);
+
 /// Learns rules from `rows`, exactly as from a table that holds those rows alone.
 RuleSet induce_rules(const Table& table, RowSpan rows, const InduceOptions& options = {},
                      const Monitor& monitor = {});

@@ -1,0 +1,102 @@
+#include "cli/induce_options.hpp"
+
+#include <memory>
+
+#include "aq/core/error.hpp"
+#include "cli/voting_options.hpp"
+
+namespace aq::cli {
+namespace {
+
+void define_search(Options& options, InduceOptions& induce) {
+  const auto is_aq = [&induce] { return induce.learner == RuleLearner::aq; };
+  options.choice<Mode>(
+      "--mode", "MODE", induce.mode,
+      {{"exact", Mode::exact}, {"compact", Mode::compact}, {"ensemble", Mode::ensemble}},
+      "Cover the table exactly, find a few rules that tolerate noise, or let many covers vote");
+  options.all().back().only("with --learner aq",
+                            [&induce, is_aq] { return is_aq() || induce.mode == Mode::exact; });
+  options
+      .value("--maxstar", "N", induce.maxstar,
+             "The most complexes that a star keeps; 0 is unlimited")
+      .defaults_to("2; 10 for an exact cover of up to 50 rows; 1 in an ensemble")
+      .only("with --learner aq", is_aq);
+  options.choice<Negation>("--negation", "WHEN", induce.negation,
+                           {negation_names.begin(), negation_names.end()},
+                           "State nominal conditions in the shorter form, negated, or positive");
+  options.only({"with --mode exact", [&induce] { return induce.mode == Mode::exact; }}, [&] {
+    options.choice<Conflicts>("--conflicts", "POLICY", induce.conflicts,
+                              {{"majority", Conflicts::majority},
+                               {"certain", Conflicts::certain},
+                               {"possible", Conflicts::possible}},
+                              "Give cases that look alike but differ in class to their commonest "
+                              "class, to none, or to all");
+    options.value("--truncate", "N", induce.truncate,
+                  "Drop, weakest first, the rules that alone cover at most N cases, as AQ15 does");
+  });
+}
+
+void define_size(Options& options, InduceOptions& induce) {
+  options.only(
+      {"with --mode compact or ensemble", [&induce] { return induce.mode != Mode::exact; }}, [&] {
+        options.value("--max-rules", "N", induce.max_rules, "Make at most N rules").at_least(1);
+        options
+            .value("--max-conditions", "N", induce.max_conditions,
+                   "Give a rule at most N conditions")
+            .at_least(1);
+        options
+            .value("--min-strength", "N", induce.min_strength,
+                   "Make only rules that are right on at least N rows")
+            .at_least(1);
+      });
+  options
+      .value("--simplicity", "X", induce.simplicity,
+             "Trade accuracy for size: 3 gives fewer rules, 0.5 more")
+      .at_least(0.01)
+      .at_most(1000)
+      .only("with --mode compact", [&induce] { return induce.mode == Mode::compact; });
+  options.value("--covers", "N", induce.covers, "The number of covers that vote")
+      .at_least(1)
+      .at_most(10'000)
+      .only("with --mode ensemble", [&induce] { return induce.mode == Mode::ensemble; });
+}
+
+void define_classes(Options& options, InduceOptions& induce) {
+  options.value("--target", "CLASS", induce.target, "Describe this class against all the others");
+  options.flag("--balance", induce.balance, "Make missing a class cost the more, the rarer it is");
+  const auto store_cost = [&induce](const Option& option, const std::string& text) {
+    const std::size_t sign = text.rfind('=');
+    if (sign == std::string::npos)
+      throw UsageError(aq::format("--cost must be CLASS=N, not {}", cited(text)));
+    induce.costs.emplace_back(text.substr(0, sign), option.number(text.substr(sign + 1)));
+  };
+  options
+      .custom("--cost", "CLASS=N", "Missing a row of CLASS costs N; missing any other costs 1",
+              store_cost)
+      .at_least(1e-6)
+      .at_most(1e6)
+      .repeated();
+}
+
+}  // namespace
+
+void define_induce_options(Options& options, InduceOptions& induce) {
+  options.section("Learning rules");
+  define_search(options, induce);
+  define_size(options, induce);
+  define_classes(options, induce);
+
+  // --voting comes first among these and --mode before them, so each sees all that it builds on.
+  const auto voting = std::make_shared<VotingArguments>();
+  const std::size_t first = options.all().size();
+  voting->define(options);
+  for (std::size_t i = first; i < options.all().size(); ++i) {
+    auto& store = options.all()[i].store;
+    store = [&induce, voting, store](const Option& option, const std::string& text) {
+      store(option, text);
+      induce.voting = voting->over(default_voting(induce));
+    };
+  }
+}
+
+}  // namespace aq::cli

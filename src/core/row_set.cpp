@@ -1,0 +1,173 @@
+#include "aq/core/row_set.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "aq/core/dispatch.hpp"
+
+namespace aq {
+namespace {
+
+using Chunk = SparseRows::Chunk;
+
+struct Filled {
+  std::size_t chunks = 0;
+  std::size_t rows = 0;
+
+  /// Writes an empty word too, to be overwritten by the next: cheaper than a branch.
+  void append(Chunk* out, Word bits, std::size_t index) {
+    out[chunks] = {bits, index};
+    chunks += bits != 0 ? 1 : 0;
+    rows += std::popcount(bits);
+  }
+};
+
+AQ_DISPATCHED std::size_t count_words(std::span<const Word> words) {
+  std::size_t count = 0;
+  for (const Word word : words) count += std::popcount(word);
+  return count;
+}
+
+AQ_DISPATCHED std::size_t count_chunks(std::span<const Chunk> chunks) {
+  std::size_t count = 0;
+  for (const Chunk& chunk : chunks) count += std::popcount(chunk.bits);
+  return count;
+}
+
+AQ_DISPATCHED Filled intersect_words(std::span<const Word> a, const Word* b, Chunk* out) {
+  Filled filled;
+  for (std::size_t i = 0; i < a.size(); ++i) filled.append(out, a[i] & b[i], i);
+  return filled;
+}
+
+AQ_DISPATCHED Filled intersect_chunks(std::span<const Chunk> chunks, const Word* words, Word flip,
+                                      Chunk* out) {
+  Filled filled;
+  for (const Chunk chunk : chunks) {
+    filled.append(out, chunk.bits & (words[chunk.index] ^ flip), chunk.index);
+  }
+  return filled;
+}
+
+/// Four bitsets share each load of a chunk.
+AQ_DISPATCHED void count_each(std::span<const Chunk> chunks, std::span<const Word* const> bitsets,
+                              std::uint32_t* counts) {
+  std::size_t next = 0;
+  for (; next + 4 <= bitsets.size(); next += 4) {
+    const std::array<const Word*, 4> four = {bitsets[next], bitsets[next + 1], bitsets[next + 2],
+                                             bitsets[next + 3]};
+    std::array<std::uint64_t, 4> sums{};
+    for (const Chunk chunk : chunks) {
+      sums[0] += std::popcount(chunk.bits & four[0][chunk.index]);
+      sums[1] += std::popcount(chunk.bits & four[1][chunk.index]);
+      sums[2] += std::popcount(chunk.bits & four[2][chunk.index]);
+      sums[3] += std::popcount(chunk.bits & four[3][chunk.index]);
+    }
+    counts[next] = sums[0];
+    counts[next + 1] = sums[1];
+    counts[next + 2] = sums[2];
+    counts[next + 3] = sums[3];
+  }
+  for (; next < bitsets.size(); ++next) {
+    std::uint32_t sum = 0;
+    for (const Chunk chunk : chunks) sum += std::popcount(chunk.bits & bitsets[next][chunk.index]);
+    counts[next] = sum;
+  }
+}
+
+}  // namespace
+
+RowSet::RowSet(std::size_t rows, Row first, Row last) : RowSet(rows) {
+  if (first >= last) return;
+  std::fill(words_.begin() + first / word_bits, words_.begin() + words_for(last), ~Word{0});
+  words_[first / word_bits] &= ~(bit_of(first) - 1);
+  if (last % word_bits != 0) words_[last / word_bits] &= bit_of(last) - 1;
+}
+
+std::size_t RowSet::count() const { return count_words(words_); }
+
+bool RowSet::intersects(const RowSet& other) const {
+  for (std::size_t i = 0; i < words_.size(); ++i) {
+    if ((words_[i] & other.words_[i]) != 0) return true;
+  }
+  return false;
+}
+
+RowSet& RowSet::operator&=(const RowSet& other) {
+  std::ranges::transform(words_, other.words_, words_.begin(), std::bit_and{});
+  return *this;
+}
+
+RowSet& RowSet::operator|=(const RowSet& other) {
+  std::ranges::transform(words_, other.words_, words_.begin(), std::bit_or{});
+  return *this;
+}
+
+RowSet& RowSet::operator-=(const RowSet& other) {
+  std::ranges::transform(words_, other.words_, words_.begin(),
+                         [](Word a, Word b) { return a & ~b; });
+  return *this;
+}
+
+RowList RowSet::list() const {
+  RowList rows;
+  rows.reserve(count());
+  for_each([&rows](Row row) { rows.push_back(row); });
+  return rows;
+}
+
+void SparseRows::assign_common(const RowSet& a, const RowSet& b) {
+  make_room(a.words().size());
+  const Filled filled = intersect_words(a.words(), b.words().data(), chunks_.data());
+  used_ = filled.chunks;
+  count_ = filled.rows;
+}
+
+void SparseRows::assign_common(const SparseRows& source, const Word* words, Word flip) {
+  make_room(source.used_);
+  const Filled filled = intersect_chunks(source.chunks(), words, flip, chunks_.data());
+  used_ = filled.chunks;
+  count_ = filled.rows;
+}
+
+void SparseRows::recount() { count_ = count_chunks(chunks()); }
+
+bool SparseRows::contains(Row row) const {
+  const auto all = chunks();
+  const auto found = std::ranges::lower_bound(all, row / word_bits, {}, &Chunk::index);
+  return found != all.end() && found->index == row / word_bits && (found->bits & bit_of(row)) != 0;
+}
+
+Row SparseRows::draw(Random& random) const {
+  const Chunk& chunk = chunks_[random.below(used_)];
+  const std::size_t from = random.below(word_bits);
+  const auto ahead = std::countr_zero(std::rotr(chunk.bits, static_cast<int>(from)));
+  return static_cast<Row>(chunk.index * word_bits + (from + ahead) % word_bits);
+}
+
+std::size_t SparseRows::count_common(const RowSet& other) const {
+  const Word* const words = other.words().data();
+  std::uint32_t count = 0;
+  count_each(chunks(), {&words, 1}, &count);
+  return count;
+}
+
+void SparseRows::count_common(std::span<const Word* const> bitsets,
+                              std::span<std::uint32_t> counts) const {
+  count_each(chunks(), bitsets, counts.data());
+}
+
+void SparseRows::add_to(RowSet& rows) const {
+  for (const Chunk& chunk : chunks()) rows.words()[chunk.index] |= chunk.bits;
+}
+
+void SparseRows::remove_from(RowSet& rows) const {
+  for (const Chunk& chunk : chunks()) rows.words()[chunk.index] &= ~chunk.bits;
+}
+
+void SparseRows::shrink_to_fit() {
+  chunks_.resize(used_);
+  chunks_.shrink_to_fit();
+}
+
+}  // namespace aq

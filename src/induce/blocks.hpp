@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "aq/core/row_set.hpp"
+#include "aq/table/table.hpp"
+#include "induce/selector.hpp"
+
+namespace aq {
+
+/// The training cases that satisfy a selector: the bits of `words`, exclusive-or `flip`. Where
+/// `other` is set that is only a first guess, and the cases in which the two differ must be tested.
+struct Block {
+  const Word* words = nullptr;
+  const Word* other = nullptr;
+  Word flip = 0;
+
+  bool is_exact() const { return other == nullptr; }
+};
+
+/// The blocks of one attribute. Its codes are grouped into a few bins with a bitset each, so that
+/// memory stays linear; a selector that splits a bin is refined case by case.
+class AttributeBlocks {
+ public:
+  AttributeBlocks() = default;
+  /// `rows` gives the table row of each case, and must outlive this.
+  AttributeBlocks(const Table& table, std::size_t attribute, RowSpan rows, std::size_t most_bins);
+
+  const Column& column() const { return *column_; }
+  bool is_ordered() const { return ordered_; }
+  /// Whether some case has one of LERS's do-not-care or attribute-concept values.
+  bool has_wild_cells() const { return wild_ != nullptr; }
+  /// Whether some case has a wild cell or a lost one.
+  bool has_lers_cells() const { return has_lers_cells_; }
+  /// Distinct known values among the training cases.
+  std::size_t value_count() const { return value_count_; }
+
+  Code code(Row position) const { return column_->code(rows_[position]); }
+  bool is_known(Code code) const { return code < column_->levels(); }
+  Missing missing_kind(Code code) const { return static_cast<Missing>(code - column_->levels()); }
+  /// Whether a training case has this known value.
+  bool occurs(Code code) const { return slots_[code] != 0; }
+  /// The values that an attribute-concept cell of this case stands for, ascending.
+  std::span<const Code> concept_values(Row position) const;
+
+  /// Bins are numbered from 1; those of an ordered attribute ascend.
+  std::size_t bin_count() const { return bins_.size(); }
+  std::size_t bin_of(Code code) const { return slots_[code]; }
+  bool shares_bin(Code code) const { return bin(bin_of(code)).first != bin(bin_of(code)).last; }
+  /// The widest selectors that admit a bin and none beyond it. There must be one beyond it.
+  Selector up_to_bin(std::size_t number) const {
+    return {attribute_, Relation::at_most, bin(number + 1).first - 1};
+  }
+  Selector from_bin(std::size_t number) const {
+    return {attribute_, Relation::at_least, bin(number - 1).last + 1};
+  }
+
+  Block block(const Selector& selector) const;
+  /// The blocks of up_to_bin(number) and from_bin(number), found faster.
+  Block block_up_to_bin(std::size_t number) const { return side(number, number, false); }
+  Block block_from_bin(std::size_t number) const { return side(number - 1, number - 1, true); }
+
+  bool satisfies(const Selector& selector, Row position) const;
+  /// Which of `bits`, the word at `index` of some set, satisfy the selector.
+  Word filter(const Selector& selector, const Block& block, Word bits, std::size_t index) const;
+
+ private:
+  /// The lowest and highest training code in a bin.
+  struct Bin {
+    Code first;
+    Code last;
+  };
+
+  const Bin& bin(std::size_t number) const { return bins_[number - 1]; }
+  Word* slot(std::size_t index) { return words_.data() + index * stride_; }
+  const Word* slot(std::size_t index) const { return words_.data() + index * stride_; }
+  Block side(std::size_t index, std::size_t other, bool complement) const {
+    const std::size_t offset = complement ? complements_ : 0;
+    return {slot(offset + index),
+            index != other || has_wild_cells() ? slot(offset + other) : nullptr,
+            complement && complements_ == 0 ? ~Word{0} : 0};
+  }
+
+  void bin_in_order(std::span<const Row> counts, std::size_t most_bins);
+  void bin_by_frequency(std::span<const Row> counts, std::size_t most_bins);
+  void fill_slots(bool has_missing);
+  void collect_concept_values();
+
+  const Column* column_ = nullptr;
+  std::span<const Code> classes_;
+  RowSpan rows_;
+  std::uint32_t attribute_ = 0;
+  bool ordered_ = false;
+  bool has_lers_cells_ = false;
+  std::size_t value_count_ = 0;
+  std::vector<Bin> bins_;
+  /// For each code its bitset. Slot 0 is empty; then come the bins, cumulative if ordered; then
+  /// the plain, lost and wild cells; then, if any cell is missing, each bin's known complement.
+  std::vector<std::uint8_t> slots_;
+  std::size_t complements_ = 0;
+  std::size_t stride_ = 0;
+  std::vector<Word> words_;
+  const Word* wild_ = nullptr;
+  std::vector<std::vector<Code>> concept_values_;
+};
+
+}  // namespace aq

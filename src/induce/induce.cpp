@@ -1,0 +1,132 @@
+#include "aq/induce/induce.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <cmath>
+#include <iterator>
+
+#include "aq/core/error.hpp"
+#include "aq/core/format.hpp"
+#include "aq/core/parallel.hpp"
+#include "aq/rules/coverage.hpp"
+#include "aq/rules/voting.hpp"
+#include "aq/table/classes.hpp"
+#include "induce/exact.hpp"
+#include "induce/statement.hpp"
+
+namespace aq {
+namespace {
+
+constexpr auto long_run = std::chrono::seconds(3);
+
+/// Each bin costs a bit a cell. Fewer bins make thresholds no coarser, only slower to find.
+std::size_t bins_for(const Table& table, RowSpan rows) {
+  return rows.size() * table.attribute_count() > 4'000'000 ? 12 : 32;
+}
+
+/// What missing each concept costs; empty if all cost 1.
+std::vector<double> concept_costs(const TrainingSet& cases, const InduceOptions& options) {
+  if (!options.balance && options.costs.empty()) return {};
+  std::vector<double> by_class(cases.table().class_count(), 1);
+  for (const auto& [name, cost] : options.costs) {
+    by_class[class_named(cases.table().schema().decision, name, "--cost")] = cost;
+  }
+  const double largest = std::ranges::max(cases.concepts(), {}, &TrainingSet::Concept::size).size();
+  std::vector<double> costs;
+  for (const TrainingSet::Concept& run : cases.concepts()) {
+    const double rarity = options.balance ? std::round(100 * largest / run.size()) / 100 : 1;
+    costs.push_back(by_class[run.decision] * rarity);
+  }
+  return costs;
+}
+
+void note_conflicts(std::size_t count, Conflicts conflicts, const Monitor& monitor) {
+  if (count == 0) return;
+  constexpr std::array<std::string_view, 3> outcomes = {"each group goes to its commonest class",
+                                                        "the rules leave them out",
+                                                        "each of their classes covers them"};
+  monitor.note(aq::format("{} cannot be told from a case of another class: {} (--conflicts)",
+                          counted(count, "case"), outcomes[static_cast<std::size_t>(conflicts)]));
+}
+
+void note_tiny_rules(const TrainingSet& cases, const std::vector<Clause>& clauses,
+                     const Monitor& monitor) {
+  const std::size_t few = std::max<std::size_t>(5, cases.size() / 50);
+  const std::size_t tiny = std::ranges::count_if(
+      clauses, [few](const Clause& clause) { return clause.coverage.right <= few; });
+  if (clauses.size() < 20 || 2 * tiny <= clauses.size()) return;
+  monitor.note(aq::format(
+      "{} of the {} rules cover at most {} rows each: --mode compact gives fewer and stronger ones",
+      tiny, clauses.size(), few));
+}
+
+/// With a target, only the target is covered.
+std::vector<Clause> exact_clauses(const TrainingSet& cases, const InduceOptions& options,
+                                  const Monitor& monitor) {
+  const Approximations approximations(cases, options.conflicts);
+  note_conflicts(approximations.conflicting_cases(), options.conflicts, monitor);
+  std::optional<Trace> trace;
+  if (monitor.on_trace) trace.emplace(cases, monitor);
+
+  const auto start = std::chrono::steady_clock::now();
+  std::atomic<std::size_t> covered = 0;
+  std::atomic<bool> advised = false;
+  const auto progress = [&](std::size_t more) {
+    monitor.progress("covering", std::min(covered += more, cases.size()), cases.size());
+    if (!monitor.on_note || std::chrono::steady_clock::now() - start < long_run ||
+        advised.exchange(true))
+      return;
+    monitor.note("an exact cover of noisy data is slow and large: --mode compact is neither");
+  };
+
+  std::vector<std::vector<Clause>> covers(cases.concepts().size());
+  const auto cover_concept = [&](std::size_t index) {
+    if (options.target && cases.concepts()[index].decision != 0) return;
+    covers[index] =
+        aq_cover({cases, approximations, index, options, trace ? &*trace : nullptr, progress});
+    if (options.truncate) truncate_cover(cases, covers[index], *options.truncate);
+  };
+  parallel_for(covers.size(), cover_concept, cases.is_large() && !trace);
+
+  std::vector<Clause> clauses;
+  for (std::vector<Clause>& cover : covers) std::ranges::move(cover, std::back_inserter(clauses));
+  if (!advised) note_tiny_rules(cases, clauses, monitor);
+  return clauses;
+}
+
+RuleSet learn(const Table& table, RowSpan rows, const InduceOptions& options,
+              const Monitor& monitor) {
+  const TrainingSet cases(table, rows, bins_for(table, rows));
+  RuleSet rules =
+      Statement(cases, options.negation).rule_set(exact_clauses(cases, options, monitor));
+  rules.costs = concept_costs(cases, options);
+  rules.voting = default_voting(options);
+  if (options.target) {
+    rules.otherwise = cases.concepts().front().decision == 0 ? cases.concepts().size() - 1 : 0;
+  }
+  if (options.voting) override_voting(rules, *options.voting);
+  // An attribute-concept value joins only its concept's blocks, but matches every condition.
+  const auto is_wild = [&cases](Row attribute) {
+    return cases.attribute(attribute).has_wild_cells();
+  };
+  if (std::ranges::any_of(first_rows(cases.attribute_count()), is_wild))
+    recount(rules, table, rows);
+  return rules;
+}
+
+}  // namespace
+
+Voting default_voting(const InduceOptions& options) {
+  // Partial matching would hand every case to a target, the only class with rules.
+  return {options.target ? Scheme::precision : Scheme::lers};
+}
+
+RuleSet induce_rules(const Table& table, RowSpan rows, const InduceOptions& options,
+                     const Monitor& monitor) {
+  if (rows.empty()) throw DataError("there are no rows to learn from");
+  if (options.target) return learn(against_rest(table, *options.target), rows, options, monitor);
+  return learn(table, rows, options, monitor);
+}
+
+}  // namespace aq

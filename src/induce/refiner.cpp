@@ -1,0 +1,172 @@
+#include "induce/refiner.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+#include <utility>
+
+namespace aq {
+namespace {
+
+/// Of a condition's price: for a range's second end, and for each listed value after the first.
+constexpr float second_end_price = 0.5F;
+constexpr float value_price = 0.3F;
+
+/// The highest code on the lower side of the middle between two codes.
+Code middle_code(const Column& column, Code lower, Code upper) {
+  const std::vector<double>& numbers = column.numbers();
+  if (numbers.empty()) return std::midpoint(lower, upper);
+  const auto above = std::upper_bound(numbers.begin() + lower + 1, numbers.begin() + upper,
+                                      std::midpoint(numbers[lower], numbers[upper]));
+  return static_cast<Code>(above - numbers.begin() - 1);
+}
+
+}  // namespace
+
+Clause Refiner::refine(std::vector<Term> terms, const RowSet& positives, const RowSet& negatives,
+                       const Preference& preference, std::span<const float> weights) {
+  preference_ = preference;
+  weights_ = weights;
+  conditions_ = terms.size();
+  if (after_.size() < terms.size()) after_.resize(terms.size());
+  for (std::size_t i = terms.size(); i-- > 0;) {
+    after_[i] = i + 1 == terms.size() ? cases_.all() : after_[i + 1];
+    if (i + 1 < terms.size()) narrow(cases_, after_[i], terms[i + 1]);
+  }
+  before_ = cases_.all();
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    RowSet& context = after_[i] &= before_;
+    positives_.assign_common(context, positives);
+    negatives_.assign_common(context, negatives);
+    if (refit(terms[i], context)) {
+      narrow(cases_, before_, terms[i]);
+      std::swap(terms[kept++], terms[i]);
+    } else {
+      --conditions_;
+    }
+  }
+  terms.resize(kept);
+  Clause clause{std::move(terms), SparseRows(before_)};
+  clause.matched.shrink_to_fit();
+  return clause;
+}
+
+/// Returns whether the term is needed.
+bool Refiner::refit(Term& term, const RowSet& context) {
+  if (negatives_.empty()) return false;
+  const AttributeBlocks& blocks = cases_.attribute(term.attribute);
+  if (term.kind != Term::Kind::missing && blocks.value_count() > 2 && !blocks.has_wild_cells()) {
+    const Tally all = tally(blocks);
+    const float best = blocks.is_ordered() ? refit_range(term, blocks) : refit_values(term);
+    return best > preference_.quality(all.p, all.n, conditions_ - 1);
+  }
+  if (preference_.is_exact()) return true;
+  matched_ = context;
+  narrow(cases_, matched_, term);
+  const auto quality = [this](const RowSet& rows, std::size_t conditions) {
+    return preference_.quality(weight_of(positives_, rows), weight_of(negatives_, rows),
+                               conditions);
+  };
+  return quality(matched_, conditions_) > quality(context, conditions_ - 1);
+}
+
+float Refiner::weight_of(const SparseRows& cases, const RowSet& within) const {
+  if (weights_.empty()) return static_cast<float>(cases.count_common(within));
+  double sum = 0;
+  for (const auto [bits, index] : cases.chunks()) {
+    for_each_bit(bits & within.words()[index], index,
+                 [&](Row position) { sum += weights_[position]; });
+  }
+  return static_cast<float>(sum);
+}
+
+Refiner::Tally Refiner::tally(const AttributeBlocks& blocks) {
+  const std::size_t codes = blocks.column().levels() + missing_kinds;
+  if (counts_.size() < 2 * codes) {
+    counts_.resize(2 * codes);
+    seen_.resize(words_for(codes));
+  }
+  blocks.column().with_codes([&](const auto* cells) {
+    for (const std::size_t side : {0, 1}) {
+      (side == 0 ? positives_ : negatives_).for_each([&](Row position) {
+        const Code code = cells[cases_.table_row(position)];
+        counts_[2 * code + side] += weights_.empty() ? 1 : weights_[position];
+        seen_[code / word_bits] |= bit_of(code);
+      });
+    }
+  });
+  tallies_.clear();
+  Tally all;
+  for (std::size_t index = 0; index < words_for(codes); ++index) {
+    for_each_bit(std::exchange(seen_[index], 0), index, [&](Code code) {
+      const Tally one = {code, std::exchange(counts_[2 * code], 0),
+                         std::exchange(counts_[2 * code + 1], 0)};
+      all += one;
+      if (blocks.is_known(code)) tallies_.push_back(one);
+    });
+  }
+  return all;
+}
+
+/// Moves the upper end with the lower fixed, then the lower. Ties go to the wider range.
+float Refiner::refit_range(Term& term, const AttributeBlocks& blocks) const {
+  const auto quality = [this](const Tally& sum, bool has_two_ends) {
+    return preference_.quality(sum.p, sum.n, conditions_) -
+           (has_two_ends ? preference_.price * second_end_price : 0);
+  };
+  std::size_t first =
+      std::ranges::lower_bound(tallies_, term.low, {}, &Tally::code) - tallies_.begin();
+  std::size_t last = first;
+  float best = Preference::unacceptable;
+  Tally sum;
+  for (std::size_t i = first; i < tallies_.size(); ++i) {
+    const float value = quality(sum += tallies_[i], first > 0 && i + 1 < tallies_.size());
+    if (value >= best && value > Preference::unacceptable)
+      std::tie(best, last) = std::pair(value, i + 1);
+  }
+  if (last == first) return best;
+  sum = {};
+  for (std::size_t i = last; i-- > 0;) {
+    const float value = quality(sum += tallies_[i], i > 0 && last < tallies_.size());
+    if (value >= best) std::tie(best, first) = std::pair(value, i);
+  }
+  const auto middle = [&](std::size_t upper) {
+    return middle_code(blocks.column(), tallies_[upper - 1].code, tallies_[upper].code);
+  };
+  term.low = first == 0 ? 0 : middle(first) + 1;
+  term.high = last == tallies_.size() ? Term::unbounded : middle(last);
+  return best;
+}
+
+/// Takes values from the most precise down. Values that no case here has stay on the side that the
+/// term does not list.
+float Refiner::refit_values(Term& term) {
+  const float m = preference_.is_exact() ? 0 : 1;
+  const auto precision = [m, prior = preference_.prior()](const Tally& t) {
+    return (t.p + m * prior) / (t.p + t.n + m);
+  };
+  std::ranges::sort(tallies_, [&](const Tally& a, const Tally& b) {
+    return std::pair(precision(a), b.code) > std::pair(precision(b), a.code);
+  });
+  float best = Preference::unacceptable;
+  std::size_t taken = 0;
+  Tally sum;
+  for (std::size_t i = 0; i < tallies_.size(); ++i) {
+    const std::size_t listed = std::max<std::size_t>(1, std::min(i + 1, tallies_.size() - i - 1));
+    sum += tallies_[i];
+    const float value = preference_.quality(sum.p, sum.n, conditions_) -
+                        preference_.price * value_price * static_cast<float>(listed - 1);
+    if (value > best) std::tie(best, taken) = std::pair(value, i + 1);
+  }
+  if (taken == 0) return best;
+  const std::span<const Tally> all = tallies_;
+  term.values.clear();
+  for (const Tally& t : term.kind == Term::Kind::one_of ? all.first(taken) : all.subspan(taken)) {
+    term.values.push_back(t.code);
+  }
+  std::ranges::sort(term.values);
+  return best;
+}
+
+}  // namespace aq

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "induce/preference.hpp"
+#include "induce/term.hpp"
+
+namespace aq {
+
+/// Turns a complex into a rule. The star chose each selector against single negatives, before it
+/// knew the later ones; here each term is chosen again, given the others.
+class Refiner {
+ public:
+  explicit Refiner(const TrainingSet& cases) : cases_(cases) {}
+
+  /// Drops the needless terms, gives each other its best range or values, and centres thresholds in
+  /// the gap between the nearest cases. An exact rule only ever grows. `weights` has each case's,
+  /// or is empty.
+  Clause refine(std::vector<Term> terms, const RowSet& positives, const RowSet& negatives,
+                const Preference& preference, std::span<const float> weights = {});
+
+ private:
+  /// The positives and negatives that have one code.
+  struct Tally {
+    Code code = 0;
+    float p = 0;
+    float n = 0;
+
+    Tally& operator+=(const Tally& other) {
+      p += other.p;
+      n += other.n;
+      return *this;
+    }
+  };
+
+  bool refit(Term& term, const RowSet& context);
+  float weight_of(const SparseRows& cases, const RowSet& within) const;
+  /// Returns the sum over all codes, the missing ones too.
+  Tally tally(const AttributeBlocks& blocks);
+  float refit_range(Term& term, const AttributeBlocks& blocks) const;
+  float refit_values(Term& term);
+
+  const TrainingSet& cases_;
+  Preference preference_;
+  std::span<const float> weights_;
+  std::size_t conditions_ = 0;
+
+  /// The cases that satisfy all the terms after each, and all those before the one in hand.
+  std::vector<RowSet> after_;
+  RowSet before_;
+  RowSet matched_;
+  /// Those that satisfy all the terms but the one in hand.
+  SparseRows positives_;
+  SparseRows negatives_;
+
+  std::vector<float> counts_;
+  std::vector<Word> seen_;
+  /// Known codes only, ascending.
+  std::vector<Tally> tallies_;
+};
+
+}  // namespace aq

@@ -1,0 +1,153 @@
+#include "induce/statement.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <optional>
+
+namespace aq {
+namespace {
+
+/// A day if one will do, else an hour, a minute or a second.
+double round_date(double lower, double upper) {
+  const double middle = std::midpoint(lower, upper);
+  for (const double unit : {86400.0, 3600.0, 60.0, 1.0}) {
+    const double rounded = std::floor(middle / unit) * unit;
+    if (rounded >= lower) return rounded;
+  }
+  return lower;
+}
+
+/// The number between the training cases with codes below `cut` and the others, if there are both.
+std::optional<double> threshold_before(const AttributeBlocks& blocks, Type type, Code cut) {
+  const std::vector<double>& numbers = blocks.column().numbers();
+  Code upper = cut;
+  while (upper < numbers.size() && !blocks.occurs(upper)) ++upper;
+  while (cut > 0 && !blocks.occurs(cut - 1)) --cut;
+  if (cut == 0 || upper == numbers.size()) return std::nullopt;
+  return (type == Type::date ? round_date : round_threshold)(numbers[cut - 1], numbers[upper]);
+}
+
+/// The column's codes in the order in which the training rows first show them.
+std::vector<Code> codes_by_appearance(const TrainingSet& cases, const AttributeBlocks& blocks) {
+  std::vector<Code> codes;
+  std::vector<bool> seen(blocks.column().levels());
+  for (const Row row : cases.table_rows()) {
+    if (codes.size() == blocks.value_count()) break;
+    const Code code = blocks.column().code(row);
+    if (!blocks.is_known(code) || seen[code]) continue;
+    seen[code] = true;
+    codes.push_back(code);
+  }
+  return codes;
+}
+
+}  // namespace
+
+double round_threshold(double lower, double upper) {
+  const double middle = std::midpoint(lower, upper);
+  const double leeway = upper / 4 - lower / 4;
+  // Powers of ten are exact up to 1e22, so within that one division gives the nearest double.
+  double scale = 1;
+  while (scale < leeway && scale < 1e22) scale *= 10;
+  for (; scale >= 1; scale /= 10) {
+    const double rounded = std::round(middle / scale) * scale;
+    if (std::abs(rounded - middle) <= leeway && rounded < upper) return rounded + 0.0;
+  }
+  for (scale = 10; scale <= 1e22; scale *= 10) {
+    const double rounded = std::round(middle * scale) / scale;
+    if (std::abs(rounded - middle) <= leeway && rounded < upper) return rounded + 0.0;
+  }
+  return middle < upper ? middle : lower;
+}
+
+Statement::Statement(const TrainingSet& cases, Negation negation)
+    : cases_(cases), negation_(negation), domains_(cases.attribute_count()) {}
+
+const Attribute& Statement::attribute(std::size_t column) { return domain(column).attribute; }
+
+const Statement::Domain& Statement::domain(std::size_t column) {
+  Domain& made = domains_[column];
+  if (made.is_made) return made;
+  made.is_made = true;
+  const Attribute& source = cases_.table().attribute(column);
+  made.attribute = {source.name, source.is_numeric() ? source.type : Type::nominal};
+  if (source.is_numeric()) return made;
+  made.column_codes = source.type == Type::ordinal
+                          ? first_rows(source.values.size())
+                          : codes_by_appearance(cases_, cases_.attribute(column));
+  made.own_codes.resize(source.values.size());
+  made.attribute.values.reserve(made.column_codes.size());
+  for (const Code code : made.column_codes) {
+    made.own_codes[code] = static_cast<Code>(made.attribute.values.size());
+    made.attribute.values.push_back(source.values[code]);
+  }
+  return made;
+}
+
+Condition Statement::condition(const Term& term) {
+  if (term.kind == Term::Kind::missing) return {term.attribute, Test::missing};
+  const Domain& values = domain(term.attribute);
+  if (values.attribute.is_numeric()) return interval_condition(term);
+  Condition condition{term.attribute, Test::values, term.kind != Term::Kind::one_of};
+  if (term.kind == Term::Kind::range) {
+    std::ranges::copy_if(values.column_codes, std::back_inserter(condition.values),
+                         [&term](Code code) { return !term.accepts(code); });
+  } else {
+    for (const Code code : term.values) condition.values.push_back(values.own_codes[code]);
+    std::ranges::sort(condition.values);
+  }
+  if (condition.values.empty()) return {term.attribute, Test::known};
+  restate(condition, values.column_codes.size(), negation_);
+  return condition;
+}
+
+Condition Statement::interval_condition(const Term& term) const {
+  const AttributeBlocks& blocks = cases_.attribute(term.attribute);
+  const Type type = cases_.table().attribute(term.attribute).type;
+  Condition condition{term.attribute, Test::interval};
+  Interval& interval = condition.interval;
+  if (term.low > 0) interval.low = threshold_before(blocks, type, term.low).value_or(interval.low);
+  if (term.high != Term::unbounded) {
+    interval.high = threshold_before(blocks, type, term.high + 1).value_or(interval.high);
+  }
+  if (interval == Interval{}) condition.test = Test::known;
+  return condition;
+}
+
+RuleSet Statement::rule_set(const std::vector<Clause>& clauses) {
+  const Schema& source = cases_.table().schema();
+  RuleSet rules;
+  rules.schema = {{}, {source.decision.name}, source.missing_marks, source.missing};
+  for (const TrainingSet::Concept& run : cases_.concepts()) {
+    rules.schema.decision.values.push_back(source.decision.values[run.decision]);
+    rules.class_sizes.push_back(run.size());
+  }
+  rules.otherwise = std::ranges::max_element(rules.class_sizes) - rules.class_sizes.begin();
+
+  std::vector<std::uint32_t> places(cases_.attribute_count());
+  for (const Clause& clause : clauses) {
+    for (const Term& term : clause.terms) places[term.attribute] = 1;
+  }
+  for (std::size_t column = 0; column < places.size(); ++column) {
+    if (places[column] == 0) continue;
+    places[column] = static_cast<std::uint32_t>(rules.schema.attributes.size());
+    rules.schema.attributes.push_back(attribute(column));
+  }
+
+  rules.rules.reserve(clauses.size());
+  for (const Clause& clause : clauses) {
+    Rule& rule = rules.rules.emplace_back();
+    rule.number = rules.rules.size();
+    rule.decision = static_cast<Code>(clause.concept_index);
+    rule.weight = clause.weight;
+    rule.coverage = clause.coverage;
+    rule.conditions.reserve(clause.terms.size());
+    for (const Term& term : clause.terms) {
+      rule.conditions.emplace_back(condition(term)).attribute = places[term.attribute];
+    }
+  }
+  return rules;
+}
+
+}  // namespace aq

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "aq/rules/rule_set.hpp"
+#include "induce/complex.hpp"
+#include "induce/training_set.hpp"
+
+namespace aq {
+
+/// All that a complex says of one attribute: a rule's condition, still in column codes.
+struct Term {
+  enum class Kind : std::uint8_t { range, one_of, none_of, missing };
+  static constexpr Code unbounded = ~Code{0};
+
+  std::uint32_t attribute = 0;
+  /// A range without ends, or none of no values, is `is known`.
+  Kind kind = Kind::range;
+  /// Both ends are included.
+  Code low = 0;
+  Code high = unbounded;
+  /// Ascending.
+  std::vector<Code> values;
+
+  /// Whether a known cell satisfies it.
+  bool accepts(Code cell) const;
+  bool operator==(const Term&) const = default;
+};
+
+/// A rule as the learners hold it.
+struct Clause {
+  std::vector<Term> terms;
+  /// All the training cases that it matches.
+  SparseRows matched;
+  std::size_t concept_index = 0;
+  Coverage coverage;
+  std::optional<double> weight;
+
+  /// Makes it a rule for this concept, and counts its cases.
+  void conclude(const TrainingSet& cases, std::size_t index);
+};
+
+std::vector<Term> merge_selectors(const TrainingSet& cases, const Complex& complex);
+
+/// Removes from `rows` the cases that do not satisfy the term.
+void narrow(const TrainingSet& cases, RowSet& rows, const Term& term);
+
+/// The cases that satisfy all the terms.
+SparseRows matching_cases(const TrainingSet& cases, const std::vector<Term>& terms);
+
+}  // namespace aq

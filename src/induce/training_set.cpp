@@ -1,0 +1,66 @@
+#include "induce/training_set.hpp"
+
+#include "aq/core/parallel.hpp"
+
+namespace aq {
+
+TrainingSet::TrainingSet(const Table& table, RowSpan rows, std::size_t most_bins)
+    : table_(table),
+      table_rows_(rows),
+      rows_(rows.size()),
+      all_(rows.size(), 0, static_cast<Row>(rows.size())),
+      concept_index_(table.class_count(), table.class_count()),
+      attributes_(table.attribute_count()) {
+  const std::vector<std::size_t> sizes = table.class_sizes(rows);
+  Row next = 0;
+  for (const Row row : rows) {
+    const Code decision = table.class_of(row);
+    if (concept_index_[decision] == table.class_count()) {
+      concept_index_[decision] = concepts_.size();
+      concepts_.push_back({decision, next, next});
+      next += sizes[decision];
+    }
+    rows_[concepts_[concept_index_[decision]].last++] = row;
+  }
+  for (const Concept& run : concepts_) members_.emplace_back(size(), run.first, run.last);
+  parallel_for(
+      attribute_count(),
+      [&](std::size_t index) {
+        attributes_[index] = {table, index, rows_, most_bins};
+      },
+      is_large());
+}
+
+std::vector<Code> TrainingSet::describe(Row position) const {
+  std::vector<Code> codes;
+  codes.reserve(attribute_count());
+  for (const AttributeBlocks& blocks : attributes_) codes.push_back(blocks.code(position));
+  return codes;
+}
+
+void TrainingSet::narrow(const SparseRows& source, const Selector& selector, const Block& block,
+                         SparseRows& result) const {
+  if (block.is_exact()) return result.assign_common(source, block.words, block.flip);
+  result.assign_filtered(source, [&](Word bits, std::size_t index) {
+    return attributes_[selector.attribute].filter(selector, block, bits, index);
+  });
+}
+
+void TrainingSet::narrow(SparseRows& cases, const Selector& selector) const {
+  narrow(cases, selector, attributes_[selector.attribute].block(selector), cases);
+}
+
+void TrainingSet::narrow(RowSet& cases, const Selector& selector) const {
+  const AttributeBlocks& blocks = attributes_[selector.attribute];
+  const Block block = blocks.block(selector);
+  const std::span<Word> words = cases.words();
+  if (block.is_exact()) {
+    for (std::size_t i = 0; i < words.size(); ++i) words[i] &= block.words[i] ^ block.flip;
+    return;
+  }
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (words[i] != 0) words[i] = blocks.filter(selector, block, words[i], i);
+  }
+}
+
+}  // namespace aq
