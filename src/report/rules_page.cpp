@@ -26,6 +26,8 @@ class RulesPage {
     const bool has_examples = std::ranges::any_of(audit_.rules, [](const RuleAudit& rule) {
       return !rule.right.empty() || !rule.wrong.empty();
     });
+    const bool weighted =
+        std::ranges::any_of(rules_.rules, [](const Rule& rule) { return rule.weight.has_value(); });
     View page{{"title", "Rules for " + rules_.schema.decision.name},
               {"subtitle", aq::format("Rules from {} on {} of {}; voting {}", source_.rule_file,
                                       counted(scores_.tested(), "row"), source_.table,
@@ -33,6 +35,7 @@ class RulesPage {
               {"training", training ? "yes" : ""},
               {"grounds", grounds(training)},
               {"has_examples", has_examples ? "yes" : ""},
+              {"weighted", weighted ? "yes" : ""},
               {"otherwise", audit_.classes[rules_.otherwise]}};
     add_tiles(page);
     for (Code code = 0; code < rules_.schema.decision.values.size(); ++code) {
@@ -57,8 +60,7 @@ class RulesPage {
     const double accuracy = 1 - scores_.error_rate();
     const auto [low, high] = wilson_interval(accuracy, static_cast<double>(scores_.tested()));
     page.add("tiles", tile("Accuracy", percent(accuracy),
-                           aq::format("{} wrong; 95% interval {}", scores_.errors(),
-                                      percent_range(low, high))));
+                           "95% interval " + percent_range(low, high)));
     page.add("tiles", tile("Majority baseline", percent(1 - scores_.majority_error_rate()),
                            "accuracy of always " + audit_.classes[scores_.majority_class()]));
     page.add("tiles", tile("Balanced accuracy", percent(scores_.balanced_accuracy()),
@@ -84,7 +86,8 @@ class RulesPage {
         {"decision", audit_.classes[rule.decision]},
         {"style", colour_style(rule.decision)},
         {"lift", precision && class_share > 0 ? aq::format("{:.2f}", trust.lift) : "–"},
-        {"trained", percent(rate(rule.coverage.right, rule.coverage.matched))},
+        {"weight", rule.weight ? shortest_decimal(*rule.weight) : "–"},
+{"trained", percent(rate(rule.coverage.right, rule.coverage.matched))},
         {"trained_counts", aq::format("{} of {}", rule.coverage.right, rule.coverage.matched)}};
     for (const Condition& condition : rule.conditions) {
       view.add("conditions",

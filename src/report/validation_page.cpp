@@ -70,8 +70,7 @@ void add_tiles(View& view, const Validation& validation) {
   const FoldSummary summary = summarise(validation.folds);
   const Scorecard& scores = validation.scorecard;
   view.add("tiles", tile("Error rate", percent(summary.error_rate),
-                         aq::format("{} of {}; 95% interval {}", summary.errors, summary.tested,
-                                    percent_range(summary.low, summary.high))));
+                         "95% interval " + percent_range(summary.low, summary.high)));
   view.add("tiles",
            tile("Majority baseline", percent(scores.majority_error_rate()),
                 "errors of always " + validation.decision.values[scores.majority_class()]));

@@ -5,6 +5,7 @@
 #include "aq/classify/bayes.hpp"
 #include "aq/classify/centroid.hpp"
 #include "aq/classify/neighbours.hpp"
+#include "aq/classify/representatives.hpp"
 #include "aq/classify/rule_classifier.hpp"
 #include "aq/prepare/cluster_editing.hpp"
 #include "aq/prepare/wilson.hpp"
@@ -74,6 +75,10 @@ class Fitting {
           table_, wilson_edit(table_, training_, distance_, pipeline_.edit_neighbours, monitor_));
     }
     if (pipeline_.editing == Editing::cluster) {
+      if (pipeline_.learner == Learner::knn && pipeline_.neighbours == 1 && !pipeline_.decomposition) {
+        return fit_representatives(table_, training_, distance_,
+            cluster_rows(table_, training_, distance_, pipeline_.clustering, monitor_));
+      }
       const Representatives kept =
           edit_by_clusters(table_, training_, distance_, pipeline_.clustering, monitor_);
       return decompose_and_learn(kept.table, kept.rows);

@@ -51,11 +51,11 @@ DoubledRanks rank_by_magnitude(std::span<const double> differences) {
   DoubledRanks ranks;
   for (const double difference : differences) {
     if (difference == 0) continue;
-    const auto equals = std::ranges::equal_range(magnitudes, std::abs(difference));
-    const std::size_t rank = 2 * (equals.begin() - magnitudes.begin()) + equals.size() + 1;
+    const auto [first, last] = std::equal_range(magnitudes.begin(), magnitudes.end(), std::abs(difference));
+    const std::size_t rank = (first - magnitudes.begin()) + (last - magnitudes.begin()) + 1;
     ranks.all.push_back(rank);
     (difference > 0 ? ranks.positive_sum : ranks.negative_sum) += rank;
-    ranks.tied = ranks.tied || equals.size() > 1;
+    ranks.tied = ranks.tied || last - first > 1;
   }
   return ranks;
 }
