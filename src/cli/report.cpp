@@ -7,11 +7,6 @@
 namespace aq::cli {
 namespace {
 
-/// A page gets passed on, so it does not tell the folders.
-std::string short_name(const std::string& path) {
-  return path == "-" ? "standard input" : path.substr(path.rfind('/') + 1);
-}
-
 class ReportCommand : public Command {
  public:
   Manual manual() const override {
@@ -57,7 +52,7 @@ class ReportCommand : public Command {
                          "--rows training overrides that");
     }
     output.write(rules_page(
-        rules, audit, {short_name(table_), short_name(rules_), id_.value_or("row"), training_}));
+        rules, audit, {table_, rules_, id_.value_or("row"), training_}));
     output.commit();
   }
 

@@ -104,7 +104,7 @@ View cluster_view(const Table& table, const Clustering& clustering, std::size_t 
 
 std::string cluster_page(const Table& table, std::string_view table_name,
                          const DistanceOptions& distance, const Clustering& clustering) {
-  View page{{"title", aq::format("Clusters of {}", table_name)},
+  View page{{"title", "Clusters of " + file_title(table_name)},
             {"subtitle", aq::format("{} on {} and {}", algorithm_name(clustering.algorithm),
                                     counted(table.row_count(), "row"),
                                     counted(table.attribute_count(), "attribute"))},

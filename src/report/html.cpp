@@ -48,6 +48,10 @@ std::string render_page(std::string_view body, const View& view) {
   return page;
 }
 
+std::string file_title(std::string_view path) {
+  return std::string(path == "-" ? "standard input" : path.substr(path.rfind('/') + 1));
+}
+
 std::string percent(Rate share) { return share ? aq::format("{:.1f}%", 100 * *share) : "–"; }
 
 std::string percent_range(double low, double high) {

@@ -32,6 +32,9 @@ struct View {
 /// The template `body` in the frame that all pages share. `view` has a title and a subtitle.
 std::string render_page(std::string_view body, const View& view);
 
+/// A path without its folders, which a page that gets passed on should not tell.
+std::string file_title(std::string_view path);
+
 /// "93.3%", or a dash.
 std::string percent(Rate share);
 /// "88.1–96.3%".

@@ -29,8 +29,8 @@ class RulesPage {
     const bool weighted =
         std::ranges::any_of(rules_.rules, [](const Rule& rule) { return rule.weight.has_value(); });
     View page{{"title", "Rules for " + rules_.schema.decision.name},
-              {"subtitle", aq::format("Rules from {} on {} of {}; voting {}", source_.rule_file,
-                                      counted(scores_.tested(), "row"), source_.table,
+              {"subtitle", aq::format("Rules from {} on {} of {}; voting {}", file_title(source_.rule_file),
+                                      counted(scores_.tested(), "row"), file_title(source_.table),
                                       voting_text(rules_.voting))},
               {"training", training ? "yes" : ""},
               {"grounds", grounds(training)},

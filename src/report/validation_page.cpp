@@ -89,7 +89,7 @@ View table_view(const ValidatedTable& table, std::size_t number) {
   const Validation& validation = table.validation;
   const std::size_t pooled = folds_per_column(validation);
   View view{{"number", std::to_string(number)},
-            {"name", table.name},
+            {"name", file_title(table.name)},
             {"shape", shape_phrase(validation)},
             {"protocol", protocol_phrase(validation)},
             {"fold_remark", pooled > 1 ? aq::format("A column pools {} folds. ", pooled) : ""}};
@@ -104,7 +104,7 @@ View overview_row(const ValidatedTable& table, std::size_t number) {
   const FoldSummary summary = summarise(table.validation.folds);
   const double baseline = table.validation.scorecard.majority_error_rate();
   return View{
-      {"number", std::to_string(number)}, {"name", table.name}, {"size", size_phrase(summary)}}
+      {"number", std::to_string(number)}, {"name", file_title(table.name)}, {"size", size_phrase(summary)}}
       .add("bars", bar(summary.error_rate, 1, percent(summary.error_rate),
                        percent_range(summary.low, summary.high)))
       .add("bars", bar(baseline, 1, percent(baseline)));
@@ -115,7 +115,7 @@ View overview_row(const ValidatedTable& table, std::size_t number) {
 std::string validation_page(const ValidationReport& report) {
   const std::size_t count = report.tables.size();
   View page{{"title", "Validation on " +
-                          (count == 1 ? report.tables.front().name : counted(count, "table"))},
+                          (count == 1 ? file_title(report.tables.front().name) : counted(count, "table"))},
             {"subtitle", "Learner: " + report.label}};
   View overview;
   for (std::size_t i = 0; i < count; ++i) {

@@ -65,7 +65,7 @@ std::string weights_page(const Schema& schema, std::string_view table_name, Eval
   std::ranges::stable_sort(heaviest, std::greater{}, [&](Row one) { return learnt.weights[one]; });
   const std::size_t drawn = std::min(heaviest.size(), most_curves);
 
-  View page{{"title", aq::format("Attribute weights for {}", table_name)},
+  View page{{"title", "Attribute weights for " + file_title(table_name)},
             {"subtitle", aq::format("Scored by {}; {} is better", score_name(evaluator),
                                     evaluator == Evaluator::q ? "lower" : "higher")},
             {"shown", drawn < heaviest.size()
