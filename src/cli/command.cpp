@@ -4,22 +4,26 @@ namespace aq::cli {
 
 std::unique_ptr<Command> make_induce();
 std::unique_ptr<Command> make_classify();
+std::unique_ptr<Command> make_validate();
 std::unique_ptr<Command> make_compare();
 std::unique_ptr<Command> make_export();
 std::unique_ptr<Command> make_report();
 std::unique_ptr<Command> make_edit();
 std::unique_ptr<Command> make_weights();
+std::unique_ptr<Command> make_predict();
 std::unique_ptr<Command> make_manual();
 
 std::span<const CommandEntry> commands() {
   static const std::vector<CommandEntry> entries = {
       {"induce", "aq-induce", "Learn rules from a table", make_induce},
       {"classify", "lers-classify", "Classify a table's rows by rules", make_classify},
+      {"validate", "aq-validate", "Estimate a learner's error rate", make_validate},
       {"compare", "", "Test whether one validation run is better than another", make_compare},
       {"export", "", "Write rules as SQL, JSON or a LERS rule file, or recount them", make_export},
       {"report", "", "Show how rules fare on a table, as one HTML page", make_report},
       {"edit", "", "Make a table smaller: Wilson editing, or cluster representatives", make_edit},
       {"weights", "", "Learn the attribute weights of the distance", make_weights},
+      {"predict", "", "Fit any learner and classify new rows", make_predict},
       {"manual", "", "", make_manual},
   };
   return entries;

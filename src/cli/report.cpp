@@ -51,8 +51,7 @@ class ReportCommand : public Command {
                        : "the rules' counts do not fit the table, so its rows are reported as new; "
                          "--rows training overrides that");
     }
-    output.write(rules_page(
-        rules, audit, {table_, rules_, id_.value_or("row"), training_}));
+    output.write(rules_page(rules, audit, {table_, rules_, id_.value_or("row"), training_}));
     output.commit();
   }
 

@@ -28,15 +28,16 @@ class RulesPage {
     });
     const bool weighted =
         std::ranges::any_of(rules_.rules, [](const Rule& rule) { return rule.weight.has_value(); });
-    View page{{"title", "Rules for " + rules_.schema.decision.name},
-              {"subtitle", aq::format("Rules from {} on {} of {}; voting {}", file_title(source_.rule_file),
-                                      counted(scores_.tested(), "row"), file_title(source_.table),
-                                      voting_text(rules_.voting))},
-              {"training", training ? "yes" : ""},
-              {"grounds", grounds(training)},
-              {"has_examples", has_examples ? "yes" : ""},
-              {"weighted", weighted ? "yes" : ""},
-              {"otherwise", audit_.classes[rules_.otherwise]}};
+    View page{
+        {"title", "Rules for " + rules_.schema.decision.name},
+        {"subtitle", aq::format("Rules from {} on {} of {}; voting {}",
+                                file_title(source_.rule_file), counted(scores_.tested(), "row"),
+                                file_title(source_.table), voting_text(rules_.voting))},
+        {"training", training ? "yes" : ""},
+        {"grounds", grounds(training)},
+        {"has_examples", has_examples ? "yes" : ""},
+        {"weighted", weighted ? "yes" : ""},
+        {"otherwise", audit_.classes[rules_.otherwise]}};
     add_tiles(page);
     for (Code code = 0; code < rules_.schema.decision.values.size(); ++code) {
       page.add("decisions", {{"code", std::to_string(code)}, {"name", audit_.classes[code]}});
@@ -59,8 +60,8 @@ class RulesPage {
   void add_tiles(View& page) const {
     const double accuracy = 1 - scores_.error_rate();
     const auto [low, high] = wilson_interval(accuracy, static_cast<double>(scores_.tested()));
-    page.add("tiles", tile("Accuracy", percent(accuracy),
-                           "95% interval " + percent_range(low, high)));
+    page.add("tiles",
+             tile("Accuracy", percent(accuracy), "95% interval " + percent_range(low, high)));
     page.add("tiles", tile("Majority baseline", percent(1 - scores_.majority_error_rate()),
                            "accuracy of always " + audit_.classes[scores_.majority_class()]));
     page.add("tiles", tile("Balanced accuracy", percent(scores_.balanced_accuracy()),
@@ -87,7 +88,7 @@ class RulesPage {
         {"style", colour_style(rule.decision)},
         {"lift", precision && class_share > 0 ? aq::format("{:.2f}", trust.lift) : "–"},
         {"weight", rule.weight ? shortest_decimal(*rule.weight) : "–"},
-{"trained", percent(rate(rule.coverage.right, rule.coverage.matched))},
+        {"trained", percent(rate(rule.coverage.right, rule.coverage.matched))},
         {"trained_counts", aq::format("{} of {}", rule.coverage.right, rule.coverage.matched)}};
     for (const Condition& condition : rule.conditions) {
       view.add("conditions",

@@ -103,8 +103,9 @@ View table_view(const ValidatedTable& table, std::size_t number) {
 View overview_row(const ValidatedTable& table, std::size_t number) {
   const FoldSummary summary = summarise(table.validation.folds);
   const double baseline = table.validation.scorecard.majority_error_rate();
-  return View{
-      {"number", std::to_string(number)}, {"name", file_title(table.name)}, {"size", size_phrase(summary)}}
+  return View{{"number", std::to_string(number)},
+              {"name", file_title(table.name)},
+              {"size", size_phrase(summary)}}
       .add("bars", bar(summary.error_rate, 1, percent(summary.error_rate),
                        percent_range(summary.low, summary.high)))
       .add("bars", bar(baseline, 1, percent(baseline)));
@@ -114,8 +115,8 @@ View overview_row(const ValidatedTable& table, std::size_t number) {
 
 std::string validation_page(const ValidationReport& report) {
   const std::size_t count = report.tables.size();
-  View page{{"title", "Validation on " +
-                          (count == 1 ? file_title(report.tables.front().name) : counted(count, "table"))},
+  View page{{"title", "Validation on " + (count == 1 ? file_title(report.tables.front().name)
+                                                     : counted(count, "table"))},
             {"subtitle", "Learner: " + report.label}};
   View overview;
   for (std::size_t i = 0; i < count; ++i) {

@@ -75,8 +75,10 @@ class Fitting {
           table_, wilson_edit(table_, training_, distance_, pipeline_.edit_neighbours, monitor_));
     }
     if (pipeline_.editing == Editing::cluster) {
-      if (pipeline_.learner == Learner::knn && pipeline_.neighbours == 1 && !pipeline_.decomposition) {
-        return fit_representatives(table_, training_, distance_,
+      if (pipeline_.learner == Learner::knn && pipeline_.neighbours == 1 &&
+          !pipeline_.decomposition) {
+        return fit_representatives(
+            table_, training_, distance_,
             cluster_rows(table_, training_, distance_, pipeline_.clustering, monitor_));
       }
       const Representatives kept =

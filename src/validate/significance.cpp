@@ -51,7 +51,8 @@ DoubledRanks rank_by_magnitude(std::span<const double> differences) {
   DoubledRanks ranks;
   for (const double difference : differences) {
     if (difference == 0) continue;
-    const auto [first, last] = std::equal_range(magnitudes.begin(), magnitudes.end(), std::abs(difference));
+    const auto [first, last] =
+        std::equal_range(magnitudes.begin(), magnitudes.end(), std::abs(difference));
     const std::size_t rank = (first - magnitudes.begin()) + (last - magnitudes.begin()) + 1;
     ranks.all.push_back(rank);
     (difference > 0 ? ranks.positive_sum : ranks.negative_sum) += rank;

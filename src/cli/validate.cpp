@@ -1,0 +1,188 @@
+#include <optional>
+
+#include "aq/core/error.hpp"
+#include "aq/report/validation_report.hpp"
+#include "aq/table/read.hpp"
+#include "aq/validate/folds_file.hpp"
+#include "aq/validate/runs.hpp"
+#include "cli/command.hpp"
+#include "cli/output.hpp"
+#include "cli/pipeline_options.hpp"
+#include "cli/table_options.hpp"
+
+namespace aq::cli {
+namespace {
+
+using Render = std::string (*)(const ValidationReport&);
+
+std::string validation_csv(const ValidationReport& report) {
+  std::string text = fold_csv_header();
+  for (const ValidatedTable& table : report.tables) {
+    text += fold_csv_rows(table.name, report.label, table.validation.folds);
+  }
+  return text;
+}
+
+template <double (Scorecard::*figure)() const>
+std::string bare_figures(const ValidationReport& report) {
+  std::string text;
+  for (const ValidatedTable& table : report.tables) {
+    text += aq::format("{:.6f}\n", (table.validation.scorecard.*figure)());
+  }
+  return text;
+}
+
+class ValidateCommand : public Command {
+ public:
+  Manual manual() const override {
+    return {
+        "Estimates a learner's error rate on rows that it has not seen. Every step, from "
+        "thresholds to attribute weights, is fitted on each training part alone.",
+        {{"Validate the exact rules", "aq-validate table.csv"},
+         {"Try several star sizes",
+          "for m in 1 5 20; do aq-validate table.csv --maxstar $m --print error-rate; done"},
+         {"Keep the results of 5 times 10 folds for aq compare",
+          "aq-validate table.csv --mode compact --folds 10 --repeats 5 --format csv -o "
+          "compact.csv"},
+         {"Validate nearest neighbours after editing, with pictures",
+          "aq-validate table.csv --learner knn --edit wilson --html validation.html"}}};
+  }
+
+  void define(Options& options) override {
+    options.value("TABLE", "TABLE", tables_, "One or more tables, each validated on its own")
+        .required()
+        .input();
+    define_results(options);
+    define_protocol(options);
+    pipeline_.define(options);
+    define_table_options(options, read_);
+  }
+
+  void run(const Monitor& monitor) override {
+    Output output(output_);
+    std::optional<Output> page;
+    std::optional<Output> folds;
+    if (page_path_) page.emplace(*page_path_);
+    if (write_folds_) folds.emplace(*write_folds_);
+
+    ValidationReport report{label_.value_or(pipeline_.label())};
+    for (const std::string& path : tables_) {
+      const Table table = read_table(path, read_, monitor);
+      try {
+        const Plan plan = plan_for(table);
+        if (folds) folds->write(folds_text(plan.partitions, table));
+        const Pipeline pipeline = pipeline_.resolve(table.schema(), monitor);
+        report.tables.push_back({path, validate(table, plan, pipeline, monitor)});
+      } catch (const Error&) {
+        if (tables_.size() > 1) monitor.warn(aq::format("stopped at {}", cited(path)));
+        throw;
+      }
+    }
+
+    if (page) page->write(validation_page(report));
+    output.write(figure_.value_or(render_)(report));
+    if (folds) folds->commit();
+    if (page) page->commit();
+    output.commit();
+  }
+
+ private:
+  void define_results(Options& options) {
+    options
+        .choice("--format", "FORMAT", render_,
+                Choices<Render>{
+                    {"text", validation_text}, {"csv", validation_csv}, {"json", validation_json}},
+                "Text for people, a CSV row for each fold, or everything as JSON")
+        .only("without --print", [this] { return !figure_; });
+    options.choice(
+        "--print", "FIGURE", figure_,
+        Choices<Render>{{"error-rate", bare_figures<&Scorecard::error_rate>},
+                        {"balanced-accuracy", bare_figures<&Scorecard::balanced_accuracy>},
+                        {"calibration-error", bare_figures<&Scorecard::calibration_error>}},
+        "Write just this number, a line for each table");
+    options.value("--label", "TEXT", label_, "The run's name in the results")
+        .defaults_to("the learner and its options");
+    options.value("--html", "FILE", page_path_, "Also write a page with the errors by fold")
+        .output();
+    define_output(options, output_);
+  }
+
+  void define_protocol(Options& options) {
+    const auto may_be = [this](Method method) {
+      return protocol_.method == Method::automatic || protocol_.method == method;
+    };
+    const auto is_shuffled = [this] { return protocol_.method != Method::leave_one_out; };
+    options.section("Protocol");
+    options.only({"without --folds-file", [this] { return !folds_file_; }}, [&] {
+      options.choice("--method", "METHOD", protocol_.method,
+                     Choices<Method>{{"auto", Method::automatic},
+                                     {"loo", Method::leave_one_out},
+                                     {"kfold", Method::kfold},
+                                     {"holdout", Method::holdout}},
+                     "auto is leave-one-out under 100 rows, k-fold under 1,000, then holdout");
+      options.value("--folds", "K", fold_count_, "Use k-fold cross-validation with K folds")
+          .at_least(2)
+          .defaults_to("10")
+          .only("to k-fold", [=] { return may_be(Method::kfold); });
+      options
+          .value("--holdout", "SHARE", test_share_, "Use a holdout that tests this share of rows")
+          .above(0)
+          .at_most(0.99)
+          .defaults_to("a third")
+          .only("to a holdout", [=, this] { return may_be(Method::holdout) && !fold_count_; });
+      options
+          .value("--repeats", "R", protocol_.repeats, "Validate R times, each with a new shuffle")
+          .at_least(1)
+          .at_most(10'000)
+          .only("to k-fold or a holdout", is_shuffled);
+      options.flag("--no-stratify", protocol_.stratified, "Deal the rows without regard to class")
+          .only("to k-fold or a holdout", is_shuffled);
+    });
+    options
+        .value("--folds-file", "FILE", folds_file_,
+               "Take the folds from FILE: a fold number a row, and a column for each repeat")
+        .input();
+    options.value("--write-folds", "FILE", write_folds_, "Write the folds for --folds-file")
+        .output()
+        .only("to a single table", [this] { return tables_.size() == 1; });
+    options.value("--only-fold", "K", only_fold_, "Test fold K alone, as one job of many")
+        .at_most(never_tested - 1);
+  }
+
+  Plan plan_for(const Table& table) const {
+    Protocol protocol = protocol_;
+    protocol.seed = pipeline_.seed();
+    if (fold_count_) protocol.method = Method::kfold;
+    if (test_share_) protocol.method = Method::holdout;
+    protocol.folds = fold_count_.value_or(protocol.folds);
+    protocol.test_share = test_share_.value_or(protocol.test_share);
+    Plan plan =
+        folds_file_ ? given_plan(read_folds(*folds_file_, table)) : draw_plan(table, protocol);
+    plan.protocol.seed = protocol.seed;
+    plan.only_fold = only_fold_;
+    return plan;
+  }
+
+  std::vector<std::string> tables_;
+  ReadOptions read_;
+  PipelineArguments pipeline_;
+
+  Protocol protocol_;
+  std::optional<std::size_t> fold_count_;
+  std::optional<double> test_share_;
+  std::optional<std::string> folds_file_;
+  std::optional<std::string> write_folds_;
+  std::optional<std::size_t> only_fold_;
+
+  Render render_ = validation_text;
+  std::optional<Render> figure_;
+  std::optional<std::string> label_;
+  std::optional<std::string> page_path_;
+  std::string output_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_validate() { return std::make_unique<ValidateCommand>(); }
+
+}  // namespace aq::cli
