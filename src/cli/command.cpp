@@ -8,8 +8,10 @@ std::unique_ptr<Command> make_validate();
 std::unique_ptr<Command> make_compare();
 std::unique_ptr<Command> make_export();
 std::unique_ptr<Command> make_report();
+std::unique_ptr<Command> make_cluster();
 std::unique_ptr<Command> make_edit();
 std::unique_ptr<Command> make_weights();
+std::unique_ptr<Command> make_decompose();
 std::unique_ptr<Command> make_predict();
 std::unique_ptr<Command> make_manual();
 
@@ -21,8 +23,10 @@ std::span<const CommandEntry> commands() {
       {"compare", "", "Test whether one validation run is better than another", make_compare},
       {"export", "", "Write rules as SQL, JSON or a LERS rule file, or recount them", make_export},
       {"report", "", "Show how rules fare on a table, as one HTML page", make_report},
+      {"cluster", "", "Find few clusters that each hold mostly one class", make_cluster},
       {"edit", "", "Make a table smaller: Wilson editing, or cluster representatives", make_edit},
       {"weights", "", "Learn the attribute weights of the distance", make_weights},
+      {"decompose", "", "Split a table's classes into subclasses", make_decompose},
       {"predict", "", "Fit any learner and classify new rows", make_predict},
       {"manual", "", "", make_manual},
   };

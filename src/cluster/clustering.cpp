@@ -37,12 +37,24 @@ void check(const ClusterOptions& options, std::size_t points) {
   }
 }
 
-std::size_t candidate_limit(const ClusterOptions& options, std::span<const Code> classes) {
+/// SRIDHCR and SPAM read the distances to the candidates many times. Past what can be remembered,
+/// they get as many as can be computed again in reasonable time.
+std::size_t affordable_candidates(const Points& points, std::span<const Code> classes) {
+  constexpr std::size_t fewest = 1000;
+  constexpr std::size_t terms_in_a_pass = 10'000'000'000;
+  const std::size_t pairs = std::max(
+      Space::most_remembered, terms_in_a_pass / std::max<std::size_t>(1, points.dimensions()));
+  return std::min(std::max(fewest, pairs / points.size()),
+                  Insertions::affordable(points.size(), std::ranges::max(classes) + 1));
+}
+
+std::size_t candidate_limit(const ClusterOptions& options, const Points& points,
+                            std::span<const Code> classes) {
   const Algorithm algorithm = options.algorithm;
-  if (algorithm == Algorithm::kmeans) return classes.size();
+  if (algorithm == Algorithm::kmeans) return points.size();
   std::size_t limit = Space::most_stored;
   if (algorithm == Algorithm::sridhcr || algorithm == Algorithm::spam) {
-    limit = std::min(limit, Insertions::affordable(classes.size(), std::ranges::max(classes) + 1));
+    limit = std::min(limit, affordable_candidates(points, classes));
   }
   limit = options.candidates.value_or(std::max(limit, options.clusters.value_or(0)));
   return algorithm == Algorithm::ahsc ? std::min(limit, most_merged) : limit;
@@ -57,9 +69,11 @@ RowList search(Space& space, const ClusterOptions& options, const Monitor& monit
     return ahsc(space, options.clusters.value_or(classes + root), monitor);
   }
   space.store_distances();
-  if (options.algorithm == Algorithm::spam) return spam(space, clusters, monitor);
   if (options.algorithm == Algorithm::scec) return scec(space, options, monitor);
   if (options.algorithm == Algorithm::pam) return pam(space, clusters, options.seed, monitor);
+  // Over few attributes, computing a distance again is as quick as fetching it from memory.
+  space.make_slabs(space.metric().terms().size() > 24 ? Space::most_remembered : 0);
+  if (options.algorithm == Algorithm::spam) return spam(space, clusters, monitor);
   return sridhcr(space, options, monitor);
 }
 
@@ -169,7 +183,7 @@ Clustering cluster_points(const Metric& metric, const Points& points, std::span<
                           const ClusterOptions& options, const Monitor& monitor) {
   check(options, points.size());
   const Algorithm algorithm = options.algorithm;
-  const std::size_t limit = candidate_limit(options, classes);
+  const std::size_t limit = candidate_limit(options, points, classes);
   Space space(metric, points, classes, options.beta, limit, options.seed);
 
   // These two keep something for every pair of rows, or for every row and individual.

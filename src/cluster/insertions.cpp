@@ -3,15 +3,12 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <utility>
 
 #include "aq/core/dispatch.hpp"
 #include "aq/core/parallel.hpp"
 
 namespace aq {
 namespace {
-
-constexpr std::size_t slab_size = 640;
 
 /// `tie_order` as a signed number, which vector code can compare.
 std::int32_t signed_order(Row point) {
@@ -55,10 +52,10 @@ std::size_t Insertions::affordable(std::size_t points, std::size_t classes) {
   return std::max(counts / points, by_classes);
 }
 
-Insertions::Slab::Slab(const Space& space, RowList members)
-    : candidates(space, std::move(members)),
+Insertions::Slab::Slab(const Targets& targets, std::size_t class_codes)
+    : candidates(targets),
       tie_orders(padded(candidates.members().size())),
-      from_class(space.class_codes(), Counts(tie_orders.size())),
+      from_class(class_codes, Counts(tie_orders.size())),
       kept(tie_orders.size()) {
   std::ranges::transform(candidates.members(), tie_orders.begin(), signed_order);
 }
@@ -79,15 +76,7 @@ void Insertions::Slab::tally(const std::vector<Groups>& clusters, std::int32_t s
 
 Insertions::Insertions(const Partition& partition) : partition_(partition) {
   const Space& space = partition.space();
-  if (space.stored(0) != nullptr) {
-    slabs_.emplace_back(space, first_rows(space.size()));
-  } else {
-    for (RowSpan rest = space.candidates(); !rest.empty();) {
-      const RowSpan part = rest.first(std::min(slab_size, rest.size()));
-      slabs_.emplace_back(space, RowList(part.begin(), part.end()));
-      rest = rest.subspan(part.size());
-    }
-  }
+  for (const Targets& slab : space.slabs()) slabs_.emplace_back(slab, space.class_codes());
   Moves arrivals(space.size());
   for (Row point = 0; point < arrivals.size(); ++point) arrivals[point].point = point;
   follow(arrivals);

@@ -19,7 +19,7 @@ class Insertions {
   /// The most candidates whose counts fit in 512 MB, whatever the partition.
   static std::size_t affordable(std::size_t points, std::size_t classes);
 
-  /// It refers to the partition.
+  /// It refers to the partition, whose space has made its slabs.
   explicit Insertions(const Partition& partition);
 
   /// Call it after each change of the partition.
@@ -51,9 +51,9 @@ class Insertions {
     std::vector<std::uint32_t> to_places;
   };
 
-  /// Some candidates, few enough to stay in the cache.
+  /// The counts for one of the space's slabs of candidates.
   struct Slab {
-    Targets candidates;
+    const Targets& candidates;
     Counts tie_orders;
     /// The points that each candidate would take: by the place of their group, and by class.
     std::vector<Counts> from_group;
@@ -61,7 +61,7 @@ class Insertions {
     /// The sum of the majorities that the present clusters would keep.
     Counts kept;
 
-    Slab(const Space& space, RowList members);
+    Slab(const Targets& targets, std::size_t class_codes);
     void tally(const std::vector<Groups>& clusters, std::int32_t sign);
   };
 

@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <iterator>
 #include <utility>
 
-#include "aq/core/dispatch.hpp"
 #include "aq/core/parallel.hpp"
 #include "aq/distance/neighbours.hpp"
 #include "distance/twins.hpp"
@@ -14,35 +12,10 @@
 namespace aq {
 namespace {
 
-/// Metric::distances is fastest with this many sources at once.
-constexpr std::size_t batch = 16;
-
-/// Uninitialised but for the padding.
-std::unique_ptr<float[]> distance_buffer(std::size_t count) {
-  auto buffer = std::make_unique_for_overwrite<float[]>(count + lane_count);
-  std::fill_n(&buffer[count], lane_count, 0.0F);
-  return buffer;
-}
-
 std::vector<std::size_t> count_classes(std::span<const Code> classes) {
   std::vector<std::size_t> sizes(std::ranges::max(classes) + 1);
   for (const Code code : classes) ++sizes[code];
   return sizes;
-}
-
-AQ_DISPATCHED void find_within(const float* distances, const float* radii, std::size_t count,
-                               RowList& found) {
-  constexpr std::size_t run = lane_count;
-  for (std::size_t first = 0; first < count; first += run) {
-    unsigned hits = 0;
-    static constexpr unsigned bits[run] = {1,   2,   4,    8,    16,   32,   64,    128,
-                                           256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
-    for (std::size_t i = 0; i < run; ++i) {
-      hits |= bits[i] & -static_cast<unsigned>(distances[first + i] <= radii[first + i]);
-    }
-    for (; hits != 0; hits &= hits - 1) found.push_back(first + std::countr_zero(hits));
-  }
-  while (!found.empty() && found.back() >= count) found.pop_back();
 }
 
 }  // namespace
@@ -89,7 +62,7 @@ void Space::store_distances() {
   const std::size_t n = size();
   if (sampled_ || n > most_stored) return;
   matrix_ = distance_buffer(n * n);
-  constexpr std::size_t band = 4 * batch;
+  constexpr std::size_t band = 64;
   const auto fill = [&](std::size_t index) {
     const std::size_t first = index * band;
     const std::size_t count = std::min(band, n - first);
@@ -97,6 +70,25 @@ void Space::store_distances() {
     for (std::size_t i = first; i < first + count; ++i) matrix_[i * n + i] = self_distance;
   };
   parallel_for((n + band - 1) / band, fill, n > 500);
+}
+
+void Space::make_slabs(std::size_t remembered) {
+  if (matrix_) {
+    slabs_.emplace_back(*this, first_rows(size()));
+    return;
+  }
+  // An even number of equal slabs, so that two threads finish together.
+  constexpr std::size_t widest = 640;
+  const std::size_t count = 2 * ((candidates_.size() + 2 * widest - 1) / (2 * widest));
+  const std::size_t width = (candidates_.size() + count - 1) / count;
+  for (RowSpan rest = candidates_; !rest.empty();) {
+    const RowSpan part = rest.first(std::min(width, rest.size()));
+    slabs_.emplace_back(*this, RowList(part.begin(), part.end()));
+    rest = rest.subspan(part.size());
+  }
+  const bool all_fit = candidates_.size() <= remembered / size();
+  parallel_for(all_fit ? slabs_.size() : remembered / size() / width,
+               [this](std::size_t i) { slabs_[i].remember(); });
 }
 
 RowList Space::draw_candidates(std::size_t count, Random& random) const {
@@ -139,56 +131,16 @@ DistancesFrom::DistancesFrom(const Space& space, Row point)
     : point_(point), distances_(space.stored(point)) {
   if (distances_ != nullptr) return;
   computed_ = distance_buffer(space.size());
+  distances_ = computed_.get();
+  // Reading across a slab misses the cache at every point: it pays only on a wide table.
+  for (const Targets& slab : space.slabs()) {
+    const float* const column = slab.remembered(point);
+    if (column == nullptr || space.metric().terms().size() < 64) continue;
+    for (Row i = 0; i < space.size(); ++i) computed_[i] = column[i * slab.members().size()];
+    return;
+  }
   space.metric().distances(space.points(), point, space.points(), {computed_.get(), space.size()});
   computed_[point] = self_distance;
-  distances_ = computed_.get();
-}
-
-Targets::Targets(const Space& space, RowList members)
-    : space_(&space), members_(std::move(members)) {
-  if (space.stored(0) == nullptr && !is_whole()) selected_ = space.points().select(members_);
-}
-
-void Targets::visit(RowSpan sources, const Visitor& visitor) const {
-  if (space_->stored(0) != nullptr) return visit_stored(sources, visitor);
-  visit_computed(sources, visitor);
-}
-
-void Targets::visit_stored(RowSpan sources, const Visitor& visitor) const {
-  const auto gathered = distance_buffer(is_whole() ? 0 : members_.size());
-  for (std::size_t i = 0; i < sources.size(); ++i) {
-    const float* distances = space_->stored(sources[i]);
-    if (!is_whole()) {
-      std::ranges::transform(members_, gathered.get(), [=](Row point) { return distances[point]; });
-      distances = gathered.get();
-    }
-    visitor(i, distances);
-  }
-}
-
-void Targets::visit_computed(RowSpan sources, const Visitor& visitor) const {
-  const std::size_t width = members_.size();
-  const std::size_t most = std::min(batch, sources.size());
-  const auto distances = distance_buffer(most * width);
-  for (std::size_t first = 0; first < sources.size(); first += batch) {
-    const RowSpan part = sources.subspan(first, std::min(batch, sources.size() - first));
-    space_->metric().distances(space_->points().select(part), 0, part.size(),
-                               is_whole() ? space_->points() : selected_,
-                               {distances.get(), part.size() * width});
-    for (std::size_t i = 0; i < part.size(); ++i) {
-      float* const run = &distances[i * width];
-      const auto self = std::ranges::lower_bound(members_, part[i]);
-      if (self != members_.end() && *self == part[i]) run[self - members_.begin()] = self_distance;
-      visitor(first + i, run);
-    }
-  }
-}
-
-RowList points_within(const float* distances, const float* radii, std::size_t count) {
-  RowList found;
-  found.reserve(64);
-  find_within(distances, radii, count, found);
-  return found;
 }
 
 }  // namespace aq

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
-#include <limits>
 #include <memory>
 #include <span>
 #include <vector>
@@ -10,36 +8,11 @@
 #include "aq/core/random.hpp"
 #include "aq/distance/metric.hpp"
 #include "cluster/fitness.hpp"
+#include "cluster/targets.hpp"
 
 // The rows being clustered, and the distances between them. Here a Row is a point's number.
 
 namespace aq {
-
-/// A point is nearer to itself than any other can be, even one at distance 0, so a representative
-/// is always in its own cluster.
-inline constexpr float self_distance = -std::numeric_limits<float>::min();
-
-/// Every run of distances handed out here may be read up to this length, so that vector loops need
-/// no remainder.
-inline constexpr std::size_t lane_count = 16;
-constexpr std::size_t padded(std::size_t count) {
-  return (count + lane_count - 1) / lane_count * lane_count;
-}
-
-/// Calls `step(i)` for each i below `padded(count)`, in the form that compilers turn into vector
-/// code at -O2. The steps must be independent.
-template <class Step>
-[[gnu::always_inline]] inline void for_lanes(std::size_t count, Step step) {
-  for (std::size_t first = 0; first < count; first += lane_count) {
-#if defined(__clang__)
-#pragma clang loop vectorize(assume_safety)
-#else
-#pragma GCC ivdep
-#pragma GCC unroll 4
-#endif
-    for (std::size_t i = 0; i < lane_count; ++i) step(first + i);
-  }
-}
 
 /// `count` of `points`, ascending, with the classes in proportion and none left out needlessly.
 RowList stratified_sample(RowList points, std::span<const Code> classes, std::size_t count,
@@ -49,15 +22,24 @@ class Space {
  public:
   /// The full matrix of this many points takes 100 MB.
   static constexpr std::size_t most_stored = 5000;
+  /// The distances to candidates that are kept where there is no full matrix: 400 MB.
+  static constexpr std::size_t most_remembered = 100'000'000;
 
   /// It refers to its first three arguments. `seed` draws the candidates, if they are a sample.
   Space(const Metric& metric, const Points& points, std::span<const Code> classes, double beta,
         std::size_t most_candidates, std::uint64_t seed);
+  Space(const Space&) = delete;
+  Space& operator=(const Space&) = delete;
 
   /// Keeps all distances from now on, unless the points are too many or the candidates a sample.
   void store_distances();
   /// From a point to all; null unless they are stored.
   const float* stored(Row point) const { return matrix_ ? &matrix_[point * size()] : nullptr; }
+
+  /// Divides the candidates into slabs that fit the cache, and has as many slabs remember their
+  /// distances as `remembered` allows. With stored distances, one slab holds every point.
+  void make_slabs(std::size_t remembered);
+  const std::vector<Targets>& slabs() const { return slabs_; }
 
   const Metric& metric() const { return metric_; }
   const Points& points() const { return points_; }
@@ -91,6 +73,7 @@ class Space {
   RowList candidates_;
   bool sampled_ = false;
   std::unique_ptr<float[]> matrix_;
+  std::vector<Targets> slabs_;
 };
 
 /// The distances from one point to every point.
@@ -107,30 +90,5 @@ class DistancesFrom {
   std::unique_ptr<float[]> computed_;
   const float* distances_;
 };
-
-/// Some points, laid out so that the distances to all of them are quick to get.
-class Targets {
- public:
-  /// Gets a source's index, and its distance to each target.
-  using Visitor = std::function<void(std::size_t, const float*)>;
-
-  /// `members` is ascending.
-  Targets(const Space& space, RowList members);
-
-  const RowList& members() const { return members_; }
-  void visit(RowSpan sources, const Visitor& visitor) const;
-
- private:
-  bool is_whole() const { return members_.size() == space_->size(); }
-  void visit_stored(RowSpan sources, const Visitor& visitor) const;
-  void visit_computed(RowSpan sources, const Visitor& visitor) const;
-
-  const Space* space_;
-  RowList members_;
-  Points selected_;
-};
-
-/// The points whose distance is at most their radius. `radii` is padded too.
-RowList points_within(const float* distances, const float* radii, std::size_t count);
 
 }  // namespace aq

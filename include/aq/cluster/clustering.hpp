@@ -41,7 +41,7 @@ struct ClusterOptions {
   std::size_t population = 400;
   std::size_t generations = 1500;
   /// The most rows that may become representatives; a larger table is sampled, with a note.
-  /// Unset: 5,000, or fewer where very many rows and classes would take too much memory.
+  /// Unset: 5,000, or fewer on a table so large that they would cost too much time or memory.
   std::optional<std::size_t> candidates;
   std::uint64_t seed = 1;
 };
