@@ -5,6 +5,7 @@
 #include <iterator>
 #include <limits>
 #include <map>
+#include <tuple>
 #include <utility>
 
 #include "aq/core/parallel.hpp"
@@ -210,7 +211,8 @@ class Merger {
   std::map<std::tuple<Row, std::size_t, Row, std::size_t>, Part> unions_;
 };
 
-/// Whether `challenger` is right more often than `incumbent`, by more than chance would explain.
+/// Whether `challenger` is right more often than `incumbent`, by three standard errors. The bar is
+/// high because the tested rows shaped the clusters and chose the mergers.
 bool is_better(const Verdicts& challenger, const Verdicts& incumbent) {
   double lead = 0;
   double disagreements = 0;
@@ -218,7 +220,7 @@ bool is_better(const Verdicts& challenger, const Verdicts& incumbent) {
     lead += challenger.right[i] - incumbent.right[i];
     disagreements += challenger.right[i] != incumbent.right[i] ? 1 : 0;
   }
-  return lead > 2 * std::sqrt(disagreements);
+  return lead > 3 * std::sqrt(disagreements);
 }
 
 }  // namespace
