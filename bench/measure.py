@@ -4,7 +4,7 @@ import os
 import shlex
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from time import perf_counter
@@ -36,11 +36,18 @@ def once(command: Command, output: Path) -> Usage:
     return Usage(used.ru_utime + used.ru_stime, wall)
 
 
+def repeated(command: Command, output: Path, seconds: float) -> Iterator[Usage]:
+    """Runs a slow command once, and a quick one for about `seconds`."""
+    start = perf_counter()
+    for _ in range(MOST_REPEATS):
+        yield once(command, output)
+        if perf_counter() - start >= seconds:
+            return
+
+
 def least(command: Command, output: Path, seconds: float = REPEAT_SECONDS) -> Usage:
-    """Repeats a quick command for about `seconds`, and keeps its least times."""
-    runs = [once(command, output)]
-    while len(runs) < MOST_REPEATS and sum(run.wall_seconds for run in runs) < seconds:
-        runs.append(once(command, output))
+    """The least times of the repeated command."""
+    runs = list(repeated(command, output, seconds))
     return Usage(min(run.cpu_seconds for run in runs), min(run.wall_seconds for run in runs))
 
 

@@ -65,8 +65,9 @@ class Setting:
 
     def validate(self, task: Folded, options: Command) -> Validation:
         command = self.aq("validate", task.table, "--folds-file", task.folds, *options)
-        usage = measure.least([*command, "--format", "json"], self.output, seconds=0.1)
-        return validation(json.loads(self.output.read_text()), usage)
+        runs = [validation(json.loads(self.output.read_text()), usage)
+                for usage in measure.repeated([*command, "--format", "json"], self.output, 0.1)]
+        return min(runs, key=lambda run: run.process_seconds)
 
     def induce(self, table: Path, options: Command) -> Induction:
         rule_file = self.work / "-".join([table.stem, *map(str, options[1:]), "rules.txt"])
