@@ -46,6 +46,14 @@ void guard_draft(const char* path) {
   }
 }
 
+/// With standard error closed, a new file would take its number and get the notes.
+int above_standard_streams(int descriptor) {
+  if (descriptor < 0 || descriptor > STDERR_FILENO) return descriptor;
+  const int moved = fcntl(descriptor, F_DUPFD, STDERR_FILENO + 1);
+  close(descriptor);
+  return moved;
+}
+
 mode_t new_file_mode() {
   const mode_t mask = umask(0);
   umask(mask);
@@ -63,7 +71,7 @@ Output::Output(const std::string& path) : name_(path == "-" ? "standard output" 
   struct stat old {};
   const bool exists = stat(path.c_str(), &old) == 0;
   if (path.empty() || (exists && !S_ISREG(old.st_mode))) {
-    descriptor_ = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+    descriptor_ = above_standard_streams(open(path.c_str(), O_WRONLY | O_CLOEXEC));
     if (descriptor_ < 0) fail();
     return;
   }
@@ -72,7 +80,7 @@ Output::Output(const std::string& path) : name_(path == "-" ? "standard output" 
   const std::unique_ptr<char, void (*)(void*)> real(realpath(path.c_str(), nullptr), std::free);
   destination_ = real ? real.get() : path;
   draft_ = destination_.substr(0, destination_.rfind('/') + 1) + ".aq-XXXXXX";
-  descriptor_ = mkstemp(draft_.data());
+  descriptor_ = above_standard_streams(mkstemp(draft_.data()));
   if (descriptor_ < 0) fail();
   guard_draft(draft_.c_str());
   fchmod(descriptor_, exists ? old.st_mode & 0777U : new_file_mode());

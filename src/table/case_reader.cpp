@@ -83,6 +83,7 @@ class CaseReader::State {
       actual.resize(records.size());
       decision->convert(records, actual.data());
     }
+    if (records.cells.bytes() < batch_bytes) check_for_totals();
     const Input& input = reader->input();
     monitor_.progress("classifying", input.size() == 0 ? rows_before : input.position(),
                       input.size());
@@ -120,6 +121,21 @@ class CaseReader::State {
   std::string about(std::size_t record, std::size_t column, std::string_view remark) const {
     return aq::format("{}: {} {}", cell_place(file(), records.lines[record], names()[column]),
                       cited(cell_text(records.cell(record, column))), remark);
+  }
+
+  /// For the last batch: a last row that alone says "Total", where that is no known value.
+  void check_for_totals() const {
+    const std::size_t last = records.size() - 1;
+    if (rows_before + last < 3 || !is_total_label(cell_text(records.cell(last, 0)))) return;
+    if (decision && actual[last].is_value() && actual[last].value() != Cell::unseen) return;
+    for (std::size_t i = 0; i < attributes.size(); ++i) {
+      const std::optional<Converter>& converter = attributes[i];
+      if (converter && converter->column() == 0 && cases.at(i, last).value() != Cell::unseen) return;
+    }
+    for (std::size_t record = 0; record < last; ++record) {
+      if (records.cell(record, 0) == records.cell(last, 0)) return;
+    }
+    throw DataError(about(last, 0, totals_row_problem));
   }
 
   void convert(Converter& converter, Cell* cells) {

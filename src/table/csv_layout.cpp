@@ -7,7 +7,6 @@
 #include "aq/table/text.hpp"
 #include "table/characters.hpp"
 #include "table/csv_splitter.hpp"
-#include "table/date_spellings.hpp"
 #include "table/numbers.hpp"
 #include "table/words.hpp"
 
@@ -55,12 +54,6 @@ std::vector<std::size_t> counts_by_line(std::string_view text, char delimiter) {
     previous = c;
   }
   return counts;
-}
-
-bool is_quantity(std::string_view text) {
-  if (std::ranges::none_of(text, is_digit)) return false;
-  return plain_number(text) || read_amount(text, '.') || read_amount(text, ',') ||
-         read_date(text, DateOrder::day_first) || read_date(text, DateOrder::month_first);
 }
 
 /// The records of the first lines that are not blank.

@@ -17,7 +17,7 @@ inline constexpr std::size_t cell_bytes = megabyte;
 inline constexpr std::size_t line_bytes = 16 * megabyte;
 inline constexpr std::size_t column_bytes = 2048 * megabyte;
 /// A gzip file may unpack to this much, or to `packing_ratio` times its size if that is more.
-inline constexpr std::size_t unpacked_bytes = 256 * megabyte;
+inline constexpr std::size_t unpacked_bytes = 64 * megabyte;
 inline constexpr std::size_t packing_ratio = 200;
 
 }  // namespace aq::limits

@@ -41,8 +41,9 @@ class TableMaker {
   Table make() {
     const std::size_t records = sheet_.row_count;
     Coding decision = code_decision();
+    check_for_units(decision);
+    check_for_totals(decision);
     if (drop_undecided_rows(decision)) decision = code_decision();
-    check_for_totals();
     check_decision(decision);
     std::vector<Code> classes(sheet_.row_count);
     translate(sheet_.columns[sheet_.decision], decision.codes, classes.data());
@@ -95,16 +96,34 @@ class TableMaker {
     return true;
   }
 
-  /// A last row that says "Total" and has a class of its own would pass for a case.
-  void check_for_totals() const {
+  bool is_undecided(const Coding& decision, Row row) const {
+    return decision.codes[sheet_.columns[sheet_.decision].at(row)] >= decision.levels();
+  }
+
+  /// A first row of words above numbers is no case, even if it lacks a decision.
+  void check_for_units(const Coding& decision) const {
+    if (!is_undecided(decision, 0)) return;
+    for (std::size_t index = 0; index < sheet_.columns.size(); ++index) {
+      const Spellings& column = sheet_.columns[index];
+      if (sheet_.header.roles[index] != Role::unstated || column.size() < 6) continue;
+      const std::string_view first = column.text(0);
+      if (marks_.kind_of(first) || is_no_number(first) || is_quantity(first)) continue;
+      Code spelling = 1;
+      while (spelling < 6 && is_quantity(column.text(spelling))) ++spelling;
+      if (spelling == 6) sheet_.fail(index, 0, "is not a number: if this row gives units, remove it");
+    }
+  }
+
+  /// Nor is a last row that says "Total", and has no class or one of its own.
+  void check_for_totals(const Coding& decision) const {
     const Row last = sheet_.row_count - 1;
     const auto is_new = [&](const Spellings& column) {
-      return column.row_count() > 3 && column.first_row_with(column.at(last)) == last;
+      return last >= 3 && column.first_row_with(column.at(last)) == last;
     };
     const Spellings& labels = sheet_.columns.front();
     if (labels.row_count() == 0 || !is_total_label(labels.text(labels.at(last)))) return;
-    if (is_new(labels) && is_new(sheet_.columns[sheet_.decision])) {
-      sheet_.fail(0, labels.at(last), "starts a totals row, which is not a case: remove it");
+    if (is_new(labels) && (is_undecided(decision, last) || is_new(sheet_.columns[sheet_.decision]))) {
+      sheet_.fail(0, labels.at(last), totals_row_problem);
     }
   }
 

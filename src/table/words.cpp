@@ -7,6 +7,7 @@
 #include "aq/table/csv_writer.hpp"
 #include "aq/table/text.hpp"
 #include "table/characters.hpp"
+#include "table/date_spellings.hpp"
 #include "table/numbers.hpp"
 
 namespace aq {
@@ -123,9 +124,15 @@ bool is_plainly_cased(std::string_view text) {
   return true;
 }
 
+bool is_quantity(std::string_view text) {
+  if (std::ranges::none_of(text, is_digit)) return false;
+  return plain_number(text) || read_amount(text, '.') || read_amount(text, ',') ||
+         read_date(text, DateOrder::day_first) || read_date(text, DateOrder::month_first);
+}
+
 bool is_total_label(std::string_view text) {
   if (text.ends_with(':')) text.remove_suffix(1);
-  return is_among(text, "total|totals|grand total|sum|summe|gesamt|average|");
+  return is_among(text, "total|totals|grand total|sum|summe|gesamt|");
 }
 
 bool is_named_like_decision(std::string_view name) {

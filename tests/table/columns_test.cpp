@@ -69,6 +69,8 @@ TEST_CASE("a few words among many numbers are an error, never a change of type")
   CHECK_THAT(read(numbers + "Total,15\n").error, ContainsSubstring("line 32, column 'x'"));
   CHECK_THAT(read(rows("k,x,class", "k{1},{0},{1}", 30) + "Total,465,15\n").error,
              ContainsSubstring("totals row"));
+  CHECK_THAT(read(numbers + "Total,\n").error, ContainsSubstring("totals row"));
+  CHECK_THAT(read(rows("x,class\ncm,", "{}.5,c{}", 30)).error, ContainsSubstring("units"));
   CHECK_THAT(read_column({"1.5", "2.5", "x", "4"}).error, ContainsSubstring("line 4"));
   CHECK(read(numbers + "about 12,c1\n", {.nominal = {"x"}}).error.empty());
   CHECK(read_column({"1", "2", "3", "more"}).table == "nominal 1 2 3 more");

@@ -64,6 +64,8 @@ TEST_CASE("types come from the schema") {
   CHECK(stream("coat;body size\nlong;1,234\nlong;0,5\n", pets()).table == "1.234 long|0.5 long|");
   CHECK(stream("d\n01/02/2024\n13/02/2024\n20240301\n", {{{"d", Type::date}}}).table ==
         "2024-02-01|2024-02-13|2024-03-01|");
+  CHECK_THAT(stream("coat,body size\nlong,1\nlong,2\nshort,3\nTotal,6\n", pets()).error,
+             ContainsSubstring("line 5, column 'coat': 'Total' starts a totals row"));
   CHECK(stream("zip\n02134\nNA\n", {{{"zip", Type::nominal, {"02134"}}}}).table == "02134|?|");
   Schema marked = pets();
   marked.missing_marks = {"-9"};
