@@ -130,7 +130,8 @@ class CaseReader::State {
     if (decision && actual[last].is_value() && actual[last].value() != Cell::unseen) return;
     for (std::size_t i = 0; i < attributes.size(); ++i) {
       const std::optional<Converter>& converter = attributes[i];
-      if (converter && converter->column() == 0 && cases.at(i, last).value() != Cell::unseen) return;
+      if (converter && converter->column() == 0 && cases.at(i, last).value() != Cell::unseen)
+        return;
     }
     for (std::size_t record = 0; record < last; ++record) {
       if (records.cell(record, 0) == records.cell(last, 0)) return;

@@ -107,6 +107,7 @@ std::size_t Dictionary::find_letters(CellList::Slice cells, std::span<Code> code
     const std::string_view text = (*this)[code];
     if (text.size() == 1) next_code[static_cast<unsigned char>(text.front())] = code + 1;
   }
+#pragma GCC unroll 4
   for (std::size_t index = 0; index < codes.size(); ++index) {
     const std::string_view cell = cells[index];
     if (cell.size() != 1) return index;

@@ -20,11 +20,6 @@ struct Converted {
   std::string assumption;
 };
 
-template <class Stored>
-void translate(const Spellings& spellings, const std::vector<Code>& codes, Stored* out) {
-  spellings.for_each([&out, code = codes.data()](Code spelling) { *out++ = code[spelling]; });
-}
-
 /// Turns a sheet into a table. Unless the cells are still needed, each column's text is freed as
 /// soon as it is converted.
 class TableMaker {
@@ -46,7 +41,7 @@ class TableMaker {
     if (drop_undecided_rows(decision)) decision = code_decision();
     check_decision(decision);
     std::vector<Code> classes(sheet_.row_count);
-    translate(sheet_.columns[sheet_.decision], decision.codes, classes.data());
+    sheet_.columns[sheet_.decision].translate(decision.codes, classes.data());
     for (const std::string& text : decision.notes) note_column(sheet_.decision, text);
 
     Schema schema{{}, std::move(decision.attribute), options_.missing_marks, marks_.meaning()};
@@ -110,7 +105,8 @@ class TableMaker {
       if (marks_.kind_of(first) || is_no_number(first) || is_quantity(first)) continue;
       Code spelling = 1;
       while (spelling < 6 && is_quantity(column.text(spelling))) ++spelling;
-      if (spelling == 6) sheet_.fail(index, 0, "is not a number: if this row gives units, remove it");
+      if (spelling == 6)
+        sheet_.fail(index, 0, "is not a number: if this row gives units, remove it");
     }
   }
 
@@ -122,7 +118,8 @@ class TableMaker {
     };
     const Spellings& labels = sheet_.columns.front();
     if (labels.row_count() == 0 || !is_total_label(labels.text(labels.at(last)))) return;
-    if (is_new(labels) && (is_undecided(decision, last) || is_new(sheet_.columns[sheet_.decision]))) {
+    if (is_new(labels) &&
+        (is_undecided(decision, last) || is_new(sheet_.columns[sheet_.decision]))) {
       sheet_.fail(0, labels.at(last), totals_row_problem);
     }
   }
@@ -172,7 +169,7 @@ class TableMaker {
       converted = {
           std::move(coding.attribute),
           Column::filled(sheet_.row_count, levels, has_missing, std::move(coding.numbers),
-                         [&](auto* out) { translate(sheet_.columns[index], coding.codes, out); }),
+                         [&](auto* out) { sheet_.columns[index].translate(coding.codes, out); }),
           std::move(coding.notes), std::move(coding.assumption)};
     }
     if (!keeps_cells_) std::exchange(sheet_.columns[index], {});

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -41,6 +43,18 @@ class Spellings {
     for (const Code spelling : medium_) visit(spelling);
     for (const Code spelling : wide_) visit(spelling);
     for (Code spelling = size() - listed_rows_; spelling < size(); ++spelling) visit(spelling);
+  }
+
+  /// Writes each row's entry in `codes`, which has one for each spelling.
+  template <class Stored>
+  void translate(std::span<const Code> codes, Stored* out) const {
+    Code same = 0;
+    while (same < codes.size() && codes[same] == same) ++same;
+    if (same == codes.size() && narrow_.size() == row_count()) {
+      std::copy(narrow_.begin(), narrow_.end(), out);
+    } else {
+      for_each([&out, codes](Code spelling) { *out++ = codes[spelling]; });
+    }
   }
 
   /// The rows that have each spelling.

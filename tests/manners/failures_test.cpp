@@ -149,7 +149,8 @@ TEST_CASE("running out of memory is a message") {
   const Workplace place;
   for (const std::string& command : commands_reading("-")) {
     // The others stream.
-    if (command.find("iris.rules") != std::string::npos || command.ends_with("iris.csv -")) continue;
+    if (command.find("iris.rules") != std::string::npos || command.ends_with("iris.csv -"))
+      continue;
     CAPTURE(command);
     const Outcome outcome =
         failure(place, "set +o pipefail; { echo a,b; seq -f %0200.0f,y 9999999; } | " +
@@ -167,10 +168,10 @@ TEST_CASE("classification's memory does not grow with the rows") {
 
 TEST_CASE("many values, columns or classes fit a modest cap on memory and time") {
   const Scratch scratch;
-  const TableShape shape =
-      GENERATE(TableShape{.rows = 200'000, .nominal = 1, .numeric = 1, .values = 130'000, .noise = 0},
-               TableShape{.rows = 60, .nominal = 5000, .numeric = 5000},
-               TableShape{.rows = 4000, .values = 1000, .classes = 1000, .noise = 0});
+  const TableShape shape = GENERATE(
+      TableShape{.rows = 200'000, .nominal = 1, .numeric = 1, .values = 130'000, .noise = 0},
+      TableShape{.rows = 60, .nominal = 5000, .numeric = 5000},
+      TableShape{.rows = 4000, .values = 1000, .classes = 1000, .noise = 0});
   scratch.write("t.csv", random_csv(1, shape));
   CAPTURE(shape.rows);
   CHECK(scratch.output(capped("aq-induce t.csv --mode compact", 400) + " | " +

@@ -115,15 +115,15 @@ TEST_CASE("bad usage exits 2") {
 
 TEST_CASE("an option that the chosen method would ignore is a usage error") {
   const Workplace place;
-  for (const char* command : {"aq-induce iris.csv --learner lem2 --maxstar 3",
-                              "aq-validate iris.csv --learner knn --maxstar 3",
-                              "aq-validate iris.csv --neighbours 3",
-                              "aq-validate iris.csv --method loo --folds 3",
-                              "aq predict --train iris.csv iris.csv --beta 1",
-                              "lers-classify iris.csv --rules iris.rules --nominal class",
-                              "aq export iris.rules --to json --dialect sqlite",
-                              "aq export iris.rules --to json --delimiter ,",
-                              "aq edit iris.csv --method wilson --beta 1"}) {
+  for (const char* command :
+       {"aq-induce iris.csv --learner lem2 --maxstar 3",
+        "aq-validate iris.csv --learner knn --maxstar 3", "aq-validate iris.csv --neighbours 3",
+        "aq-validate iris.csv --method loo --folds 3",
+        "aq predict --train iris.csv iris.csv --beta 1",
+        "lers-classify iris.csv --rules iris.rules --nominal class",
+        "aq export iris.rules --to json --dialect sqlite",
+        "aq export iris.rules --to json --delimiter ,",
+        "aq edit iris.csv --method wilson --beta 1"}) {
     CAPTURE(command);
     CHECK(place.run(command).status == 2);
   }
