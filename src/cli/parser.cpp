@@ -8,6 +8,16 @@
 namespace aq::cli {
 namespace {
 
+/// CLI11 checks each option against all the others, which for sixty takes longer than learning from
+/// a small table. So it hears only of those that the arguments may hold.
+bool may_be_given(const Option& option, const std::vector<std::string>& arguments) {
+  const std::string_view name = option.long_name();
+  const auto names_it = [name](const std::string& argument) { return argument.starts_with(name); };
+  const bool has_short_name = name.size() < option.names.size();
+  return option.is_operand() || option.mandatory || has_short_name ||
+         std::ranges::any_of(arguments, names_it);
+}
+
 void declare(CLI::App& app, Option& option) {
   if (option.value_name.empty()) {
     app.add_flag_callback(option.names, [&option] { option.given.emplace_back(); })
@@ -28,7 +38,9 @@ void declare(CLI::App& app, Option& option) {
 
 bool parse_arguments(std::vector<std::string> arguments, Options& options) {
   CLI::App app;
-  for (Option& option : options.all()) declare(app, option);
+  for (Option& option : options.all()) {
+ if (may_be_given(option, arguments)) declare(app, option);
+}
   std::ranges::reverse(arguments);  // CLI11 takes them from the back.
   try {
     app.parse(arguments);
