@@ -39,8 +39,8 @@ void declare(CLI::App& app, Option& option) {
 bool parse_arguments(std::vector<std::string> arguments, Options& options) {
   CLI::App app;
   for (Option& option : options.all()) {
- if (may_be_given(option, arguments)) declare(app, option);
-}
+    if (may_be_given(option, arguments)) declare(app, option);
+  }
   std::ranges::reverse(arguments);  // CLI11 takes them from the back.
   try {
     app.parse(arguments);

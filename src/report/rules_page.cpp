@@ -37,6 +37,7 @@ class RulesPage {
         {"grounds", grounds(training)},
         {"has_examples", has_examples ? "yes" : ""},
         {"weighted", weighted ? "yes" : ""},
+        {"ordered", rules_.voting.scheme == Scheme::first ? "yes" : ""},
         {"otherwise", audit_.classes[rules_.otherwise]}};
     add_tiles(page);
     for (Code code = 0; code < rules_.schema.decision.values.size(); ++code) {

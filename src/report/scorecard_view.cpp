@@ -3,24 +3,20 @@
 
 #include "aq/core/format.hpp"
 #include "report/html.hpp"
+#include "report/validation_phrases.hpp"
 
 namespace aq {
 namespace {
 
 constexpr std::size_t most_classes_in_half_width = 10;
-constexpr std::size_t most_classes_in_matrix = 30;
 constexpr std::size_t most_confusions_listed = 500;
-/// Where the classes' names together are longer, the matrix numbers its columns.
-constexpr std::size_t longest_matrix_heading = 50;
 
 View matrix_view(const Scorecard& scores, const std::vector<std::string>& names) {
-  const bool numbered = joined(names, "  ").size() > longest_matrix_heading;
+  const MatrixHeadings headings = matrix_headings(names);
   View matrix;
   for (Code actual = 0; actual < names.size(); ++actual) {
-    const std::string number = aq::format("({})", actual + 1);
-    matrix.add("columns",
-               {{"name", names[actual]}, {"heading", numbered ? number : names[actual]}});
-    View row{{"heading", numbered ? number + " " + names[actual] : names[actual]}};
+    matrix.add("columns", {{"name", names[actual]}, {"heading", headings.columns[actual]}});
+    View row{{"heading", headings.rows[actual]}};
     for (Code predicted = 0; predicted < names.size(); ++predicted) {
       const std::size_t count = scores.count(actual, predicted);
       // By the root, so that rare mistakes still show.

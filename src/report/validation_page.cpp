@@ -77,12 +77,12 @@ void add_tiles(View& view, const Validation& validation) {
   view.add("tiles", tile("Balanced accuracy", percent(scores.balanced_accuracy()),
                          "mean recall of the classes"));
   view.add("tiles", tile("Calibration error", percent(scores.calibration_error()),
-                         "between confidence and accuracy"));
+                         "confidence against accuracy"));
   if (summary.rules + summary.prototypes == 0) return;
-  view.add("tiles", tile("Model size", aq::format("{:.1f}", summary.rules + summary.prototypes),
-                         summary.rules == 0 ? "prototypes a fit"
-                                            : aq::format("rules a fit, with {:.1f} conditions",
-                                                         summary.conditions)));
+  view.add("tiles",
+           tile("Model size", aq::format("{:.1f}", summary.rules + summary.prototypes),
+                summary.rules == 0 ? "prototypes"
+                                   : aq::format("rules, {:.1f} conditions", summary.conditions)));
 }
 
 View table_view(const ValidatedTable& table, std::size_t number) {

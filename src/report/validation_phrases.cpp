@@ -1,5 +1,7 @@
 #include "report/validation_phrases.hpp"
 
+#include <algorithm>
+
 #include "aq/core/format.hpp"
 
 namespace aq {
@@ -50,6 +52,18 @@ std::string size_phrase(const FoldSummary& summary) {
   if (summary.prototypes > 0) return aq::format("{:.1f} prototypes", summary.prototypes);
   if (summary.rules == 0) return "";
   return aq::format("{:.1f} rules, {:.1f} conditions", summary.rules, summary.conditions);
+}
+
+MatrixHeadings matrix_headings(const std::vector<std::string>& names) {
+  constexpr std::size_t room = 50;
+  constexpr std::size_t width_of_a_number = 4;
+  MatrixHeadings headings{names, names};
+  if (joined(names, "").size() <= std::max(room, width_of_a_number * names.size())) return headings;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    headings.columns[i] = aq::format("({})", i + 1);
+    headings.rows[i] = headings.columns[i] + " " + names[i];
+  }
+  return headings;
 }
 
 }  // namespace aq

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
+#include <vector>
 
 #include "aq/validate/validation.hpp"
 
@@ -16,5 +18,16 @@ std::string protocol_phrase(const Validation& validation);
 
 /// "8.2 rules, 17.1 conditions" or "135.0 prototypes"; empty for a model with neither.
 std::string size_phrase(const FoldSummary& summary);
+
+/// With more classes, a list of confusions stands for the matrix.
+inline constexpr std::size_t most_classes_in_matrix = 30;
+
+struct MatrixHeadings {
+  std::vector<std::string> rows;
+  std::vector<std::string> columns;
+};
+
+/// The classes' names or, where those would make the matrix too wide, "(2) name" and "(2)".
+MatrixHeadings matrix_headings(const std::vector<std::string>& names);
 
 }  // namespace aq

@@ -8,11 +8,8 @@
 namespace aq {
 namespace {
 
-constexpr std::size_t most_classes_in_matrix = 30;
 constexpr std::size_t most_classes_listed = 50;
 constexpr std::size_t most_confusions_listed = 15;
-/// Where the classes' names together are longer, the matrix numbers its columns.
-constexpr std::size_t longest_matrix_heading = 60;
 
 using Names = std::vector<std::string>;
 
@@ -40,12 +37,11 @@ std::string figures(const Validation& validation) {
 }
 
 std::string confusion_matrix(const Scorecard& scores, const Names& names) {
-  const bool numbered = joined(names, "  ").size() > longest_matrix_heading;
+  const MatrixHeadings headings = matrix_headings(names);
   TextRows rows = {{""}};
   for (Code actual = 0; actual < names.size(); ++actual) {
-    const std::string number = aq::format("({})", actual + 1);
-    rows.front().push_back(numbered ? number : names[actual]);
-    rows.push_back({numbered ? number + " " + names[actual] : names[actual]});
+    rows.front().push_back(headings.columns[actual]);
+    rows.push_back({headings.rows[actual]});
     for (Code predicted = 0; predicted < names.size(); ++predicted) {
       rows.back().push_back(std::to_string(scores.count(actual, predicted)));
     }

@@ -121,9 +121,8 @@ class FoldLoop {
   }
 
   Monitor monitor_for(std::size_t index) {
-    if (result_.folds.size() == 1) return monitor_;
     Monitor inner;
-    if (index == 0 && monitor_.on_note) {
+    if (index == 0 && pipeline_.has_preparation()) {
       inner.on_note = [this](std::string_view text) {
         monitor_.note(aq::format("in fold {}: {}", result_.folds[0].fold, text));
       };
@@ -132,7 +131,8 @@ class FoldLoop {
       const std::scoped_lock lock(mutex_);
       warnings_[index].emplace_back(text);
     };
-    if (monitor_.on_progress) {
+    inner.on_progress = monitor_.on_progress;
+    if (inner.on_progress && result_.folds.size() > 1) {
       inner.on_progress = [this](std::string_view, std::size_t, std::size_t) {
         monitor_.progress("validating", finished_, result_.folds.size());
       };

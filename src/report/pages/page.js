@@ -26,6 +26,9 @@ class List {
     const filters = section.querySelector(".filters");
     if (filters) this.addFilters(filters);
     this.show(this.pageSize);
+    // What does not fit on a page starts with the rows that matter most.
+    if (this.rows.length > this.pageSize) table.querySelector("[data-first-sort]")?.click();
+    table.classList.add("paged");
   }
 
   show(limit) {
