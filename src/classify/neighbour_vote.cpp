@@ -75,15 +75,20 @@ std::vector<NeighbourVote::Ballot> NeighbourVote::collect(std::span<Neighbour> g
 
   // A whole vote is worth `tied`, so that shares of one are whole numbers too.
   std::vector<Ballot> ballots;
+  thread_local std::vector<std::uint32_t> slots;  // By class. Stale entries fail the check below.
+  slots.resize(table_.class_count());
   for (const Neighbour group : voters) {
     const auto worth = static_cast<double>(is_clear(group) ? tied : places - clear);
     for (std::size_t i = starts_[group.point]; i < starts_[group.point + 1]; ++i) {
       auto [decision, rows] = counts_[i];
       if (is_own(group) && decision == table_.class_of(rows_[own])) --rows;
-      auto ballot = std::ranges::find(ballots, decision, &Ballot::decision);
-      if (ballot == ballots.end()) ballot = ballots.insert(ballot, {decision});
-      ballot->votes += worth * rows;
-      ballot->distance += worth * rows * (is_clear(group) ? group.distance : last);
+      std::uint32_t& slot = slots[decision];
+      if (slot >= ballots.size() || ballots[slot].decision != decision) {
+        slot = ballots.size();
+        ballots.push_back({decision});
+      }
+      ballots[slot].votes += worth * rows;
+      ballots[slot].distance += worth * rows * (is_clear(group) ? group.distance : last);
     }
   }
   return ballots;

@@ -44,10 +44,14 @@ void report_compression(const Table& table, const Representatives& edited, const
     monitor.note(aq::format("{} took the majority class of the cluster",
                             counted(relabelled, "representative")));
   }
-  if (!lost.empty()) {
-    monitor.warn(aq::format("{} lost, with no row left: {}",
-                            counted(lost.size(), "class", "classes"), joined(lost, ", ")));
+  if (lost.empty()) return;
+  const std::string count = counted(lost.size(), "class", "classes");
+  constexpr std::size_t most_named = 10;
+  if (lost.size() > most_named) {
+    lost.resize(most_named);
+    lost.emplace_back("...");
   }
+  monitor.warn(aq::format("{} lost, with no row left: {}", count, joined(lost, ", ")));
 }
 
 class Edit final : public Command {

@@ -42,8 +42,8 @@ float even_cut(const Points& points, Members members, std::uint32_t axis) {
   if (sample.empty()) return 0;
   std::ranges::sort(sample);
   const float median = sample[sample.size() / 2];
-  const auto equal = std::ranges::equal_range(sample, median);
-  const bool more_below = equal.begin() - sample.begin() >= sample.end() - equal.end();
+  const auto [first, last] = std::equal_range(sample.begin(), sample.end(), median);
+  const bool more_below = first - sample.begin() >= sample.end() - last;
   return more_below ? median : std::nextafter(median, infinite);
 }
 
@@ -60,7 +60,7 @@ void grow(KdTree& tree, const Metric& metric, const Points& points, Members memb
   const std::uint32_t axis = widest_axis(metric, points, members);
   const float cut = even_cut(points, members, axis);
   const auto below = [&](std::uint32_t point) { return points.at(point, axis) < cut; };
-  std::size_t left = std::ranges::partition(members, below).begin() - members.begin();
+  std::size_t left = std::partition(members.begin(), members.end(), below) - members.begin();
   // A lopsided cut would make the tree deep. Any split is right, since searches use the boxes.
   if (std::min(left, members.size() - left) < members.size() / 16) left = members.size() / 2;
 

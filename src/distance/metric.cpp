@@ -8,6 +8,7 @@
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
 #include "aq/core/parallel.hpp"
+#include "aq/table/level_counts.hpp"
 #include "distance/kernel.hpp"
 
 namespace aq {
@@ -18,16 +19,6 @@ constexpr float unseen = -1;
 /// Bounds that keep every sum and square finite and normal in single precision.
 constexpr double farthest = 1e18;
 constexpr double lightest = 1e-20;
-
-/// How many of `rows` have each of the column's known codes.
-std::vector<std::uint32_t> level_counts(const Column& column, RowSpan rows) {
-  std::vector<std::uint32_t> counts(column.levels() + missing_kinds);
-  column.with_codes([&](const auto* codes) {
-    for (const Row row : rows) ++counts[codes[row]];
-  });
-  counts.resize(column.levels());
-  return counts;
-}
 
 /// The power of ten that divides a range into one to ten million steps. Single precision holds
 /// that many exactly, so numbers typed as decimals get whole coordinates and exact differences.
