@@ -120,7 +120,8 @@ def pairings(setting: Setting, task: Folded, baseline: float) -> tuple[str, dict
     for search in SEARCHES:
         rows.append([search])
         for evaluator in EVALUATORS:
-            command = setting.aq("weights", task.table, "--method", search, "--evaluator", evaluator)
+            command = setting.aq("weights", task.table, "--method", search,
+                                 "--evaluator", evaluator)
             time = measure.least(command, setting.output).cpu_seconds
             options = [*KNN, "--learn-weights", search, "--evaluator", evaluator]
             accuracy = setting.validate(task, options).score.accuracy

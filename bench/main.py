@@ -10,6 +10,7 @@ import accuracy
 import classifying
 import growth
 import large
+import learning
 import page
 import plot
 import startup
@@ -19,7 +20,7 @@ from setting import Setting
 
 BUILD = Path(__file__).parent.parent / "build"
 BENCHMARKS = {module.__name__: module.sections
-              for module in (accuracy, startup, large, classifying, threads, growth)}
+              for module in (accuracy, startup, large, classifying, threads, growth, learning)}
 
 
 def arguments() -> argparse.Namespace:
