@@ -21,8 +21,10 @@ std::string figure(double amount) {
 class Explanation {
  public:
   Explanation(const Voter& voter, const Tally& tally, const Cases& cases, std::size_t row)
-      : rules_(voter.rules()), tally_(tally), block_(voter.matcher()) {
-    block_.load(cases, row);
+      : rules_(voter.rules()), tally_(tally), matcher_(voter.matcher()) {
+    Matcher::Block block(matcher_);
+    block.load(cases, row);
+    block.count_satisfied(0, satisfied_);
   }
 
   std::string text() const {
@@ -69,7 +71,8 @@ class Explanation {
     std::vector<Condition> failed;
     const std::vector<Condition>& conditions = rules_.rules[index].conditions;
     for (std::size_t i = 0; i < conditions.size(); ++i) {
-      if (!block_.satisfies(0, index, i)) failed.push_back(conditions[i]);
+      const std::size_t place = matcher_.first_condition(index) + i;
+      if (satisfied_[place + 1] == satisfied_[place]) failed.push_back(conditions[i]);
     }
     return failed;
   }
@@ -162,7 +165,8 @@ class Explanation {
 
   const RuleSet& rules_;
   const Tally& tally_;
-  Matcher::Block block_;
+  const Matcher& matcher_;
+  std::vector<std::uint32_t> satisfied_;
   std::vector<double> scores_ = aq_scores(rules_);
 };
 

@@ -24,7 +24,7 @@ struct Range {
 };
 
 /// How many thresholds are below `number`. Without branches, since rows come in no order.
-std::size_t place_among(const std::vector<double>& thresholds, double number) {
+inline std::size_t place_among(const std::vector<double>& thresholds, double number) {
   std::size_t length = thresholds.size();
   if (length == 0) return 0;
   std::size_t place = 0;
@@ -220,6 +220,20 @@ std::size_t Matcher::Block::load(const Cases& cases, std::size_t first) {
     buckets_[term.sum] = buckets_[term.sum] | satisfying(term.selector);
   }
   return size;
+}
+
+void Matcher::Block::count_satisfied(std::size_t row, std::vector<std::uint32_t>& counts) const {
+  counts.resize(matcher_->selectors_.size() + 1);
+  const auto word = [&](Bucket bucket) { return buckets_[bucket].words[row / 64]; };
+  std::uint32_t count = 0;
+  std::uint32_t* next = counts.data();
+  for (const Selector& selector : matcher_->selectors_) {
+    *next++ = count;
+    const std::uint64_t rows =
+        (word(selector.within) & ~word(selector.without)) | word(selector.wild);
+    count += (rows >> (row % 64)) & 1U;
+  }
+  *next = count;
 }
 
 }  // namespace aq

@@ -52,9 +52,11 @@ class Voter::Count {
       return result;
     }
     if (has_partial_matching(voting_)) {
-      partial_.clear();
-      voting_.scheme == Scheme::lers ? match_partly(row) : estimate_probabilities(row);
-      const Tally result = add_up(partial_, Match::partial);
+      block_.count_satisfied(row, satisfied_);
+      partial_.resize(voter_.decisions_.size());
+      const Tally result =
+          add_up(voting_.scheme == Scheme::lers ? match_partly() : estimate_probabilities(),
+                 Match::partial);
       if (supports_[result.decision] > 0) return result;
     }
     Tally result = add_up({}, Match::none);
@@ -68,31 +70,31 @@ class Voter::Count {
     std::uint32_t rule;
   };
 
-  void match_partly(std::size_t row) {
-    const std::vector<Rule>& rules = voter_.rules_.rules;
-    for (std::uint32_t rule = 0; rule < rules.size(); ++rule) {
-      Vote held = 0;
-      for (std::size_t i = 0; i < rules[rule].conditions.size(); ++i) {
-        held += static_cast<Vote>(block_.satisfies(row, rule, i));
-      }
-      if (held == 0) continue;
+  std::span<const Ballot> match_partly() {
+    const Matcher& matcher = voter_.matcher_;
+    Ballot* next = partial_.data();
+    for (std::uint32_t rule = 0; rule < partial_.size(); ++rule) {
+      const Vote held =
+          satisfied_[matcher.first_condition(rule + 1)] - satisfied_[matcher.first_condition(rule)];
       const RuleVote& vote = voter_.votes_.rules[rule];
-      partial_.push_back(
-          {rule, voting_.matching_factor ? held * vote.per_condition : vote.complete});
+      *next = {rule, voting_.matching_factor ? held * vote.per_condition : vote.complete};
+      next += static_cast<int>(held > 0);
     }
+    return {partial_.data(), next};
   }
 
-  void estimate_probabilities(std::size_t row) {
-    const RuleSet& rules = voter_.rules_;
-    const double* allowance = voter_.allowances_.data();
-    for (std::uint32_t rule = 0; rule < rules.rules.size(); ++rule) {
+  std::span<const Ballot> estimate_probabilities() {
+    const Matcher& matcher = voter_.matcher_;
+    for (std::uint32_t rule = 0; rule < partial_.size(); ++rule) {
       double score = voter_.scores_[rule];
-      for (std::size_t i = 0; i < rules.rules[rule].conditions.size(); ++i, ++allowance) {
-        score *= block_.satisfies(row, rule, i) ? 1 : *allowance;
+      for (std::size_t i = matcher.first_condition(rule); i < matcher.first_condition(rule + 1);
+           ++i) {
+        score *= satisfied_[i + 1] > satisfied_[i] ? 1 : voter_.allowances_[i];
       }
-      const double scale = voter_.votes_.unit * class_cost(rules, voter_.decisions_[rule]);
-      partial_.push_back({rule, aq_vote(score, scale)});
+      const double scale = voter_.votes_.unit * class_cost(voter_.rules_, voter_.decisions_[rule]);
+      partial_[rule] = {rule, aq_vote(score, scale)};
     }
+    return partial_;
   }
 
   Tally add_up(std::span<const Ballot> ballots, Match match) {
@@ -103,8 +105,10 @@ class Voter::Count {
       support = best_only ? std::max(support, ballot.vote) : support + ballot.vote;
     }
     Code winner = voter_.tie_order_.front();
+    Vote most = supports_[winner];
     for (const Code rival : voter_.tie_order_) {
-      winner = supports_[rival] > supports_[winner] ? rival : winner;
+      winner = supports_[rival] > most ? rival : winner;
+      most = std::max(most, supports_[rival]);
     }
     return {winner, match, supports_, voter_.votes_.unit, ballots};
   }
@@ -115,6 +119,7 @@ class Voter::Count {
   std::vector<Hit> hits_;
   std::array<std::uint32_t, RowBits::capacity + 1> starts_{};
   std::vector<Ballot> complete_;
+  std::vector<std::uint32_t> satisfied_;
   std::vector<Ballot> partial_;
   std::vector<Vote> supports_;
 };

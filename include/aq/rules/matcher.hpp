@@ -62,6 +62,9 @@ class Matcher {
   /// DataError if that lacks an attribute which a rule tests.
   Matcher(const RuleSet& rules, const Schema& coding);
 
+  /// Where a rule's conditions start among those of all rules; past the last rule, their number.
+  std::size_t first_condition(std::size_t rule) const { return rule_starts_[rule]; }
+
   /// One thread's view of up to RowBits::capacity consecutive cases.
   class Block {
    public:
@@ -70,14 +73,10 @@ class Matcher {
     /// Takes the cases from `first` on, as many as fit, and returns how many.
     std::size_t load(const Cases& cases, std::size_t first);
 
-    /// Whether a row of the block satisfies one of a rule's conditions.
-    bool satisfies(std::size_t row, std::size_t rule, std::size_t condition) const {
-      const Selector& selector = matcher_->selectors_[matcher_->rule_starts_[rule] + condition];
-      const auto word = [&](Bucket bucket) { return buckets_[bucket].words[row / 64]; };
-      const std::uint64_t rows =
-          (word(selector.within) & ~word(selector.without)) | word(selector.wild);
-      return ((rows >> (row % 64)) & 1U) != 0;
-    }
+    /// For one row of the block, and the conditions of all rules in order, a running count: the
+    /// number satisfied before each, and at the end the total.
+    void count_satisfied(std::size_t row, std::vector<std::uint32_t>& counts) const;
+
     RowBits matching(std::size_t rule) const {
       RowBits rows = buckets_[all_rows];
       const std::vector<std::uint32_t>& starts = matcher_->rule_starts_;
