@@ -56,9 +56,12 @@ class CaseReader::State {
       }
     }
     if (!absent.empty()) refuse_absent(absent);
+    // New rows need not have the decision, even if it was named for the training table's sake.
+    const bool is_renamed =
+        options.decision && name_key(*options.decision) != name_key(schema_.decision.name);
     const std::optional<std::size_t> column =
-        options.decision ? find_column(names(), *options.decision, "--decision", file())
-                         : index.find(schema_.decision.name);
+        is_renamed ? find_column(names(), *options.decision, "--decision", file())
+                   : index.find(schema_.decision.name);
     if (column) decision = converter(schema_.decision, *column);
   }
 

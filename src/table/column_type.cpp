@@ -17,14 +17,14 @@ enum class Kind : std::uint8_t { missing, no_number, number, date, word };
 /// nothing else.
 struct Census {
   explicit Census(const RawColumn& column)
-      : numbers(Type::number, column.conventions), dates(Type::date, column.conventions) {
+      : numbers(Type::number, column.conventions), dates(Type::date, column.conventions), fit_date_pattern(column.conventions.has_date_pattern()) {
     const Spellings& spellings = column.spellings();
     kinds.reserve(spellings.size());
     values.resize(spellings.size(), std::numeric_limits<double>::quiet_NaN());
     for (Code spelling = 0; spelling < spellings.size(); ++spelling) {
       const std::string_view text = spellings.text(spelling);
       kinds.push_back(column.marks.kind_of(text) ? Kind::missing
-                                                 : kind_of(column, text, values[spelling]));
+                                                 : kind_of(text, values[spelling]));
       ++counts[static_cast<std::size_t>(kinds.back())];
     }
   }
@@ -37,17 +37,17 @@ struct Census {
   /// As plain_number reads each spelling, else NaN.
   std::vector<double> values;
   std::array<std::size_t, 5> counts{};
+  /// These four are about the numbers.
+  bool fit_date_pattern;
   bool are_all_digits = true;
   bool has_long_digits = false;
   std::string_view zero_padded;
 
  private:
-  Kind kind_of(const RawColumn& column, std::string_view text, double& value) {
-    const bool prefers_date =
-        column.conventions.has_date_pattern() && column.role() != Role::number;
-    if (prefers_date && dates.observe(text)) return Kind::date;
+  Kind kind_of(std::string_view text, double& value) {
     if (const std::optional<double> number = plain_number(text)) {
       value = *number;
+      fit_date_pattern = fit_date_pattern && dates.observe(text);
       if (!numbers.has_convention()) numbers.observe(text);
       are_all_digits = are_all_digits && all_digits(text);
       has_long_digits = has_long_digits || (are_all_digits && value > 0x1p53);
@@ -58,8 +58,8 @@ struct Census {
       return is_no_number(text) ? Kind::no_number : Kind::word;
     }
     if (numbers.observe(text)) {
-      are_all_digits = false;
-      return Kind::number;
+      are_all_digits = fit_date_pattern = false;
+ return Kind::number;
     }
     if (dates.observe(text)) return Kind::date;
     return is_na_word(text) ? Kind::no_number : Kind::word;
@@ -135,6 +135,9 @@ std::string_view why_digits_are_labels(const RawColumn& column, const Census& ce
 }
 
 Coding code_inferred(const RawColumn& column, Census& census) {
+  if (census.fit_date_pattern && census.count(Kind::number) > 0 && census.count(Kind::word) == 0) {
+    return code_quantities(column, census, Type::date);
+  }
   const bool is_date = census.count(Kind::date) > census.count(Kind::number);
   const Kind quantity = is_date ? Kind::date : Kind::number;
   if (census.count(quantity) == 0) {

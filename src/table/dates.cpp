@@ -169,6 +169,10 @@ std::optional<double> read_date(std::string_view text, const std::string& patter
   if (strptime(terminated.c_str(), pattern.c_str(), &time) != terminated.c_str() + text.size()) {
     return std::nullopt;
   }
+  // strptime takes 123456 for %Y%m%d: without separators, each field must have its full width.
+  if (std::array<char, 32> full; all_digits(text) && std::strftime(full.data(), full.size(), pattern.c_str(), &time) != text.size()) {
+    return std::nullopt;
+  }
   const std::optional<double> day = midnight(time.tm_year + 1900, time.tm_mon + 1, time.tm_mday);
   if (!day) return std::nullopt;
   const long seconds = time.tm_hour * 3600 + time.tm_min * 60 + time.tm_sec - time.tm_gmtoff;

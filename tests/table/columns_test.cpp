@@ -125,6 +125,9 @@ TEST_CASE("dates") {
   CHECK(read_column({"01/02/2024"}, {.date_format = "mdy"}).table == "date 2024-01-02");
   CHECK(read_column({"01/02/03"}, {.date_format = "ymd"}).table == "date 2001-02-03");
   CHECK(read_column({"20240131"}, {.date_format = "%Y%m%d"}).table == "date 2024-01-31");
+  CHECK(read_column({"123456"}, {.date_format = "%Y%m%d"}).table == "number 123456");
+  CHECK(read_column({"20240131", "20249999"}, {.date_format = "%Y%m%d"}).table ==
+        "number 20240131 20249999");
   CHECK_THAT(read_column({"13/02/2024", "02/13/2024"}).error, ContainsSubstring("line 3"));
   CHECK_THAT(read_column({"2024-01-01", "2024-01-02", "2024-01-03", "2024-02-30"}).error,
              ContainsSubstring("'2024-02-30' is not a date"));

@@ -43,6 +43,7 @@ TEST_CASE("columns are matched by name, and values by spelling") {
         "1 long dog|2 long ?|3 long !|");
   CHECK(stream("coat,bodysize,truth\nlong,1,dog\n", pets(), {.decision = "truth"}).table ==
         "1 long dog|");
+  CHECK(stream("coat,bodysize\nlong,1\n", pets(), {.decision = "Kind"}).table == "1 long|");
   CHECK_THAT(stream("coat,kind\nlong,dog\n", pets()).error, ContainsSubstring("'body size'"));
   CHECK_THAT(stream("coat,body size\n", pets()).error, ContainsSubstring("no rows"));
   const Schema two = {{{"X", Type::number}, {"x", Type::number}, {"x", Type::nominal, {"2"}}}};
