@@ -4,8 +4,8 @@
 #include <bit>
 #include <cstring>
 
-// No branch in these loops depends on the text: they write at every step, and advance only past
-// the end of a cell.
+// No branch in the splitting loops depends on the text: they write at every step, and advance only
+// past the end of a cell.
 
 namespace aq {
 namespace {
@@ -76,6 +76,30 @@ void CellList::add_delimited(std::string_view line, char delimiter) {
   }
   *next = end;
   size_ = next - starts_.data();
+}
+
+bool CellList::add_simply_quoted(std::string_view line, char delimiter) {
+  const std::size_t first = size_;
+  const std::uint32_t line_start = bytes();
+  add_delimited(line, delimiter);
+  char* const stored = text_.data();
+  std::size_t quotes = 0;
+  for (std::uint32_t at = line_start; at < bytes(); at += 8) {
+    quotes += places_by_bits[bytes_equal_to(stored + at, '"')].count;
+  }
+  std::uint32_t from = line_start;
+  for (std::size_t cell = first; cell < size_; ++cell) {
+    std::string_view text(line.data() + (from - line_start), starts_[cell + 1] - from - 1);
+    from = starts_[cell + 1];
+    if (text.size() >= 2 && text.front() == '"' && text.back() == '"') {
+      text = {text.data() + 1, text.size() - 2};
+      quotes -= 2;
+    }
+    std::memcpy(stored + starts_[cell], text.data(), text.size());
+    starts_[cell + 1] = starts_[cell] + text.size() + 1;
+  }
+  if (quotes > 0) size_ = first;
+  return quotes == 0;
 }
 
 void CellList::add_words(std::string_view text) {

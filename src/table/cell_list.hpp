@@ -36,6 +36,8 @@ class CellList {
   void add(std::string_view cell);
   /// Adds the cells of a line that has no quotes. It ends with '\n'.
   void add_delimited(std::string_view line, char delimiter);
+  /// The same where quotes only wrap whole cells that need none; else adds nothing and is false.
+  bool add_simply_quoted(std::string_view line, char delimiter);
   /// Adds the runs of characters between white space.
   void add_words(std::string_view text);
   void truncate(std::size_t size) { size_ = size; }

@@ -17,14 +17,15 @@ enum class Kind : std::uint8_t { missing, no_number, number, date, word };
 /// nothing else.
 struct Census {
   explicit Census(const RawColumn& column)
-      : numbers(Type::number, column.conventions), dates(Type::date, column.conventions), fit_date_pattern(column.conventions.has_date_pattern()) {
+      : numbers(Type::number, column.conventions),
+        dates(Type::date, column.conventions),
+        fit_date_pattern(column.conventions.has_date_pattern()) {
     const Spellings& spellings = column.spellings();
     kinds.reserve(spellings.size());
     values.resize(spellings.size(), std::numeric_limits<double>::quiet_NaN());
     for (Code spelling = 0; spelling < spellings.size(); ++spelling) {
       const std::string_view text = spellings.text(spelling);
-      kinds.push_back(column.marks.kind_of(text) ? Kind::missing
-                                                 : kind_of(text, values[spelling]));
+      kinds.push_back(column.marks.kind_of(text) ? Kind::missing : kind_of(text, values[spelling]));
       ++counts[static_cast<std::size_t>(kinds.back())];
     }
   }
@@ -59,7 +60,7 @@ struct Census {
     }
     if (numbers.observe(text)) {
       are_all_digits = fit_date_pattern = false;
- return Kind::number;
+      return Kind::number;
     }
     if (dates.observe(text)) return Kind::date;
     return is_na_word(text) ? Kind::no_number : Kind::word;

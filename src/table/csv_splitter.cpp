@@ -11,6 +11,7 @@ CsvSplitter::~CsvSplitter() {
 // Strict parsing, or an unclosed quote would swallow the rows up to the next quoted cell. A quote
 // inside an unquoted cell, as in 5'10", is harmless and is let through.
 CsvSplitter::Outcome CsvSplitter::parse(std::string_view line, CellList& cells) {
+  if (!is_in_record_ && cells.add_simply_quoted(line, delimiter_)) return Outcome::complete;
   if (!has_parser_) {
     csv_init(&parser_, 0);
     csv_set_delim(&parser_, delimiter_);

@@ -10,7 +10,7 @@
 
 namespace aq {
 
-/// Splits lines into cells. libcsv reads the records that have quotes; the rest need no parser.
+/// Splits lines into cells. libcsv reads the records whose quotes matter; the rest need no parser.
 class CsvSplitter {
  public:
   enum class Outcome : std::uint8_t {

@@ -170,7 +170,9 @@ std::optional<double> read_date(std::string_view text, const std::string& patter
     return std::nullopt;
   }
   // strptime takes 123456 for %Y%m%d: without separators, each field must have its full width.
-  if (std::array<char, 32> full; all_digits(text) && std::strftime(full.data(), full.size(), pattern.c_str(), &time) != text.size()) {
+  if (std::array<char, 32> full;
+      all_digits(text) &&
+      std::strftime(full.data(), full.size(), pattern.c_str(), &time) != text.size()) {
     return std::nullopt;
   }
   const std::optional<double> day = midnight(time.tm_year + 1900, time.tm_mon + 1, time.tm_mday);

@@ -32,8 +32,8 @@ class LersReader : public RecordReader {
   bool next_is(char bracket) {
     while (trimmed(rest_).empty()) {
       const std::string_view line = lines().next();
-      if (line.empty()) return false;
       rest_ = without_comment(line);
+      if (line.empty()) return false;
     }
     rest_ = trimmed(rest_);
     return take(rest_, {&bracket, 1});

@@ -1,15 +1,12 @@
 #include "table/lines.hpp"
 
-#include <utf8proc.h>
-
 #include <algorithm>
-#include <array>
-#include <cstdint>
 #include <cstring>
 #include <utility>
 
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
+#include "aq/table/text.hpp"
 #include "table/limits.hpp"
 
 namespace aq {
@@ -19,30 +16,6 @@ using namespace std::string_view_literals;
 
 constexpr std::size_t read_size = 1U << 15U;
 constexpr std::size_t longest_peek = 4 * limits::megabyte;
-
-/// The length of the longest start of `text` that is UTF-8 without a NUL.
-std::size_t valid_length(std::string_view text) {
-  text = text.substr(0, text.find('\0'));
-  std::size_t at = 0;
-  while (at < text.size()) {
-    std::array<std::uint64_t, 2> words{};
-    if (at + sizeof words <= text.size()) {
-      std::memcpy(words.data(), text.data() + at, sizeof words);
-      if (((words[0] | words[1]) & 0x8080'8080'8080'8080U) == 0) {
-        at += sizeof words;
-        continue;
-      }
-    }
-    while (at < text.size() && static_cast<unsigned char>(text[at]) < 0x80) ++at;
-    if (at == text.size()) break;
-    utf8proc_int32_t point = 0;
-    const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(&text[at]),
-                                         static_cast<utf8proc_ssize_t>(text.size() - at), &point);
-    if (length < 0) break;
-    at += length;
-  }
-  return at;
-}
 
 /// Turns each CRLF and lone CR into '\n', and returns the new end.
 char* unify_line_ends(char* from, const char* end) {

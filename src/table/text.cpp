@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <cstdlib>
+#include <cstring>
 #include <memory>
 #include <new>
 
@@ -102,6 +104,29 @@ std::int32_t take_character(std::string_view& text) {
                                        static_cast<utf8proc_ssize_t>(text.size()), &point);
   text.remove_prefix(length < 0 ? 1 : length);
   return length < 0 ? 0xfffd : point;
+}
+
+std::size_t valid_length(std::string_view text) {
+  text = text.substr(0, text.find('\0'));
+  std::size_t at = 0;
+  while (at < text.size()) {
+    std::array<std::uint64_t, 2> words{};
+    if (at + sizeof words <= text.size()) {
+      std::memcpy(words.data(), text.data() + at, sizeof words);
+      if (((words[0] | words[1]) & 0x8080'8080'8080'8080U) == 0) {
+        at += sizeof words;
+        continue;
+      }
+    }
+    while (at < text.size() && static_cast<unsigned char>(text[at]) < 0x80) ++at;
+    if (at == text.size()) break;
+    utf8proc_int32_t point = 0;
+    const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(&text[at]),
+                                         static_cast<utf8proc_ssize_t>(text.size() - at), &point);
+    if (length < 0) break;
+    at += length;
+  }
+  return at;
 }
 
 std::string_view trimmed(std::string_view text) {

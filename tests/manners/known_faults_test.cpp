@@ -46,11 +46,12 @@ TEST_CASE("exported rules treat missing values as the classifier does") {
   const Scratch scratch;
   scratch.write("t.csv", random_csv(1, {.rows = 80, .nominal = 2, .numeric = 1, .missing = 0.3}));
   const std::string by_sql = scratch.output(R"(aq-induce t.csv -o t.rules
-    query=$(aq export t.rules --to sql --dialect sqlite --table t)
+    aq export t.rules --to sql --dialect sqlite --table t -o t.sql
     sqlite3 -csv :memory: '.import t.csv raw' "CREATE TABLE t AS SELECT rowid AS n,
       nullif(n1, '?') AS n1, nullif(n2, '?') AS n2, CAST(nullif(x1, '?') AS REAL) AS x1 FROM raw" \
-      "$query" | sort -n | cut -d, -f1,5)");
-  CHECK(by_sql == scratch.output("lers-classify t.csv --rules t.rules | tail -n +2 | cut -d, -f1,2"));
+      '.read t.sql' | sort -n | cut -d, -f1,5)");
+  CHECK(by_sql ==
+        scratch.output("lers-classify t.csv --rules t.rules | tail -n +2 | cut -d, -f1,2"));
 }
 
 TEST_CASE("a hand-written rule on an unknown column is an error that names it") {

@@ -65,6 +65,8 @@ TEST_CASE("numbers may be names") {
 }
 
 TEST_CASE("quotes hold separators, quotes and line ends") {
+  CHECK(read("\"a\",class\n\",\",\"p\"\n\"\",q\n\"\"\"\",\"p,\"\n").table ==
+        "a:nominal class|, p|? q|\" p,|");
   CHECK(read("\"a, b\",class\n\"x;\"\"y\"\"\r\nz\",p\n5'10\",q\n").table ==
         "a, b:nominal class|x;\"y\"\nz p|5'10\" q|");
 }

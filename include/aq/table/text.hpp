@@ -11,6 +11,9 @@
 
 namespace aq {
 
+/// The length of the longest start of `text` that is UTF-8 without a NUL.
+std::size_t valid_length(std::string_view text);
+
 /// Without the white space round it, no-break and zero-width spaces included.
 std::string_view trimmed(std::string_view text);
 
