@@ -113,30 +113,31 @@ class ValidateCommand : public Command {
     };
     const auto is_shuffled = [this] { return protocol_.method != Method::leave_one_out; };
     options.section("Protocol");
-    options.only({"without --folds-file", [this] { return !folds_file_; }}, [&] {
       options.choice("--method", "METHOD", protocol_.method,
                      Choices<Method>{{"auto", Method::automatic},
                                      {"loo", Method::leave_one_out},
                                      {"kfold", Method::kfold},
                                      {"holdout", Method::holdout}},
-                     "auto is leave-one-out under 100 rows, k-fold under 1,000, then holdout");
+                     "auto is leave-one-out under 100 rows, k-fold under 1,000, then holdout")
+.only("without --folds-file", [=, this] { return !folds_file_ || may_be(Method::kfold); });
+    options.only({"without --folds-file", [this] { return !folds_file_; }}, [&] {
       options.value("--folds", "K", fold_count_, "Use k-fold cross-validation with K folds")
           .at_least(2)
           .defaults_to("10")
-          .only("to k-fold", [=] { return may_be(Method::kfold); });
+          .only("with k-fold", [=] { return may_be(Method::kfold); });
       options
           .value("--holdout", "SHARE", test_share_, "Use a holdout that tests this share of rows")
           .above(0)
           .at_most(0.99)
           .defaults_to("a third")
-          .only("to a holdout", [=, this] { return may_be(Method::holdout) && !fold_count_; });
+          .only("with a holdout", [=, this] { return may_be(Method::holdout) && !fold_count_; });
       options
           .value("--repeats", "R", protocol_.repeats, "Validate R times, each with a new shuffle")
           .at_least(1)
           .at_most(10'000)
-          .only("to k-fold or a holdout", is_shuffled);
+          .only("with k-fold or a holdout", is_shuffled);
       options.flag("--no-stratify", protocol_.stratified, "Deal the rows without regard to class")
-          .only("to k-fold or a holdout", is_shuffled);
+          .only("with k-fold or a holdout", is_shuffled);
     });
     options
         .value("--folds-file", "FILE", folds_file_,
@@ -144,7 +145,7 @@ class ValidateCommand : public Command {
         .input();
     options.value("--write-folds", "FILE", write_folds_, "Write the folds for --folds-file")
         .output()
-        .only("to a single table", [this] { return tables_.size() == 1; });
+        .only("with a single table", [this] { return tables_.size() == 1; });
     options.value("--only-fold", "K", only_fold_, "Test fold K alone, as one job of many")
         .at_most(never_tested - 1);
   }

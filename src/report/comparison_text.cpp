@@ -25,12 +25,17 @@ std::string verdict(RunPair pair, double adjusted_p, bool favours_first) {
   return tag(favours_first ? pair.first : pair.second) + " is better";
 }
 
+std::string folds_text(const FoldSummary& summary) {
+  if (summary.absent_folds == 0) return std::to_string(summary.folds);
+  return aq::format("only {} of {}", summary.folds, summary.folds + summary.absent_folds);
+}
+
 std::string summaries(const Comparison& comparison) {
   TextRows rows = {{"Table", "Run", "Folds", "Errors", "Error rate", "95% interval", "Model size"}};
   for (const TableComparison& table : comparison.tables) {
     for (std::size_t run = 0; run < table.summaries.size(); ++run) {
       const FoldSummary& summary = table.summaries[run];
-      rows.push_back({table.table, tag(run), std::to_string(summary.folds),
+      rows.push_back({table.table, tag(run), folds_text(summary),
                       aq::format("{} of {}", summary.errors, summary.tested),
                       aq::format("{:.4f}", summary.error_rate),
                       aq::format("{:.4f} to {:.4f}", summary.low, summary.high),

@@ -138,6 +138,7 @@ Json table_json(const TableComparison& table, const Comparison& comparison) {
     Json& summary = json["runs"].emplace_back();
     summary["label"] = comparison.runs[run];
     summary["folds"] = table.summaries[run].folds;
+    summary["absent_folds"] = table.summaries[run].absent_folds;
     add_summary(summary, table.summaries[run]);
   }
   Json& tests = json["t_tests"] = Json::array();

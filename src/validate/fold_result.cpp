@@ -1,5 +1,6 @@
 #include "aq/validate/fold_result.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <numeric>
@@ -18,6 +19,13 @@ double total(std::span<const FoldResult> folds, Measure measure) {
   return sum;
 }
 
+std::span<const FoldResult> first_repeat(std::span<const FoldResult> folds) {
+  const auto is_of_another = [&first = folds.front()](const FoldResult& fold) {
+    return fold.repeat != first.repeat || fold.split != first.split;
+  };
+  return {folds.begin(), std::ranges::find_if(folds, is_of_another)};
+}
+
 double pooled_error_rate(std::span<const FoldResult> folds) {
   return total(folds, &FoldResult::errors) / total(folds, &FoldResult::test_rows);
 }
@@ -34,13 +42,19 @@ std::optional<double> standard_deviation(const std::vector<double>& values) {
 }  // namespace
 
 FoldSummary summarise(std::span<const FoldResult> folds) {
+  FoldSummary summary{.folds = folds.size()};
   std::vector<double> by_repeat;
-  for_each_repeat(folds, [&](auto repeat) { by_repeat.push_back(pooled_error_rate(repeat)); });
+  for (std::span rest = folds; !rest.empty();) {
+    const std::span repeat = first_repeat(rest);
+    rest = rest.subspan(repeat.size());
+    by_repeat.push_back(pooled_error_rate(repeat));
+    summary.absent_folds += std::max(repeat.front().fold_count, repeat.size()) - repeat.size();
+  }
   const auto mean = [folds](auto measure) {
     return total(folds, measure) / static_cast<double>(folds.size());
   };
 
-  FoldSummary summary{.folds = folds.size(), .repeats = by_repeat.size()};
+  summary.repeats = by_repeat.size();
   summary.tested = static_cast<std::size_t>(total(folds, &FoldResult::test_rows));
   summary.errors = static_cast<std::size_t>(total(folds, &FoldResult::errors));
   summary.error_rate = pooled_error_rate(folds);

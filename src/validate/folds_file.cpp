@@ -7,18 +7,20 @@
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
 #include "aq/table/input.hpp"
-#include "aq/table/text.hpp"
 
 namespace aq {
 namespace {
 
 constexpr std::size_t largest_folds_file = std::size_t{1} << 30U;
+constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 
-/// Takes what precedes the first of `separators` off `text`, and the separator too.
-std::string_view take_until(std::string_view& text, std::string_view separators) {
-  const std::string_view taken = text.substr(0, text.find_first_of(separators));
-  text.remove_prefix(std::min(taken.size() + 1, text.size()));
-  return taken;
+/// The next word of `line`, which is taken off it; empty at the end.
+std::string_view take_word(std::string_view& line) {
+  const auto separates = [](char c) { return c == ' ' || c == ',' || c == '\t' || c == '\r'; };
+  const auto* const first = std::ranges::find_if_not(line, separates);
+  const auto* const last = std::find_if(first, line.end(), separates);
+  line = {last, line.end()};
+  return {first, last};
 }
 
 std::optional<Fold> parse_fold(std::string_view word) {
@@ -32,13 +34,14 @@ std::optional<Fold> parse_fold(std::string_view word) {
 /// Each column of numbers.
 std::vector<Partition> parse_columns(std::string_view text, const std::string& source) {
   std::vector<Partition> columns(1);
+  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   for (std::size_t number = 1; !text.empty(); ++number) {
-    std::string_view line = trimmed(take_until(text, "\n"));
-    if (line.empty() || (number == 1 && std::isalpha(line.front() & 0xff) != 0)) continue;
+    std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    if (line.empty() || (number == 1 && (line.front() == '"' || std::isalpha(line.front() & 0xff) != 0))) continue;
     const bool is_first = columns.front().empty();
     std::size_t found = 0;
-    for (; !line.empty(); line = trimmed(line), ++found) {
-      const std::string_view word = take_until(line, " \t,");
+    for (std::string_view word = take_word(line); !word.empty(); word = take_word(line), ++found) {
       const std::optional<Fold> fold = parse_fold(word);
       if (!fold) {
         throw DataError(aq::format(
@@ -48,7 +51,7 @@ std::vector<Partition> parse_columns(std::string_view text, const std::string& s
       if (is_first) columns.resize(found + 1);
       if (found < columns.size()) columns[found].push_back(*fold);
     }
-    if (found == columns.size()) continue;
+    if (found == 0 || found == columns.size()) continue;
     throw DataError(aq::format("{}, line {}: {} where earlier lines have {}, one for each repeat",
                                source, number, counted(found, "fold number"), columns.size()));
   }

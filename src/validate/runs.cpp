@@ -40,13 +40,13 @@ constexpr std::array<std::string_view, count> names = {
 class ResultFile {
  public:
   explicit ResultFile(const std::string& path)
-      : path_(path), reader_(path, Schema{}, {.delimiter = ',', .skip = 0}) {
+      : name_(path == "-" ? "standard input" : printable(path)), reader_(path, Schema{}, {.delimiter = ',', .skip = 0}) {
     const std::vector<std::string>& names = reader_.names();
     for (std::size_t i = 0; i < field::count; ++i) {
       columns_[i] = std::ranges::find(names, field::names[i]) - names.begin();
       if (columns_[i] < names.size() || i >= field::prototypes) continue;
       throw DataError(aq::format("{} has no column {}: give the output of aq-validate --format csv",
-                                 cited(path), cited(field::names[i])));
+                                 name_, cited(field::names[i])));
     }
   }
 
@@ -60,7 +60,7 @@ class ResultFile {
         run->tables[std::string(text(field::table))].push_back(fold());
       }
     }
-    if (runs.empty()) throw DataError(aq::format("{} has only headers, no folds", cited(path_)));
+    if (runs.empty()) throw DataError(aq::format("{} has only headers, no folds", name_));
     return runs;
   }
 
@@ -97,12 +97,12 @@ class ResultFile {
   }
 
   [[noreturn]] void refuse(field::Field which, std::string_view wanted) const {
-    throw DataError(aq::format("{}, row {}: {} must be {}, not {}", cited(path_),
+    throw DataError(aq::format("{}, row {}: {} must be {}, not {}", name_,
                                reader_.rows_before() + row_ + 1, field::names[which], wanted,
                                cited(text(which))));
   }
 
-  std::string path_;
+  std::string name_;
   CaseReader reader_;
   std::array<std::size_t, field::count> columns_{};
   std::size_t row_ = 0;
@@ -120,10 +120,7 @@ void put_in_order(std::vector<FoldResult>& folds, const std::string& whose,
         "each its own --label or file",
         whose, twice->fold, twice->repeat));
   }
-  std::size_t absent = 0;
-  for_each_repeat(folds, [&](std::span<const FoldResult> repeat) {
-    absent += repeat.front().fold_count - std::min(repeat.front().fold_count, repeat.size());
-  });
+  const std::size_t absent = summarise(folds).absent_folds;
   if (absent == 0) return;
   monitor.warn(aq::format("{} lacks {} of its {} folds: the figures are for the others alone",
                           whose, absent, absent + folds.size()));

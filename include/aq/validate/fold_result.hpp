@@ -30,6 +30,8 @@ struct FoldResult {
 /// The folds of one table, pooled.
 struct FoldSummary {
   std::size_t folds = 0;
+  /// The folds that the partitions have beyond these.
+  std::size_t absent_folds = 0;
   std::size_t repeats = 0;
   std::size_t tested = 0;
   std::size_t errors = 0;
@@ -48,19 +50,5 @@ struct FoldSummary {
 
 /// For at least one fold. Those of a repeat must stand together.
 FoldSummary summarise(std::span<const FoldResult> folds);
-
-/// Calls `use` with the folds of each repeat.
-template <class Use>
-void for_each_repeat(std::span<const FoldResult> folds, Use&& use) {
-  std::size_t first = 0;
-  for (std::size_t i = 1; i <= folds.size(); ++i) {
-    if (i < folds.size() && folds[i].repeat == folds[first].repeat &&
-        folds[i].split == folds[first].split) {
-      continue;
-    }
-    use(folds.subspan(first, i - first));
-    first = i;
-  }
-}
 
 }  // namespace aq

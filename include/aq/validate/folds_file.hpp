@@ -12,7 +12,7 @@
 namespace aq {
 
 /// The lines may stand for all the file's data records or only for those with a decision. A first
-/// line that starts with a letter is a header.
+/// line that starts with a letter or a quote is a header.
 std::vector<Partition> read_folds(const std::string& path, const Table& table);
 
 /// With a line for each data record.

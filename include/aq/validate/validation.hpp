@@ -25,7 +25,8 @@ struct Validation {
 };
 
 /// Fits the pipeline on each training part alone and tests it on the fold, several folds at a time.
-/// The monitor hears the notes of the first fit, and the warnings of the first fit that has any.
+/// The monitor hears the warnings of the first fit that has any and, if there are steps before the
+/// learner, the notes of the first fit.
 Validation validate(const Table& table, const Plan& plan, const Pipeline& pipeline,
                     const Monitor& monitor = {});
 
