@@ -1,0 +1,165 @@
+#include <rapidcheck.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "aq/core/format.hpp"
+#include "aq/report/cluster_page.hpp"
+#include "aq/report/rules_page.hpp"
+#include "aq/report/text_table.hpp"
+#include "aq/report/validation_report.hpp"
+#include "aq/report/weights_page.hpp"
+#include "report/projection.hpp"
+#include "support/catch.hpp"
+#include "support/scratch.hpp"
+#include "support/tables.hpp"
+
+namespace aq {
+namespace {
+
+using test::Scratch;
+
+/// The four pages on a small table, with `name` wherever users' text can stand.
+std::vector<std::string> pages_with(const std::string& name) {
+  const Table plain = test::table_from("x,class\na,p\na,p\nb,q\nb,q\n");
+  const Schema schema{{{name, Type::nominal, {name, "b"}}}, {name, Type::nominal, {name, "q"}}};
+  const Table table(schema, {plain.column(0)}, {0, 0, 1, 1});
+  const RowList rows = table.all_rows();
+  const Validation validation = validate(table, draw_plan(table, {}), {.learner = Learner::knn});
+
+  const RuleSet rules{.schema = schema, .class_sizes = {2, 2}, .rules = {{1, {{.values = {0}}}, 0, {2, 2}}}};
+  const Audit audit{schema.decision.values, validation.scorecard, {},
+                    {{{2, 2}, {{name, {name}, name}}}}, {{0, 1, 0.5}}};
+  return {rules_page(rules, audit, {name, name, name}),
+          validation_page({name, {{name, validation}, {name, validation}}}),
+          cluster_page(table, name, {}, cluster_rows(table, rows)),
+          weights_page(schema, name, Evaluator::knn, learn_weights(table, rows))};
+}
+
+std::string markup_characters(std::string page) {
+  std::erase_if(page, [](char c) { return std::string_view("<>\"'").find(c) == std::string::npos; });
+  return page;
+}
+
+/// The number that follows `label` in a page's text.
+double figure_after(const std::string& page, const std::string& label) {
+  return std::stod(page.substr(page.find_first_of("0123456789", page.find(label))));
+}
+
+}  // namespace
+
+TEST_CASE("any names survive in the pages, as text") {
+  const std::vector<std::string> harmless = pages_with("name");
+  const auto piece = rc::gen::oneOf(
+      rc::gen::arbitrary<std::string>(),
+      rc::gen::element<std::string>("</script>", "<!--", "\"", "'", "&amp;", "{{title}}",
+                                    "{{> body}}", "<img src=x onerror=alert(1)>", "é雪", "\n"));
+  CHECK(rc::check([&] {
+    const std::string name = joined(*rc::gen::container<std::vector<std::string>>(3, piece), "|");
+    const std::string escaped = replaced(
+        printable(name),
+        {{'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}, {'\'', "&apos;"}});
+    const std::vector<std::string> pages = pages_with(name);
+    for (std::size_t i = 0; i < pages.size(); ++i) {
+      RC_ASSERT(markup_characters(pages[i]) == markup_characters(harmless[i]));
+      RC_ASSERT(pages[i].find(">" + escaped + "</td>") != std::string::npos);
+    }
+  }));
+}
+
+TEST_CASE("text columns align by display width, and hold no control codes") {
+  CHECK(text_table({{"雪", "1"}, {"é", "22"}, {"\x1b", ""}}, "lr") ==
+        "雪       1\né       22\n\\u001b\n");
+}
+
+TEST_CASE("the projection keeps the distances of rows that lie in a plane") {
+  const Table table = test::random_table(1, {.rows = 500, .nominal = 0, .missing = 0});
+  const Metric metric(table, table.all_rows(), {Norm::euclidean});
+  const Points points = metric.embed(table, table.all_rows());
+  const auto places = project(metric, points);
+  for (std::size_t i = 1; i < places.size(); i += 10) {
+    CHECK(std::hypot(places[i][0] - places[0][0], places[i][1] - places[0][1]) ==
+          Approx(metric.distance(points, 0, points, i)).margin(1e-3));
+  }
+}
+
+TEST_CASE("the report says whether its rows are the training rows") {
+  const Scratch scratch;
+  scratch.output("awk 'NR % 2' iris.csv > a.csv; awk 'NR == 1 || NR % 2 == 0' iris.csv > b.csv\n"
+                 "aq-induce a.csv -o rules");
+  const auto training = ContainsSubstring("figures are on training rows");
+  CHECK_THAT(scratch.output("aq report a.csv --rules rules"), training);
+  CHECK_THAT(scratch.output(R"(sed '/^R2:/s/of [0-9]*\]/of 70]/' rules | aq report a.csv)"), training);
+  CHECK_THAT(scratch.output("aq report b.csv --rules rules"), ContainsSubstring("are on new rows"));
+  CHECK_THAT(scratch.output("aq report b.csv --rules rules --rows training"), training);
+}
+
+TEST_CASE("the report's figures, worked by hand") {
+  const Scratch scratch;
+  scratch.write("rules",
+                "# aq-rules 1\ndecision class: p (9), q (9)\nattribute x: a, b\nattribute y: c, d\n"
+                "voting precision\nR1: IF x = a THEN class = p  [9 of 9]\n"
+                "R2: IF y = d THEN class = q  [1 of 2]\nOTHERWISE class = q\n");
+  scratch.write("t.csv",
+                "who,x,y,secret,class\nann,a,c,hidden,p\nbo,a,c,hidden,p\ncy,a,c,hidden,other\n"
+                "di,b,c,hidden,q\ned,b,c,hidden,q\nflo,a,c,hidden,?\n");
+  const std::string page = scratch.output("aq report t.csv --rules rules --id who");
+  CHECK(figure_after(page, "<dt>Accuracy") == 80);
+  CHECK(figure_after(page, "<dt>Rows matched") == 60);
+  CHECK_THAT(page, ContainsSubstring("</span>66.7% "));
+  CHECK_THAT(page, ContainsSubstring(R"(>cy</td><td class="name">a</td><td class="name">other<)"));
+  CHECK_THAT(page, !ContainsSubstring(">hidden<") && !ContainsSubstring(">flo<"));
+  // Shuffled, x is `a` for 3 in 5: accuracy falls from 0.8 to 0.4 x 0.6 + 0.4 x 0.4.
+  const std::string attributes = page.substr(page.find("Attributes that matter"));
+  CHECK(figure_after(attributes, R"(>x</td><td data-sort=)") == Approx(0.4).margin(0.03));
+  CHECK(figure_after(attributes, R"(>y</td><td data-sort=)") == 0);
+  CHECK_THAT(scratch.output("aq report t.csv --rules rules --examples 0"),
+             !ContainsSubstring(R"(<table class="examples">)"));
+
+  const test::Outcome undecided = scratch.run("cut -d, -f1-3 t.csv | aq report - --rules rules");
+  CHECK(undecided.status == 1);
+  CHECK_THAT(undecided.err, ContainsSubstring("no column 'class'"));
+}
+
+TEST_CASE("--html writes a page with pictures beside the usual output") {
+  const std::string command =
+      GENERATE("aq-validate iris.csv --method loo", "aq cluster iris.csv", "aq weights iris.csv");
+  const Scratch scratch;
+  CHECK(scratch.output(command + " --html page.html") == scratch.output(command));
+  CHECK(std::stoi(scratch.output("grep -c '<path d=.M[0-9]' page.html")) > 5);
+  CHECK(scratch.run("grep -E '[^a-z](nan|inf)[^a-z]|https?:' page.html").out.empty());
+}
+
+TEST_CASE("in a browser, 5,000 rules can be paged, sorted, filtered and opened") {
+  const Scratch scratch;
+  if (scratch.run("command -v chromium").status != 0) {
+    WARN("skipped: chromium is not on the PATH");
+    return;
+  }
+  std::string rules =
+      "# aq-rules 1\ndecision class: \"<img src=x>\" (1), b (1)\nattribute x: number\nvoting first\n";
+  std::string table = "x,class\n";
+  for (int i = 1; i <= 5000; ++i) {
+    rules += aq::format("R{0}: IF x > {1} THEN class = {2}  [1 of 1]\n", i, 5000 - i,
+                        i % 2 == 0 ? "\"<img src=x>\"" : "b");
+    table += aq::format("{},b\n", i);
+  }
+  scratch.write("rules", rules + "OTHERWISE class = b\n");
+  scratch.write("t.csv", table);
+  CHECK_THAT(scratch.output(aq::format(R"(set -e
+    aq report t.csv --rules rules -o page.html
+    (echo '<script>{{'; cat '{}'; echo '}}</script>') >> page.html
+    chromium --headless --disable-gpu --disable-quic --no-first-run --disable-sync {} \
+      --disable-background-networking --disable-component-update --user-data-dir=profile \
+      --host-resolver-rules='MAP * ~NOTFOUND' --dump-dom "file://$PWD/page.html" |
+      sed -n '/<body>/,$p' | head -c 2000)",
+                                       test::source_path("tests/report/drive_page.js"),
+                                       geteuid() == 0 ? "--no-sandbox" : "")),
+             ContainsSubstring("start: 25 from R1\nmore: 125 from R1\nwidest: 125 from R5000\n"
+                               "narrowest: 125 from R1\nfiltered: 11 from R1\n"
+                               "one class: 5 from R2\nno match: 0 from undefined\n"
+                               "example: 5000,5000,b,right\nbar: true\nfetched: 0\ninjected: 0\n"));
+}
+
+}  // namespace aq
