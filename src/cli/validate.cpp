@@ -113,13 +113,14 @@ class ValidateCommand : public Command {
     };
     const auto is_shuffled = [this] { return protocol_.method != Method::leave_one_out; };
     options.section("Protocol");
-      options.choice("--method", "METHOD", protocol_.method,
-                     Choices<Method>{{"auto", Method::automatic},
-                                     {"loo", Method::leave_one_out},
-                                     {"kfold", Method::kfold},
-                                     {"holdout", Method::holdout}},
-                     "auto is leave-one-out under 100 rows, k-fold under 1,000, then holdout")
-.only("without --folds-file", [=, this] { return !folds_file_ || may_be(Method::kfold); });
+    options
+        .choice("--method", "METHOD", protocol_.method,
+                Choices<Method>{{"auto", Method::automatic},
+                                {"loo", Method::leave_one_out},
+                                {"kfold", Method::kfold},
+                                {"holdout", Method::holdout}},
+                "auto is leave-one-out under 100 rows, k-fold under 1,000, then holdout")
+        .only("without --folds-file", [=, this] { return !folds_file_ || may_be(Method::kfold); });
     options.only({"without --folds-file", [this] { return !folds_file_; }}, [&] {
       options.value("--folds", "K", fold_count_, "Use k-fold cross-validation with K folds")
           .at_least(2)

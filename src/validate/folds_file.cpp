@@ -38,7 +38,9 @@ std::vector<Partition> parse_columns(std::string_view text, const std::string& s
   for (std::size_t number = 1; !text.empty(); ++number) {
     std::string_view line = text.substr(0, text.find('\n'));
     text.remove_prefix(std::min(line.size() + 1, text.size()));
-    if (line.empty() || (number == 1 && (line.front() == '"' || std::isalpha(line.front() & 0xff) != 0))) continue;
+    if (line.empty() ||
+        (number == 1 && (line.front() == '"' || std::isalpha(line.front() & 0xff) != 0)))
+      continue;
     const bool is_first = columns.front().empty();
     std::size_t found = 0;
     for (std::string_view word = take_word(line); !word.empty(); word = take_word(line), ++found) {

@@ -40,7 +40,8 @@ constexpr std::array<std::string_view, count> names = {
 class ResultFile {
  public:
   explicit ResultFile(const std::string& path)
-      : name_(path == "-" ? "standard input" : printable(path)), reader_(path, Schema{}, {.delimiter = ',', .skip = 0}) {
+      : name_(path == "-" ? "standard input" : printable(path)),
+        reader_(path, Schema{}, {.delimiter = ',', .skip = 0}) {
     const std::vector<std::string>& names = reader_.names();
     for (std::size_t i = 0; i < field::count; ++i) {
       columns_[i] = std::ranges::find(names, field::names[i]) - names.begin();

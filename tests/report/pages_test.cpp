@@ -28,9 +28,13 @@ std::vector<std::string> pages_with(const std::string& name) {
   const RowList rows = table.all_rows();
   const Validation validation = validate(table, draw_plan(table, {}), {.learner = Learner::knn});
 
-  const RuleSet rules{.schema = schema, .class_sizes = {2, 2}, .rules = {{1, {{.values = {0}}}, 0, {2, 2}}}};
-  const Audit audit{schema.decision.values, validation.scorecard, {},
-                    {{{2, 2}, {{name, {name}, name}}}}, {{0, 1, 0.5}}};
+  const RuleSet rules{
+      .schema = schema, .class_sizes = {2, 2}, .rules = {{1, {{.values = {0}}}, 0, {2, 2}}}};
+  const Audit audit{schema.decision.values,
+                    validation.scorecard,
+                    {},
+                    {{{2, 2}, {{name, {name}, name}}}},
+                    {{0, 1, 0.5}}};
   return {rules_page(rules, audit, {name, name, name}),
           validation_page({name, {{name, validation}, {name, validation}}}),
           cluster_page(table, name, {}, cluster_rows(table, rows)),
@@ -38,7 +42,8 @@ std::vector<std::string> pages_with(const std::string& name) {
 }
 
 std::string markup_characters(std::string page) {
-  std::erase_if(page, [](char c) { return std::string_view("<>\"'").find(c) == std::string::npos; });
+  std::erase_if(page,
+                [](char c) { return std::string_view("<>\"'").find(c) == std::string::npos; });
   return page;
 }
 
@@ -57,9 +62,9 @@ TEST_CASE("any names survive in the pages, as text") {
                                     "{{> body}}", "<img src=x onerror=alert(1)>", "é雪", "\n"));
   CHECK(rc::check([&] {
     const std::string name = joined(*rc::gen::container<std::vector<std::string>>(3, piece), "|");
-    const std::string escaped = replaced(
-        printable(name),
-        {{'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}, {'\'', "&apos;"}});
+    const std::string escaped =
+        replaced(printable(name),
+                 {{'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}, {'\'', "&apos;"}});
     const std::vector<std::string> pages = pages_with(name);
     for (std::size_t i = 0; i < pages.size(); ++i) {
       RC_ASSERT(markup_characters(pages[i]) == markup_characters(harmless[i]));
@@ -86,11 +91,13 @@ TEST_CASE("the projection keeps the distances of rows that lie in a plane") {
 
 TEST_CASE("the report says whether its rows are the training rows") {
   const Scratch scratch;
-  scratch.output("awk 'NR % 2' iris.csv > a.csv; awk 'NR == 1 || NR % 2 == 0' iris.csv > b.csv\n"
-                 "aq-induce a.csv -o rules");
+  scratch.output(
+      "awk 'NR % 2' iris.csv > a.csv; awk 'NR == 1 || NR % 2 == 0' iris.csv > b.csv\n"
+      "aq-induce a.csv -o rules");
   const auto training = ContainsSubstring("figures are on training rows");
   CHECK_THAT(scratch.output("aq report a.csv --rules rules"), training);
-  CHECK_THAT(scratch.output(R"(sed '/^R2:/s/of [0-9]*\]/of 70]/' rules | aq report a.csv)"), training);
+  CHECK_THAT(scratch.output(R"(sed '/^R2:/s/of [0-9]*\]/of 70]/' rules | aq report a.csv)"),
+             training);
   CHECK_THAT(scratch.output("aq report b.csv --rules rules"), ContainsSubstring("are on new rows"));
   CHECK_THAT(scratch.output("aq report b.csv --rules rules --rows training"), training);
 }
@@ -138,7 +145,8 @@ TEST_CASE("in a browser, 5,000 rules can be paged, sorted, filtered and opened")
     return;
   }
   std::string rules =
-      "# aq-rules 1\ndecision class: \"<img src=x>\" (1), b (1)\nattribute x: number\nvoting first\n";
+      "# aq-rules 1\ndecision class: \"<img src=x>\" (1), b (1)\nattribute x: number\nvoting "
+      "first\n";
   std::string table = "x,class\n";
   for (int i = 1; i <= 5000; ++i) {
     rules += aq::format("R{0}: IF x > {1} THEN class = {2}  [1 of 1]\n", i, 5000 - i,

@@ -11,10 +11,12 @@ namespace {
 using test::Scratch;
 
 /// The value of a Python expression in `j`, the JSON that `command` writes.
-std::string from_json(const Scratch& scratch, std::string_view command, std::string_view expression) {
-  return scratch.output(aq::format(
-      "{} --format json | python3 -c \"import json, sys; j = json.load(sys.stdin); print({}, end='')\"",
-      command, expression));
+std::string from_json(const Scratch& scratch, std::string_view command,
+                      std::string_view expression) {
+  return scratch.output(
+      aq::format("{} --format json | python3 -c \"import json, sys; j = json.load(sys.stdin); "
+                 "print({}, end='')\"",
+                 command, expression));
 }
 
 void check_refused(const Scratch& scratch, const std::string& command, int status,
@@ -27,7 +29,8 @@ void check_refused(const Scratch& scratch, const std::string& command, int statu
 }
 
 /// A run on `table` with 20 test rows in each of its folds.
-std::string results(std::string_view table, std::string_view label, const std::vector<int>& errors) {
+std::string results(std::string_view table, std::string_view label,
+                    const std::vector<int>& errors) {
   std::string csv =
       "table,label,split,repeat,fold,train_rows,test_rows,errors,rules,conditions,fit_seconds\n";
   for (std::size_t i = 0; i < errors.size(); ++i) {
@@ -60,12 +63,14 @@ TEST_CASE("a fold classifies exactly as aq-induce on its training file, piped in
       awk -F, 'NR > 1 {{ wrong += $2 ~ /^not / ? $2 == "not " $NF : $2 != $NF }}
                END {{ printf "%d,", wrong }}' by_rules.csv
       grep -c ': IF ' rules
-    done)", options)));
+    done)",
+                                               options)));
 }
 
 TEST_CASE("the text says which protocol was chosen, and gives every figure") {
   const Scratch scratch;
-  CHECK_THAT(scratch.output("aq-validate flu.csv"), ContainsSubstring("leave-one-out (the default"));
+  CHECK_THAT(scratch.output("aq-validate flu.csv"),
+             ContainsSubstring("leave-one-out (the default"));
   const std::string text = scratch.output("aq-validate iris.csv");
   for (const char* part : {"10-fold cross-validation, stratified", "95% interval",
                            "Majority baseline  0.6667", "Balanced accuracy", "Calibration error",
@@ -80,13 +85,15 @@ TEST_CASE("the formats agree") {
   const Scratch scratch;
   const std::string run = "aq-validate iris.csv vote.csv --repeats 2";
   const std::string printed = scratch.output(run + " --print error-rate");
-  CHECK(printed == scratch.output(run + R"( --format csv | awk -F, '{ n[$1] += $7; e[$1] += $8 } END {
+  CHECK(printed ==
+        scratch.output(run + R"( --format csv | awk -F, '{ n[$1] += $7; e[$1] += $8 } END {
     printf "%.6f\n%.6f\n", e["iris.csv"] / n["iris.csv"], e["vote.csv"] / n["vote.csv"] }')"));
   CHECK(printed == from_json(scratch, run, R"(''.join('%.6f\n' % t['error_rate'] for t in j))"));
-  CHECK(from_json(scratch, "aq-validate vote.csv --repeats 2",
-                  "len(j['folds']), sum(c['rows'] for c in j['confusion']), "
-                  "sum(b['rows'] for b in j['calibration']), [c['actual'] for c in j['classes']]") ==
-        "20 870 870 [336, 534]");
+  CHECK(
+      from_json(scratch, "aq-validate vote.csv --repeats 2",
+                "len(j['folds']), sum(c['rows'] for c in j['confusion']), "
+                "sum(b['rows'] for b in j['calibration']), [c['actual'] for c in j['classes']]") ==
+      "20 870 870 [336, 534]");
 }
 
 TEST_CASE("threads change no result") {
@@ -102,9 +109,9 @@ TEST_CASE("written folds read back to the same splits and results") {
   // Rows without a decision, one of them the last, still have their line.
   scratch.output("sed '5s/Iris.*//; $s/Iris.*//' iris.csv > gaps.csv");
   const std::string run = "aq-validate gaps.csv --format csv ";
-  const std::string drawn = scratch.output(run + protocol + " --write-folds folds | cut -d, -f1-10");
-  CHECK(drawn ==
-        scratch.output(run + "--folds-file folds | cut -d, -f1-10"));
+  const std::string drawn =
+      scratch.output(run + protocol + " --write-folds folds | cut -d, -f1-10");
+  CHECK(drawn == scratch.output(run + "--folds-file folds | cut -d, -f1-10"));
   CHECK(scratch.output("wc -l < folds") == "150\n");
 }
 
@@ -136,7 +143,8 @@ TEST_CASE("a class with one member is always missed, and breaks nothing") {
 
 TEST_CASE("many classes make a short text") {
   const Scratch scratch;
-  scratch.output(R"(seq 3000 | awk 'BEGIN { print "x,class" } { print $1 % 1007 ",c" $1 % 1000 }' > t.csv)");
+  scratch.output(
+      R"(seq 3000 | awk 'BEGIN { print "x,class" } { print $1 % 1007 ",c" $1 % 1000 }' > t.csv)");
   const std::string text = scratch.output("aq-validate t.csv --learner knn");
   CHECK(std::ranges::count(text, '\n') < 100);
   CHECK_THAT(text, ContainsSubstring("--format json has all 1000"));
@@ -149,7 +157,8 @@ TEST_CASE("options that would be ignored, and folds that do not fit, are refused
         "--edit-neighbours 3", "--edit wilson --beta 0.4", "--edit cluster --clusters 3",
         "--algorithm tds", "--learn-weights random", "--learner knn --evaluator q",
         "--method loo --folds 5", "--method loo --repeats 2", "--folds 5 --holdout 0.5",
-        "--folds-file f --folds 5", "--print error-rate --format csv", "vote.csv --write-folds f"}) {
+        "--folds-file f --folds 5", "--print error-rate --format csv",
+        "vote.csv --write-folds f"}) {
     check_refused(scratch, aq::format("aq-validate iris.csv {}", options), 2, "applies only");
   }
   check_refused(scratch, "aq-validate flu.csv --folds 8", 2, "7 rows");
@@ -197,8 +206,9 @@ TEST_CASE("across tables aq compare ranks the differences, and adjusts for the p
     csv += results(name, "a", {table, 4}) + results(name, "b", {0, 3}) + results(name, "c", {0, 3});
   }
   scratch.write("all.csv", csv);
-  const std::string tests = "[(t['first'], t['second'], t['losses'], t['p'], t['holm_p']) "
-                            "for t in j['signed_rank_tests']]";
+  const std::string tests =
+      "[(t['first'], t['second'], t['losses'], t['p'], t['holm_p']) "
+      "for t in j['signed_rank_tests']]";
   CHECK(from_json(scratch, "aq compare all.csv", tests) ==
         "[('a', 'b', 8, 0.0078125, 0.0234375), ('a', 'c', 8, 0.0078125, 0.0234375), "
         "('b', 'c', 0, 1.0, 1.0)]");
@@ -211,9 +221,9 @@ TEST_CASE("across tables aq compare ranks the differences, and adjusts for the p
 TEST_CASE("aq compare refuses runs that cannot be paired") {
   const Scratch scratch;
   scratch.output("aq-validate iris.csv --format csv -o a.csv");
-  for (const char* other : {"iris.csv --seed 2", "iris.csv --folds 5", "iris.csv --repeats 2",
-                            "iris.csv --only-fold 1", "iris.csv --learner knn --target Iris-setosa",
-                            "vote.csv", "iris.csv vote.csv"}) {
+  for (const char* other :
+       {"iris.csv --seed 2", "iris.csv --folds 5", "iris.csv --repeats 2", "iris.csv --only-fold 1",
+        "iris.csv --learner knn --target Iris-setosa", "vote.csv", "iris.csv vote.csv"}) {
     check_refused(scratch, aq::format("aq-validate {} --format csv | aq compare a.csv -", other), 1,
                   "splits");
   }
