@@ -1,8 +1,11 @@
 #include "distance/kd_tree.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
+
+#include "aq/core/parallel.hpp"
 
 namespace aq {
 namespace {
@@ -47,15 +50,11 @@ float even_cut(const Points& points, Members members, std::uint32_t axis) {
   return more_below ? median : std::nextafter(median, infinite);
 }
 
-void grow(KdTree& tree, const Metric& metric, const Points& points, Members members) {
-  const std::size_t node = tree.nodes.size();
-  tree.nodes.emplace_back();
+/// Reorders the members leaf by leaf, and returns their subtree, whose `right` counts from the node
+/// itself and whose leaves have no slots yet.
+std::vector<KdTree::Node> grow(const Metric& metric, const Points& points, Members members) {
   if (members.size() <= KdTree::leaf_size) {
-    tree.nodes[node].first = tree.point_in.size();
-    tree.nodes[node].count = members.size();
-    tree.point_in.insert(tree.point_in.end(), members.begin(), members.end());
-    while (tree.point_in.size() % Sketch::pair_size != 0) tree.point_in.push_back(members.back());
-    return;
+    return {{.count = static_cast<std::uint32_t>(members.size())}};
   }
   const std::uint32_t axis = widest_axis(metric, points, members);
   const float cut = even_cut(points, members, axis);
@@ -64,10 +63,15 @@ void grow(KdTree& tree, const Metric& metric, const Points& points, Members memb
   // A lopsided cut would make the tree deep. Any split is right, since searches use the boxes.
   if (std::min(left, members.size() - left) < members.size() / 16) left = members.size() / 2;
 
-  grow(tree, metric, points, members.first(left));
-  tree.nodes[node] = {
-      .right = static_cast<std::uint32_t>(tree.nodes.size()), .axis = axis, .cut = cut};
-  grow(tree, metric, points, members.subspan(left));
+  const std::array sides{members.first(left), members.subspan(left)};
+  std::array<std::vector<KdTree::Node>, 2> branches;
+  parallel_for(
+      2, [&](std::size_t side) { branches[side] = grow(metric, points, sides[side]); },
+      members.size() > 4000);
+  std::vector<KdTree::Node> nodes{
+      {.right = static_cast<std::uint32_t>(1 + branches[0].size()), .axis = axis, .cut = cut}};
+  for (const auto& branch : branches) nodes.insert(nodes.end(), branch.begin(), branch.end());
+  return nodes;
 }
 
 Extent leaf_extent(const Points& slots, const KdTree::Node& leaf, std::size_t axis) {
@@ -83,20 +87,31 @@ Extent leaf_extent(const Points& slots, const KdTree::Node& leaf, std::size_t ax
 }  // namespace
 
 KdTree::KdTree(const Metric& metric, const Points& points, std::vector<std::uint32_t> chosen)
-    : terms(metric.terms().size()) {
-  grow(*this, metric, points, chosen);
+    : terms(metric.terms().size()), nodes(grow(metric, points, chosen)) {
+  auto next = chosen.begin();
+  for (std::uint32_t index = 0; index < nodes.size(); ++index) {
+    Node& node = nodes[index];
+    if (!node.is_leaf()) node.right += index;
+    node.first = point_in.size();
+    point_in.insert(point_in.end(), next, next + node.count);
+    next += node.count;
+    while (point_in.size() % Sketch::pair_size != 0) point_in.push_back(point_in.back());
+  }
   slots = points.select(point_in);
+  if (nodes.size() == 1) return;
+
   boxes.resize(nodes.size() * terms);
-  for (std::size_t node = nodes.size(); node-- > 1;) {
-    for (std::size_t t = 0; t < terms; ++t) {
-      Extent& extent = boxes[node * terms + t];
-      if (nodes[node].is_leaf()) {
-        extent = leaf_extent(slots, nodes[node], metric.terms()[t].axis);
-      } else {
-        const Extent left = box(node + 1)[t];
-        const Extent right = box(nodes[node].right)[t];
-        extent = {std::min(left.low, right.low), std::max(left.high, right.high)};
-      }
+  const auto bound_leaf = [&](std::size_t node) {
+    for (std::size_t t = 0; t < terms && nodes[node].is_leaf(); ++t) {
+      boxes[node * terms + t] = leaf_extent(slots, nodes[node], metric.terms()[t].axis);
+    }
+  };
+  parallel_for(nodes.size(), bound_leaf, slots.size() * terms > 100'000);
+  for (std::size_t node = nodes.size(); node-- > 0;) {
+    for (std::size_t t = 0; t < terms && !nodes[node].is_leaf(); ++t) {
+      const Extent left = box(node + 1)[t];
+      const Extent right = box(nodes[node].right)[t];
+      boxes[node * terms + t] = {std::min(left.low, right.low), std::max(left.high, right.high)};
     }
   }
 }

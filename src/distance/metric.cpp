@@ -7,7 +7,6 @@
 
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
-#include "aq/core/parallel.hpp"
 #include "aq/table/level_counts.hpp"
 #include "distance/kernel.hpp"
 
@@ -53,15 +52,6 @@ std::size_t cached_blocks(const Points& points) {
   constexpr std::size_t floats = 4096;
   const std::size_t tiles = floats / (4 * Points::block_size * (points.dimensions() + 1));
   return 4 * std::max<std::size_t>(1, tiles);
-}
-
-/// Calls `fill(first, end)` for runs of whole blocks, so that no two threads share one.
-void for_point_runs(const Points& points,
-                    const std::function<void(std::size_t, std::size_t)>& fill) {
-  const std::size_t run = 8 * cached_blocks(points) * Points::block_size;
-  parallel_for((points.size() + run - 1) / run,
-               [&](std::size_t i) { fill(i * run, std::min(points.size(), (i + 1) * run)); },
-               points.size() * points.dimensions() > 200'000);
 }
 
 }  // namespace
@@ -152,7 +142,7 @@ void Metric::make_terms() {
 
 Points Metric::embed(const Table& table, RowSpan rows) const {
   Points points(rows.size(), dimensions());
-  for_point_runs(points, [&](std::size_t first, std::size_t end) {
+  points.for_runs([&](std::size_t first, std::size_t end) {
     for (std::size_t a = 0; a < dimensions(); ++a) {
       const Column& column = table.column(a);
       const Axis& axis = (*axes_)[a];
@@ -168,7 +158,7 @@ Points Metric::embed(const Table& table, RowSpan rows) const {
 
 Points Metric::embed(const Cases& cases) const {
   Points points(cases.size(), dimensions());
-  for_point_runs(points, [&](std::size_t first, std::size_t end) {
+  points.for_runs([&](std::size_t first, std::size_t end) {
     for (std::size_t a = 0; a < dimensions(); ++a) {
       const Axis& axis = (*axes_)[a];
       for (std::size_t i = first; i < end; ++i) points.set(i, a, axis.place(cases.at(a, i)));

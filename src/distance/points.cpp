@@ -1,5 +1,9 @@
 #include "aq/distance/points.hpp"
 
+#include <algorithm>
+
+#include "aq/core/parallel.hpp"
+
 namespace aq {
 
 Points::Points(std::size_t count, std::size_t dimensions)
@@ -17,8 +21,17 @@ void Points::assign(std::size_t point, const Points& source, std::size_t source_
 
 Points Points::select(std::span<const std::uint32_t> chosen) const {
   Points selection(chosen.size(), dimensions_);
-  for (std::size_t i = 0; i < chosen.size(); ++i) selection.assign(i, *this, chosen[i]);
+  selection.for_runs([&](std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) selection.assign(i, *this, chosen[i]);
+  });
   return selection;
+}
+
+void Points::for_runs(const std::function<void(std::size_t, std::size_t)>& work) const {
+  const std::size_t run = block_size * std::max<std::size_t>(32, 4096 / (dimensions_ + 1));
+  parallel_for((size_ + run - 1) / run,
+               [&](std::size_t i) { work(i * run, std::min(size_, (i + 1) * run)); },
+               coordinates_.size() > 100'000);
 }
 
 }  // namespace aq

@@ -132,9 +132,9 @@ NeighbourSearch::NeighbourSearch(Metric metric, const Points& points)
 void NeighbourSearch::search(const Points& queries, std::size_t k, const Visit& visit,
                              const Monitor& monitor) const {
   std::vector<std::uint32_t> homes(queries.size());
-  for (std::size_t query = 0; query < homes.size(); ++query) {
-    homes[query] = tree_.home(queries, query);
-  }
+  queries.for_runs([&](std::size_t first, std::size_t end) {
+    for (std::size_t query = first; query < end; ++query) homes[query] = tree_.home(queries, query);
+  });
   RowList order = first_rows(queries.size());
   std::ranges::stable_sort(order, {}, [&](Row query) { return homes[query]; });
 

@@ -78,8 +78,12 @@ unsigned screen_pairs(const std::uint64_t*, std::size_t, const std::uint64_t*, s
 #endif
 
 bool is_complete(const Points& points, std::size_t axis) {
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    if (points.has_gaps(i / Points::block_size) && std::isnan(points.at(i, axis))) return false;
+  const auto is_missing = [](float x) { return std::isnan(x); };
+  for (std::size_t block = 0; block < points.block_count(); ++block) {
+    const float* first = points.origin(block * Points::block_size) + axis * Points::block_size;
+    if (points.has_gaps(block) && std::any_of(first, first + Points::block_size, is_missing)) {
+      return false;
+    }
   }
   return true;
 }
@@ -101,14 +105,15 @@ std::pair<std::size_t, std::vector<std::uint8_t>> deal_corners(const Points& poi
                                                                std::size_t values) {
   constexpr std::size_t most_bytes = 4;
   std::vector<std::size_t> counts(values);
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    const float value = points.at(i, axis);
+  constexpr std::size_t sample_size = 1000;
+  for (std::size_t i = 0; i < sample_size; ++i) {
+    const float value = points.at(i * points.size() / sample_size, axis);
     if (value >= 0) ++counts[static_cast<std::size_t>(value)];
   }
   RowList commonest = first_rows(values);
   std::ranges::sort(commonest, std::greater{}, [&](Row value) { return counts[value]; });
   std::size_t own = 0;
-  for (std::size_t covered = 0; own < values && 20 * covered < 19 * points.size(); ++own) {
+  for (std::size_t covered = 0; own < values && 20 * covered < 19 * sample_size; ++own) {
     covered += counts[commonest[own]];
   }
   const std::size_t bytes = std::clamp<std::size_t>((own + 1) / 2, 1, most_bytes);
@@ -123,13 +128,17 @@ Sketch::Sketch(const Metric& metric, const Points& points) : norm_(metric.norm()
   if (!can_screen()) return;
   plan(metric, points);
   if (words_ == 0) return;
-  const Probes all = probes(points);
-  worst_error_ = std::ranges::max(all.errors);
-  packed_.resize(all.words.size());
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    std::uint64_t* first = &packed_[i / pair_size * pair_size * words_ + i % pair_size];
-    for (std::size_t w = 0; w < words_; ++w) first[w * pair_size] = all.words[i * words_ + w];
-  }
+  std::vector<float> errors(points.size());
+  packed_.resize(points.size() * words_);
+  points.for_runs([&](std::size_t first, std::size_t end) {
+    std::vector<std::uint64_t> words(words_);
+    for (std::size_t i = first; i < end; ++i) {
+      errors[i] = draw(points.origin(i), words.data());
+      std::uint64_t* place = &packed_[i / pair_size * pair_size * words_ + i % pair_size];
+      for (std::size_t w = 0; w < words_; ++w) place[w * pair_size] = words[w];
+    }
+  });
+  worst_error_ = std::ranges::max(errors);
 }
 
 /// An attribute with missing cells is left out: the others' sum over the whole weight is still a
@@ -169,38 +178,43 @@ void Sketch::plan(const Metric& metric, const Points& points) {
   steps_ = per_unit * (norm_ == Norm::manhattan ? whole : std::sqrt(whole)) * (1 + rounding);
 }
 
-Sketch::Probes Sketch::probes(const Points& queries) const {
-  if (words_ == 0) return {};
-  constexpr float infinite = std::numeric_limits<float>::infinity();
+float Sketch::draw(const float* point, std::uint64_t* words) const {
+  const bool squared = norm_ == Norm::euclidean;
   const int middle = middle_byte(norm_);
   const auto top = static_cast<float>(2 * middle - 1);
+  auto* byte = reinterpret_cast<std::uint8_t*>(words);
+  bool lacking = false;
+  float error = 0;
+  for (const Ruler& ruler : rulers_) {
+    const float x = point[ruler.axis * Points::block_size] * ruler.gain + ruler.offset;
+    const float clamped = std::min(top, std::max(0.0F, x));
+    const auto rounded = static_cast<std::uint8_t>(std::lrint(clamped));
+    // The thousandth covers this arithmetic's own rounding.
+    const float off = std::abs(clamped - static_cast<float>(rounded)) + 1e-3F;
+    error += squared ? off * off : off;
+    lacking |= std::isnan(x);
+    *byte++ = rounded;
+  }
+  for (const Cross& cross : crosses_) {
+    const float value = point[cross.axis * Points::block_size];
+    std::fill_n(byte, cross.bytes, middle);
+    if (value >= 0) {
+      const std::uint8_t corner = cross.corners[static_cast<std::size_t>(value)];
+      byte[corner / 2] = middle + (corner % 2 * 2 - 1) * cross.arm;
+    }
+    lacking |= std::isnan(value);
+    byte += cross.bytes;
+  }
+  if (lacking) return std::numeric_limits<float>::infinity();
+  return squared ? std::sqrt(error) : error;
+}
+
+Sketch::Probes Sketch::probes(const Points& queries) const {
+  if (words_ == 0) return {};
   Probes probes{std::vector<std::uint64_t>(queries.size() * words_),
                 std::vector<float>(queries.size())};
   for (std::size_t i = 0; i < queries.size(); ++i) {
-    auto* byte = reinterpret_cast<std::uint8_t*>(&probes.words[i * words_]);
-    const float* point = queries.origin(i);
-    float error = 0;
-    for (const Ruler& ruler : rulers_) {
-      const float x = point[ruler.axis * Points::block_size] * ruler.gain + ruler.offset;
-      const float clamped = std::min(top, std::max(0.0F, x));
-      const auto rounded = static_cast<std::uint8_t>(std::lrint(clamped));
-      // The thousandth covers this arithmetic's own rounding.
-      const float off = std::abs(clamped - static_cast<float>(rounded)) + 1e-3F;
-      error += norm_ == Norm::manhattan ? off : off * off;
-      if (std::isnan(x)) error = infinite;
-      *byte++ = rounded;
-    }
-    for (const Cross& cross : crosses_) {
-      const float value = point[cross.axis * Points::block_size];
-      for (std::size_t b = 0; b < cross.bytes; ++b) byte[b] = middle;
-      if (value >= 0) {
-        const std::uint8_t corner = cross.corners[static_cast<std::size_t>(value)];
-        byte[corner / 2] = middle + (corner % 2 * 2 - 1) * cross.arm;
-      }
-      if (std::isnan(value)) error = infinite;
-      byte += cross.bytes;
-    }
-    probes.errors[i] = norm_ == Norm::manhattan ? error : std::sqrt(error);
+    probes.errors[i] = draw(queries.origin(i), &probes.words[i * words_]);
   }
   return probes;
 }

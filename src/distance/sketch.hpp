@@ -52,6 +52,8 @@ class Sketch {
   };
 
   void plan(const Metric& metric, const Points& points);
+  /// Writes a point's bytes, and returns their error.
+  float draw(const float* point, std::uint64_t* words) const;
 
   Norm norm_ = Norm::manhattan;
   std::vector<Ruler> rulers_;

@@ -13,19 +13,25 @@ Twins::Twins(const Metric& metric, const Points& points)
   const auto bits = [&](std::size_t point, const Metric::Term& term) {
     return std::bit_cast<std::uint32_t>(points.at(point, term.axis));
   };
+  std::vector<std::uint64_t> hashes(points.size());
+  points.for_runs([&](std::size_t first, std::size_t end) {
+    for (const Metric::Term& term : metric.terms()) {
+      for (std::size_t i = first; i < end; ++i) {
+        hashes[i] = (std::rotl(hashes[i], 23) + bits(i, term)) * 0x9e3779b97f4a7c15U;
+      }
+    }
+  });
   const auto equal = [&](std::size_t a, std::size_t b) {
-    return std::ranges::all_of(
-        metric.terms(), [&](const Metric::Term& term) { return bits(a, term) == bits(b, term); });
+    return hashes[a] == hashes[b] &&
+           std::ranges::all_of(metric.terms(), [&](const Metric::Term& term) {
+             return bits(a, term) == bits(b, term);
+           });
   };
 
   constexpr std::uint32_t vacant = ~std::uint32_t{0};
   std::vector<std::uint32_t> firsts(std::bit_ceil(2 * points.size() + 2), vacant);
   for (std::uint32_t point = 0; point < points.size(); ++point) {
-    std::uint64_t hash = 0;
-    for (const Metric::Term& term : metric.terms()) {
-      hash = (std::rotl(hash, 23) + bits(point, term)) * 0x9e3779b97f4a7c15U;
-    }
-    std::size_t slot = hash >> (64 - std::countr_zero(firsts.size()));
+    std::size_t slot = hashes[point] >> (64 - std::countr_zero(firsts.size()));
     while (firsts[slot] != vacant && !equal(firsts[slot], point)) {
       slot = (slot + 1) & (firsts.size() - 1);
     }

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -31,6 +32,10 @@ class Points {
 
   /// The chosen points, in the order given.
   Points select(std::span<const std::uint32_t> chosen) const;
+
+  /// Calls `work(first, end)` for runs of points that fit the cache, on several threads if there
+  /// are many. No two runs share a block, so `work` may set its own points.
+  void for_runs(const std::function<void(std::size_t first, std::size_t end)>& work) const;
 
   /// A point's first coordinate; the others follow `block_size` apart.
   const float* origin(std::size_t point) const { return coordinates_.data() + offset(point); }
