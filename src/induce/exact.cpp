@@ -19,13 +19,13 @@ std::size_t default_maxstar(const TrainingSet& cases) { return cases.size() <= 5
 std::vector<Clause> aq_cover(const CoverTask& task) {
   const TrainingSet& cases = task.cases;
   const RowSet goal = task.approximations.goal(task.concept_index);
-  const RowSet outside = cases.all() - goal;
+  const SparseRows positives(goal);
   if (task.trace != nullptr) task.trace->concept_goal(task.concept_index, goal);
 
   Star star(cases, {task.options.maxstar.value_or(default_maxstar(cases))},
             Random(task.options.seed, task.concept_index));
   Refiner refiner(cases);
-  StarCases left = {SparseRows(goal), {}, SparseRows(outside)};
+  StarCases left = {positives, {}, SparseRows(cases.all() - goal)};
   RowSet covered(cases.size());
   std::vector<Clause> cover;
   while (!left.uncovered.empty()) {
@@ -37,8 +37,8 @@ std::vector<Clause> aq_cover(const CoverTask& task) {
     const Complex& best =
         *star.search(task.approximations.seed(task.concept_index, seed), left, preference,
                      task.trace != nullptr ? task.trace->seed(seed) : Star::Observer{});
-    Clause& clause =
-        cover.emplace_back(refiner.refine(merge_selectors(cases, best), goal, outside, preference));
+    Clause& clause = cover.emplace_back(
+        refiner.refine(merge_selectors(cases, best), positives, left.negatives, preference));
     clause.conclude(cases, task.concept_index);
     if (task.trace != nullptr) task.trace->choice(best, clause);
 

@@ -12,6 +12,8 @@
 #include "aq/rules/coverage.hpp"
 #include "aq/rules/voting.hpp"
 #include "aq/table/classes.hpp"
+#include "induce/compact.hpp"
+#include "induce/ensemble.hpp"
 #include "induce/exact.hpp"
 #include "induce/statement.hpp"
 
@@ -95,16 +97,43 @@ std::vector<Clause> exact_clauses(const TrainingSet& cases, const InduceOptions&
   return clauses;
 }
 
+/// Weights have two decimals in the file, and so in the model.
+RuleSet compact_rules(const TrainingSet& cases, std::vector<double> costs,
+                      const InduceOptions& options, const Monitor& monitor) {
+  const auto rounded = [](double weight) { return std::round(100 * weight) / 100; };
+  costs.resize(cases.concepts().size(), 1);
+  CompactModel model = compact_model(cases, costs, options, monitor);
+  for (Clause& clause : model.clauses) clause.weight = rounded(*clause.weight);
+  RuleSet rules = Statement(cases, options.negation).rule_set(model.clauses);
+  const double lowest = std::ranges::min(model.bases);
+  for (const double base : model.bases) rules.bases.push_back(rounded(base - lowest));
+  return rules;
+}
+
+/// The class that wins when no rule votes.
+Code default_class(const TrainingSet& cases, const RuleSet& rules, const InduceOptions& options) {
+  const auto standing = [&](Code index) {
+    if (!rules.bases.empty()) return rules.bases[index] + std::log(class_cost(rules, index));
+    if (options.target && options.mode == Mode::exact)
+      return static_cast<double>(cases.concepts()[index].decision);
+    return class_cost(rules, index) * static_cast<double>(rules.class_sizes[index]);
+  };
+  return std::ranges::max(first_rows(cases.concepts().size()), {}, standing);
+}
+
 RuleSet learn(const Table& table, RowSpan rows, const InduceOptions& options,
               const Monitor& monitor) {
   const TrainingSet cases(table, rows, bins_for(table, rows));
+  const std::vector<double> costs = concept_costs(cases, options);
   RuleSet rules =
-      Statement(cases, options.negation).rule_set(exact_clauses(cases, options, monitor));
-  rules.costs = concept_costs(cases, options);
+      options.mode == Mode::compact
+          ? compact_rules(cases, costs, options, monitor)
+          : Statement(cases, options.negation)
+                .rule_set((options.mode == Mode::exact ? exact_clauses : ensemble_clauses)(
+                    cases, options, monitor));
+  rules.costs = costs;
   rules.voting = default_voting(options);
-  if (options.target) {
-    rules.otherwise = cases.concepts().front().decision == 0 ? cases.concepts().size() - 1 : 0;
-  }
+  rules.otherwise = default_class(cases, rules, options);
   if (options.voting) override_voting(rules, *options.voting);
   // An attribute-concept value joins only its concept's blocks, but matches every condition.
   const auto is_wild = [&cases](Row attribute) {
@@ -118,6 +147,8 @@ RuleSet learn(const Table& table, RowSpan rows, const InduceOptions& options,
 }  // namespace
 
 Voting default_voting(const InduceOptions& options) {
+  if (options.mode != Mode::exact)
+    return {options.mode == Mode::compact ? Scheme::odds : Scheme::precision};
   // Partial matching would hand every case to a target, the only class with rules.
   return {options.target ? Scheme::precision : Scheme::lers};
 }

@@ -29,9 +29,10 @@ void PartialStar::build(std::span<const Code> seed, Row negative) {
 }
 
 void PartialStar::build_with_alternatives(std::span<const Code> seed, Row negative,
-                                          std::size_t thresholds) {
+                                          std::size_t thresholds, Word attributes) {
   clear();
   for (std::uint32_t attribute = 0; attribute < seed.size(); ++attribute) {
+    if ((attributes & bit_of(attribute)) == 0) continue;
     const AttributeBlocks& blocks = cases_.attribute(attribute);
     const Code own = seed[attribute];
     const Code other = blocks.code(negative);

@@ -18,8 +18,10 @@ class PartialStar {
   void build(std::span<const Code> seed, Row negative);
 
   /// For a star that is being trimmed, where the most general selector is seldom the best: also
-  /// `= the seed's value`, and up to `thresholds` bin edges spread between the two numbers.
-  void build_with_alternatives(std::span<const Code> seed, Row negative, std::size_t thresholds);
+  /// `= the seed's value`, and up to `thresholds` bin edges spread between the two numbers. Only
+  /// for the attributes whose bit, counted modulo 64, is set.
+  void build_with_alternatives(std::span<const Code> seed, Row negative, std::size_t thresholds,
+                               Word attributes);
 
   std::size_t size() const { return size_; }
   const Selector& selector(std::size_t index) const { return selectors_[index]; }

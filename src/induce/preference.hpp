@@ -14,6 +14,7 @@ struct Preference {
   enum class Criterion : std::uint8_t {
     coverage,   ///< The most positives without any negative.
     precision,  ///< The m-estimate.
+    margin,     ///< Positives less negatives.
     gain,       ///< The fall in exponential loss, inside the rule and outside it.
   };
   static constexpr float unacceptable = -std::numeric_limits<float>::infinity();
@@ -38,6 +39,7 @@ struct Preference {
   float quality(float p, float n, std::size_t conditions) const {
     if (is_exact()) return n == 0 ? p : unacceptable;
     const float cost = price * static_cast<float>(conditions);
+    if (criterion == Criterion::margin) return p - n - cost;
     if (criterion == Criterion::precision) {
       return (p + smoothing * prior()) / (p + n + smoothing) - cost;
     }

@@ -23,10 +23,9 @@ Code middle_code(const Column& column, Code lower, Code upper) {
 
 }  // namespace
 
-Clause Refiner::refine(std::vector<Term> terms, const RowSet& positives, const RowSet& negatives,
-                       const Preference& preference, std::span<const float> weights) {
+Clause Refiner::refine(std::vector<Term> terms, const SparseRows& positives,
+                       const SparseRows& negatives, const Preference& preference) {
   preference_ = preference;
-  weights_ = weights;
   conditions_ = terms.size();
   if (after_.size() < terms.size()) after_.resize(terms.size());
   for (std::size_t i = terms.size(); i-- > 0;) {
@@ -37,8 +36,8 @@ Clause Refiner::refine(std::vector<Term> terms, const RowSet& positives, const R
   std::size_t kept = 0;
   for (std::size_t i = 0; i < terms.size(); ++i) {
     RowSet& context = after_[i] &= before_;
-    positives_.assign_common(context, positives);
-    negatives_.assign_common(context, negatives);
+    positives_.assign_common(positives, context.words().data(), 0);
+    negatives_.assign_common(negatives, context.words().data(), 0);
     if (refit(terms[i], context)) {
       narrow(cases_, before_, terms[i]);
       std::swap(terms[kept++], terms[i]);
@@ -64,21 +63,9 @@ bool Refiner::refit(Term& term, const RowSet& context) {
   if (preference_.is_exact()) return true;
   matched_ = context;
   narrow(cases_, matched_, term);
-  const auto quality = [this](const RowSet& rows, std::size_t conditions) {
-    return preference_.quality(weight_of(positives_, rows), weight_of(negatives_, rows),
-                               conditions);
-  };
-  return quality(matched_, conditions_) > quality(context, conditions_ - 1);
-}
-
-float Refiner::weight_of(const SparseRows& cases, const RowSet& within) const {
-  if (weights_.empty()) return static_cast<float>(cases.count_common(within));
-  double sum = 0;
-  for (const auto [bits, index] : cases.chunks()) {
-    for_each_bit(bits & within.words()[index], index,
-                 [&](Row position) { sum += weights_[position]; });
-  }
-  return static_cast<float>(sum);
+  return preference_.quality(positives_.count_common(matched_), negatives_.count_common(matched_),
+                             conditions_) >
+         preference_.quality(positives_.count(), negatives_.count(), conditions_ - 1);
 }
 
 Refiner::Tally Refiner::tally(const AttributeBlocks& blocks) {
@@ -91,7 +78,7 @@ Refiner::Tally Refiner::tally(const AttributeBlocks& blocks) {
     for (const std::size_t side : {0, 1}) {
       (side == 0 ? positives_ : negatives_).for_each([&](Row position) {
         const Code code = cells[cases_.table_row(position)];
-        counts_[2 * code + side] += weights_.empty() ? 1 : weights_[position];
+        ++counts_[2 * code + side];
         seen_[code / word_bits] |= bit_of(code);
       });
     }
@@ -100,8 +87,8 @@ Refiner::Tally Refiner::tally(const AttributeBlocks& blocks) {
   Tally all;
   for (std::size_t index = 0; index < words_for(codes); ++index) {
     for_each_bit(std::exchange(seen_[index], 0), index, [&](Code code) {
-      const Tally one = {code, std::exchange(counts_[2 * code], 0),
-                         std::exchange(counts_[2 * code + 1], 0)};
+      const Tally one = {code, static_cast<float>(std::exchange(counts_[2 * code], 0)),
+                         static_cast<float>(std::exchange(counts_[2 * code + 1], 0))};
       all += one;
       if (blocks.is_known(code)) tallies_.push_back(one);
     });

@@ -17,10 +17,9 @@ class Refiner {
   explicit Refiner(const TrainingSet& cases) : cases_(cases) {}
 
   /// Drops the needless terms, gives each other its best range or values, and centres thresholds in
-  /// the gap between the nearest cases. An exact rule only ever grows. `weights` has each case's,
-  /// or is empty.
-  Clause refine(std::vector<Term> terms, const RowSet& positives, const RowSet& negatives,
-                const Preference& preference, std::span<const float> weights = {});
+  /// the gap between the nearest cases. An exact rule only ever grows.
+  Clause refine(std::vector<Term> terms, const SparseRows& positives, const SparseRows& negatives,
+                const Preference& preference);
 
  private:
   /// The positives and negatives that have one code.
@@ -37,7 +36,6 @@ class Refiner {
   };
 
   bool refit(Term& term, const RowSet& context);
-  float weight_of(const SparseRows& cases, const RowSet& within) const;
   /// Returns the sum over all codes, the missing ones too.
   Tally tally(const AttributeBlocks& blocks);
   float refit_range(Term& term, const AttributeBlocks& blocks) const;
@@ -45,7 +43,6 @@ class Refiner {
 
   const TrainingSet& cases_;
   Preference preference_;
-  std::span<const float> weights_;
   std::size_t conditions_ = 0;
 
   /// The cases that satisfy all the terms after each, and all those before the one in hand.
@@ -56,7 +53,7 @@ class Refiner {
   SparseRows positives_;
   SparseRows negatives_;
 
-  std::vector<float> counts_;
+  std::vector<std::uint32_t> counts_;
   std::vector<Word> seen_;
   /// Known codes only, ascending.
   std::vector<Tally> tallies_;

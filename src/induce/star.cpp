@@ -111,7 +111,10 @@ bool Star::is_absorbed(const Complex& product, std::uint32_t index, std::uint32_
 }
 
 void Star::multiply_and_trim(Row negative) {
-  partial_.build_with_alternatives(seed_, negative, options_.thresholds);
+  const Word attributes = options_.halves_attributes ? random_.next() : ~Word{0};
+  partial_.build_with_alternatives(seed_, negative, options_.thresholds, attributes);
+  if (partial_.size() == 0)
+    partial_.build_with_alternatives(seed_, negative, options_.thresholds, ~attributes);
   // No selector excludes a negative that is like the seed: draw another, a few times.
   const bool is_stuck = partial_.size() == 0 && ++misses_ > most_misses;
   products_.clear();

@@ -20,6 +20,8 @@ struct StarOptions {
   std::size_t maxstar = 5;
   /// Thresholds tried between two numbers once a star is being trimmed.
   std::size_t thresholds = 2;
+  /// Each step of a trimmed star looks at a random half of the attributes.
+  bool halves_attributes = false;
 };
 
 /// The cases that a star is judged on.
@@ -57,6 +59,7 @@ class Star {
   const Complex* best() const {
     return best_quality_ > Preference::unacceptable ? &best_ : nullptr;
   }
+  float best_quality() const { return best_quality_; }
 
  private:
   /// A member times a selector of the partial star, or the member as it is.

@@ -123,7 +123,6 @@ RuleSet Statement::rule_set(const std::vector<Clause>& clauses) {
     rules.schema.decision.values.push_back(source.decision.values[run.decision]);
     rules.class_sizes.push_back(run.size());
   }
-  rules.otherwise = std::ranges::max_element(rules.class_sizes) - rules.class_sizes.begin();
 
   std::vector<std::uint32_t> places(cases_.attribute_count());
   for (const Clause& clause : clauses) {

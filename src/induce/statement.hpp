@@ -18,7 +18,7 @@ class Statement {
   Condition condition(const Term& term);
   const Attribute& attribute(std::size_t column);
 
-  /// Classes are the concepts. The default class is the largest.
+  /// The schema, class sizes and rules. Classes are the concepts.
   RuleSet rule_set(const std::vector<Clause>& clauses);
 
  private:

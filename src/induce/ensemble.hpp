@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "aq/induce/induce.hpp"
+#include "induce/term.hpp"
+
+namespace aq {
+
+/// Independent, unpruned covers of every concept, each from its own sample of the cases and with
+/// shuffled seeds. The clauses keep their counts but not their cases.
+std::vector<Clause> ensemble_clauses(const TrainingSet& cases, const InduceOptions& options,
+                                     const Monitor& monitor);
+
+}  // namespace aq
