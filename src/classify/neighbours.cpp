@@ -17,11 +17,14 @@ class Shrinkage {
   Shrinkage() = default;
   Shrinkage(std::span<const Prediction> trials, std::size_t right, std::size_t classes)
       : chance_(1 / static_cast<double>(classes)) {
-    double claimed = 1;  // One imagined trial, unanimous and wrong, keeps certainty out of reach.
+    double claimed = 0;
     for (const Prediction& trial : trials) claimed += trial.confidence;
-    const double by_chance = chance_ * static_cast<double>(trials.size() + 1);
+    const auto count = static_cast<double>(trials.size());
+    const double by_chance = chance_ * count;
     if (claimed <= by_chance) return;
-    slope_ = std::clamp((static_cast<double>(right) - by_chance) / (claimed - by_chance), 0.0, 1.0);
+    const double earned = (static_cast<double>(right) - by_chance) / (claimed - by_chance);
+    // Laplace's rule: no run of right answers makes the next one certain.
+    slope_ = std::clamp(earned, 0.0, 1.0) * count / (count + 2);
   }
 
   std::vector<Prediction> operator()(std::vector<Prediction> predictions) const {
