@@ -115,15 +115,14 @@ void QuantityReader::settle(const Conventions::Readings& readings) {
   const auto [first, second] = std::pair(readings[0]->value, readings[1]->value);
   const bool is_point = type_ == Type::number && std::abs(first) < std::abs(second);
   const Convention shown = conventions_->shown(type_);
-  if (is_point && !conventions_->may_have_decimal_commas()) {
+  const bool is_unremarkable = !has_small_integers_ && shown == Convention::unknown;
+  if (is_point && (is_unremarkable || !conventions_->may_have_decimal_commas())) {
     convention_ = Convention::first;
   } else if (is_settled(shown)) {
     convention_ = shown;
   } else if (type_ == Type::date) {
     throw Misread(aq::format("could be {} or {}: use --date-format dmy or --date-format mdy",
                              format_date(first), format_date(second)));
-  } else if (is_point && !has_small_integers_ && shown == Convention::unknown) {
-    convention_ = Convention::first;
   } else {
     throw Misread(aq::format("could be {} or {}: use --decimal . or --decimal , to say which",
                              first, second));
@@ -139,6 +138,12 @@ void QuantityReader::check_unit(const Amount& amount) {
 }
 
 std::string QuantityReader::assumption() const {
+  std::string text = convention_assumed();
+  if (unit_ != "%") return text;
+  return text.append(text.empty() ? "" : "; ").append("per cent signs are dropped, so 12% is 12");
+}
+
+std::string QuantityReader::convention_assumed() const {
   if (is_settled(conventions_->given(type_)) || !is_settled(convention_)) return {};
   const bool is_second = convention_ == Convention::second;
   if (type_ == Type::date) {

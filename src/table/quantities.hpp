@@ -74,6 +74,7 @@ class QuantityReader {
   std::optional<double> read_with_care(std::string_view text);
   void settle(const Conventions::Readings& readings);
   void check_unit(const Amount& amount);
+  std::string convention_assumed() const;
 
   Type type_;
   const Conventions* conventions_;

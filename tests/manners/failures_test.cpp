@@ -71,7 +71,7 @@ TEST_CASE("a closed pipe ends a command quietly") {
     for (const std::string disposition : {"", "trap '' PIPE; "}) {
       CAPTURE(command, disposition);
       const Outcome outcome =
-          place.run(disposition + "exec 3<>pipe 4>pipe 3<&-; " + command + " -q >&4");
+          place.run(aq::format("{}exec 3<>pipe 4>pipe 3<&-; {} -q >&4", disposition, command));
       CHECK(outcome.status == 141);
       CHECK(outcome.err.empty());
     }

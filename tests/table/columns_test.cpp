@@ -30,6 +30,7 @@ TEST_CASE("numbers as people write them") {
   CHECK(read_column({"1.50-", "2"}).table == "number -1.5 2");
   CHECK(read_column({"2-", "2+"}).table == "nominal 2- 2+");
   CHECK(read_column({"1.250", "2.500"}).table == "number 1.25 2.5");
+  CHECK_THAT(read_column({"5%"}).notes, ContainsSubstring("12% is 12"));
   CHECK_THAT(read_column({"0,5"}).notes, ContainsSubstring("--decimal"));
 }
 
