@@ -8,6 +8,9 @@ from time import perf_counter
 
 import accuracy
 import classifying
+import clustering
+import decomposition
+import editing
 import growth
 import large
 import learning
@@ -20,7 +23,8 @@ from setting import Setting
 
 BUILD = Path(__file__).parent.parent / "build"
 BENCHMARKS = {module.__name__: module.sections
-              for module in (accuracy, startup, large, classifying, threads, growth, learning)}
+              for module in (accuracy, startup, large, classifying, threads, growth, learning,
+                             editing, clustering, decomposition)}
 
 
 def arguments() -> argparse.Namespace:

@@ -28,6 +28,7 @@ def jobs(setting: Setting) -> dict[str, Command]:
         "`aq predict --learner knn`, 100,000 by 10,000 rows": [
             "predict", "--train", middle, small, "--learner", "knn"],
         "`aq cluster`, 10,000 rows": ["cluster", small, "--format", "csv"],
+        "`aq cluster`, 100,000 rows": ["cluster", middle, "--format", "csv"],
     }
 
 

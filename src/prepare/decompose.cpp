@@ -11,6 +11,7 @@
 #include "aq/core/parallel.hpp"
 #include "aq/distance/neighbours.hpp"
 #include "aq/table/text.hpp"
+#include "classify/neighbour_vote.hpp"
 #include "prepare/merging.hpp"
 
 // Until the end, subclasses hold point numbers: places among the rows that are decomposed.
@@ -85,7 +86,11 @@ Draft draft_by_kmeans(const Metric& metric, const Points& points, const RowList&
                       const DecomposeOptions& options, std::uint64_t seed) {
   const std::size_t roomy = members.size() / (2 * std::max<std::size_t>(options.min_rows, 1));
   const std::size_t clusters = std::min(std::max<std::size_t>(roomy, 2), options.subclasses);
-  KMeans means = kmeans(metric, points.select(members), {.clusters = clusters, .seed = seed});
+  constexpr std::size_t most_fitted = 20'000;
+  const Points own = points.select(members);
+  KMeans means = kmeans(metric, own.select(sample_points(own.size(), most_fitted, seed)),
+                        {.clusters = clusters, .seed = seed});
+  if (own.size() > most_fitted) means = kmeans_from(metric, own, means.centroids, 0);
   Draft draft{means.members(), std::move(means.centroids), {}};
   for (RowList& part : draft.parts) {
     for (Row& point : part) point = members[point];
