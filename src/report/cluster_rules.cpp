@@ -1,26 +1,85 @@
 #include "aq/report/cluster_rules.hpp"
 
 #include <algorithm>
-#include <atomic>
+#include <string>
 
-#include "aq/core/format.hpp"
 #include "aq/core/parallel.hpp"
 #include "aq/induce/induce.hpp"
+#include "aq/rules/matcher.hpp"
 #include "aq/rules/rule_text.hpp"
+
+// The rules of `--mode compact` vote together, and one alone may be true of few of the rows that it
+// matches. A description is read rule by rule, so here many noise-tolerant covers offer rules, and
+// each cluster takes the few that best state it on their own.
 
 namespace aq {
 namespace {
 
-/// The rules that conclude the class of this name, strongest first.
-std::vector<ClusterRule> rules_for(const RuleSet& rules, const std::string& name) {
-  std::vector<ClusterRule> found;
-  for (const Rule& rule : rules.rules) {
-    if (rules.schema.decision.values[rule.decision] != name) continue;
-    found.push_back({conditions_text(rules.schema, rule.conditions), rule.coverage});
+constexpr std::size_t most_conditions = 4;
+constexpr std::size_t most_rules = 4;
+/// What a condition must add to the F-measure of a description.
+constexpr double condition_price = 0.015;
+
+struct Offer {
+  ClusterRule rule;
+  std::size_t conditions = 0;
+  RowList matched;
+};
+
+/// Adds each rule to the offers for its cluster, whose name is its index.
+void add_offers(const Table& table, const RuleSet& rules, std::vector<std::vector<Offer>>& offers) {
+  std::vector<RowList> matched(rules.rules.size());
+  const Matcher matcher(rules, table.schema());
+  Matcher::Block block(matcher);
+  const RowList rows = table.all_rows();
+  for (RowSpan rest = rows; !rest.empty();) {
+    const std::size_t count =
+        block.load(Cases(table, rest.first(std::min(RowBits::capacity, rest.size()))), 0);
+    for (std::size_t i = 0; i < matched.size(); ++i) {
+      block.matching(i).for_each([&](std::size_t row) { matched[i].push_back(rest[row]); });
+    }
+    rest = rest.subspan(count);
   }
-  std::ranges::stable_sort(found, std::greater(),
-                           [](const ClusterRule& rule) { return rule.coverage.right; });
-  return found;
+  for (std::size_t i = 0; i < matched.size(); ++i) {
+    const Rule& rule = rules.rules[i];
+    offers[std::stoul(rules.schema.decision.values[rule.decision])].push_back(
+        {{conditions_text(rules.schema, rule.conditions), rule.coverage},
+         rule.conditions.size(),
+         std::move(matched[i])});
+  }
+}
+
+/// Takes the best offer, then others while they raise the F-measure of the rules together.
+std::vector<ClusterRule> choose(const std::vector<Offer>& offers, const Clustering& clustering,
+                                std::size_t cluster) {
+  std::vector<ClusterRule> chosen;
+  std::vector<bool> taken(clustering.cluster_of.size());
+  Coverage together;
+  const auto widened = [&](const Offer& offer) {
+    Coverage coverage = together;
+    for (const Row row : offer.matched) {
+      if (taken[row]) continue;
+      ++coverage.matched;
+      if (clustering.cluster_of[row] == cluster) ++coverage.right;
+    }
+    return coverage;
+  };
+  const auto f_measure = [&](const Coverage& coverage) {
+    return 2 * static_cast<double>(coverage.right) /
+           static_cast<double>(coverage.matched + clustering.clusters[cluster].size);
+  };
+  const auto worth = [&](const Offer& offer) {
+    return f_measure(widened(offer)) - condition_price * static_cast<double>(offer.conditions + 1);
+  };
+
+  while (chosen.size() < std::min(most_rules, offers.size())) {
+    const Offer& best = *std::ranges::max_element(offers, {}, worth);
+    if (!chosen.empty() && worth(best) <= f_measure(together)) break;
+    chosen.push_back(best.rule);
+    together = widened(best);
+    for (const Row row : best.matched) taken[row] = true;
+  }
+  return chosen;
 }
 
 }  // namespace
@@ -30,24 +89,23 @@ ClusterRules describe_clusters(const Table& table, const Clustering& clustering,
   const std::size_t count = clustering.clusters.size();
   if (count == 1) return {{{"TRUE", {table.row_count(), table.row_count()}}}};
   Attribute decision{table.schema().decision.name, Type::nominal, {}};
-  for (std::size_t i = 1; i <= count; ++i) decision.values.push_back(format("{}", i));
-  const Table labelled = table.relabelled(decision, clustering.cluster_of);
+  for (std::size_t i = 0; i < count; ++i) decision.values.push_back(std::to_string(i));
+  const Table labelled = table.relabelled(std::move(decision), clustering.cluster_of);
+
+  std::vector<std::vector<Offer>> offers(count);
   const RowList rows = table.all_rows();
-  const RuleSet together = induce_rules(labelled, rows, {.mode = Mode::compact, .seed = seed},
-                                        {.on_progress = monitor.on_progress});
+  const InduceOptions covers{
+      .mode = Mode::ensemble, .max_conditions = most_conditions, .seed = seed};
+  add_offers(table, induce_rules(labelled, rows, covers, {.on_progress = monitor.on_progress}),
+             offers);
 
   ClusterRules described(count);
-  std::atomic<std::size_t> done = 0;
   parallel_for(count, [&](std::size_t i) {
-    const std::string& name = decision.values[i];
-    described[i] = rules_for(together, name);
-    if (described[i].empty()) {
-      // The default class needs no rule, and a small one may not be worth any: ask for its own.
-      const InduceOptions alone{
-          .mode = Mode::compact, .max_rules = 2, .target = name, .balance = true, .seed = seed};
-      described[i] = rules_for(induce_rules(labelled, rows, alone), name);
+    if (offers[i].empty()) {
+      // The covers have passed over a tiny cluster as noise. An exact cover of it is small too.
+      add_offers(table, induce_rules(labelled, rows, {.target = std::to_string(i)}), offers);
     }
-    monitor.progress("describing clusters", ++done, count);
+    described[i] = choose(offers[i], clustering, i);
   });
   return described;
 }

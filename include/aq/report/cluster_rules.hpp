@@ -19,8 +19,8 @@ struct ClusterRule {
 /// For each cluster, its rules.
 using ClusterRules = std::vector<std::vector<ClusterRule>>;
 
-/// Compact AQ rules for each cluster of a clustering of the whole table. They approximate the
-/// clusters, as their counts show.
+/// Up to four short AQ rules for each cluster of a clustering of the whole table. They approximate
+/// the clusters, as their counts show.
 ClusterRules describe_clusters(const Table& table, const Clustering& clustering,
                                std::uint64_t seed = 1, const Monitor& monitor = {});
 
