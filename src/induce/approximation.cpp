@@ -109,9 +109,9 @@ void Approximations::judge_groups() {
     while (!chain.empty() && cases_.concept_of(chain.front()) != cases_.concept_of(chain.back())) {
       const std::vector<Code> codes = cases_.describe(chain.front());
       const auto differs = [&](Row other) { return cases_.describe(other) != codes; };
-      const auto group = std::ranges::stable_partition(chain, differs);
-      judge_group(group);
-      chain.erase(group.begin(), group.end());
+      const auto group = std::stable_partition(chain.begin(), chain.end(), differs);
+      judge_group({group, chain.end()});
+      chain.erase(group, chain.end());
     }
   }
 }

@@ -15,6 +15,8 @@ class Approximations {
  public:
   Approximations(const TrainingSet& cases, Conflicts conflicts);
 
+  /// Whether some case has one of LERS's missing values.
+  bool has_lers_cells() const { return has_lers_cells_; }
   /// The cases whose characteristic set reaches outside their concept.
   std::size_t conflicting_cases() const { return conflicting_; }
 

@@ -15,6 +15,7 @@
 #include "induce/compact.hpp"
 #include "induce/ensemble.hpp"
 #include "induce/exact.hpp"
+#include "induce/lem2.hpp"
 #include "induce/statement.hpp"
 
 namespace aq {
@@ -69,7 +70,9 @@ std::vector<Clause> exact_clauses(const TrainingSet& cases, const InduceOptions&
   const Approximations approximations(cases, options.conflicts);
   note_conflicts(approximations.conflicting_cases(), options.conflicts, monitor);
   std::optional<Trace> trace;
-  if (monitor.on_trace) trace.emplace(cases, monitor);
+  if (monitor.on_trace) trace.emplace(cases, options.learner, monitor);
+  std::optional<Pairs> pairs;
+  if (options.learner == RuleLearner::lem2) pairs.emplace(cases);
 
   const auto start = std::chrono::steady_clock::now();
   std::atomic<std::size_t> covered = 0;
@@ -85,8 +88,9 @@ std::vector<Clause> exact_clauses(const TrainingSet& cases, const InduceOptions&
   std::vector<std::vector<Clause>> covers(cases.concepts().size());
   const auto cover_concept = [&](std::size_t index) {
     if (options.target && cases.concepts()[index].decision != 0) return;
-    covers[index] =
-        aq_cover({cases, approximations, index, options, trace ? &*trace : nullptr, progress});
+    const CoverTask task = {cases,   approximations, index, options, trace ? &*trace : nullptr,
+                            progress};
+    covers[index] = pairs ? lem2_cover(task, *pairs) : aq_cover(task);
     if (options.truncate) truncate_cover(cases, covers[index], *options.truncate);
   };
   parallel_for(covers.size(), cover_concept, cases.is_large() && !trace);

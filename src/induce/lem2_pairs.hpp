@@ -1,0 +1,108 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <tuple>
+#include <vector>
+
+#include "induce/training_set.hpp"
+
+namespace aq {
+
+/// An attribute-value pair: a value, `is missing`, or one side of a cut.
+struct Pair {
+  Selector selector;
+  /// The cases in its block.
+  Row size = 0;
+  /// Among its attribute's pairs: values as the rows first show them, cuts from the lowest up.
+  Row place = 0;
+  /// The block, for a value so rare that it has no bitset.
+  RowSpan members;
+
+  /// How LEM2 decides between pairs that cover as much of the goal.
+  bool precedes(const Pair& other) const {
+    return std::tie(size, selector.attribute, place) <
+           std::tie(other.size, other.selector.attribute, other.place);
+  }
+};
+
+/// A pair, and how many cases of the goal it covers. With 0 it stands for no pair.
+struct Candidate {
+  Pair pair;
+  Row count = 0;
+
+  bool beats(const Candidate& other) const {
+    return count != other.count ? count > other.count : count > 0 && pair.precedes(other.pair);
+  }
+};
+
+/// One side of all the cuts of an ordered attribute. Its blocks are nested: the one on rung r holds
+/// the cases whose rung is at most r. There are pairs on the rungs below top().
+class Ladder {
+ public:
+  /// `counts` has the training cases with each code, the missing ones too.
+  Ladder(const TrainingSet& cases, std::uint32_t attribute, Relation relation,
+         std::span<const Row> counts);
+
+  Row top() const { return static_cast<Row>(cuts_.size()); }
+  /// Above top() for a case in no block.
+  Row rung(Row position) const {
+    const Code code = blocks_->code(position);
+    return rungs_[code] == by_concept ? concept_rung(position) : rungs_[code];
+  }
+  Row size(Row rung) const { return sizes_[rung]; }
+  Pair pair(Row rung) const;
+
+ private:
+  static constexpr Row by_concept = ~Row{0};
+
+  Row concept_rung(Row position) const;
+
+  const AttributeBlocks* blocks_;
+  Selector side_;
+  /// The highest code below each cut, ascending.
+  std::vector<Code> cuts_;
+  std::vector<Row> rungs_;
+  std::vector<Row> sizes_;
+};
+
+/// All the pairs of a training set, which its concepts share.
+class Pairs {
+ public:
+  /// A column with rare values: for each code its index in rare(), or `common`.
+  struct RareColumn {
+    static constexpr Row common = ~Row{0};
+
+    std::uint32_t attribute;
+    std::vector<Row> indices;
+  };
+
+  explicit Pairs(const TrainingSet& cases);
+  Pairs(const Pairs&) = delete;
+  Pairs& operator=(const Pairs&) = delete;
+
+  const TrainingSet& cases() const { return cases_; }
+  /// Both in order of precedence.
+  const std::vector<Pair>& common() const { return common_; }
+  const std::vector<Pair>& rare() const { return rare_; }
+  const std::vector<RareColumn>& rare_columns() const { return rare_columns_; }
+  /// An attribute's `<=` at an even index, and its `>` after it.
+  const std::vector<Ladder>& ladders() const { return ladders_; }
+
+  /// Sets `result`, which is not `source`, to the cases of `source` in the pair's block.
+  void narrow(const SparseRows& source, const Pair& pair, SparseRows& result) const;
+
+ private:
+  void add_values(std::uint32_t attribute);
+  void add_cuts(std::uint32_t attribute);
+  void list_rare_members();
+
+  const TrainingSet& cases_;
+  std::vector<Pair> common_;
+  std::vector<Pair> rare_;
+  std::vector<RareColumn> rare_columns_;
+  RowList rare_members_;
+  std::vector<Ladder> ladders_;
+};
+
+}  // namespace aq

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "induce/lem2_pairs.hpp"
+#include "induce/term.hpp"
+
+namespace aq {
+
+/// The pairs of a rule that LEM2 is growing. It knows one negative that the rule still matches, and
+/// looks for the next only when a pair excludes that one.
+class GrowingRule {
+ public:
+  /// `outside` holds the cases that no rule may match.
+  GrowingRule(const Pairs& pairs, const RowSet& outside);
+
+  void clear();
+  /// A cut replaces an earlier one on its side, which it implies.
+  void add(const Pair& pair);
+  bool matches_negative() const { return unexcluded_ != 0; }
+
+  /// Drops, from the last added to the first, each pair that the others make needless, and lists
+  /// those in `dropped`. The rule must match no negative, and is used up.
+  Clause minimise(std::vector<Selector>& dropped);
+
+ private:
+  struct Part {
+    Pair pair;
+    std::size_t step = 0;
+    /// Looked up when first needed: most cuts are replaced before that.
+    Block block;
+  };
+
+  void look_among(const SparseRows& negatives);
+  void find_negative();
+  void narrow_by_kept(const SparseRows& source);
+
+  const Pairs& pairs_;
+  const SparseRows everything_;
+  const SparseRows outside_;
+  std::vector<Part> parts_;
+  /// For each attribute's two sides, one more than the index of its part, or 0.
+  std::vector<std::size_t> places_;
+  std::size_t steps_ = 0;
+
+  /// The words of negatives not yet excluded. The rule matches the lowest bit of `unexcluded_`,
+  /// which is what is left of the first word.
+  std::span<const SparseRows::Chunk> negatives_;
+  Word unexcluded_ = 0;
+  SparseRows rare_negatives_;
+
+  /// For each part, the negatives that all those added before it match.
+  std::vector<SparseRows> earlier_;
+  std::vector<const Pair*> kept_;
+  SparseRows narrowed_;
+  SparseRows scratch_;
+};
+
+}  // namespace aq
