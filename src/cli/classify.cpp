@@ -78,8 +78,8 @@ class Classify final : public Command {
       override_voting(rules, voting_.over(rules.voting));
     }
     const Schema schema = common_schema(sets);
+    CaseReader reader(table_, schema, read_, reading_monitor(sets.front(), monitor));
     const RuleClassifier classifier(std::move(sets), schema);
-    CaseReader reader(table_, schema, read_, monitor);
     if (!explain_ && !summary_) {
       return write_rule_predictions(reader, classifier, predictions_, output, monitor);
     }

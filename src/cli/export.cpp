@@ -64,7 +64,12 @@ class Export final : public Command {
     Output output(output_);
     RuleSet rules = read_rules(rules_, monitor);
     override_voting(rules, voting_.over(rules.voting));
-    if (negation_ && format_ != Format::lers) restate(rules, *negation_);
+    if (negation_ && format_ != Format::lers) {
+      const std::vector<Rule> before = rules.rules;
+      restate(rules, *negation_);
+      if (rules.rules != before)
+        monitor.note("values that the rule file does not list now match differently");
+    }
     output.write(format_ == Format::lers ? lers_text(std::move(rules), monitor)
                                          : text(std::move(rules), monitor));
     output.commit();
@@ -73,7 +78,7 @@ class Export final : public Command {
  private:
   void count(RuleSet& rules, const Monitor& monitor) const {
     if (!recount_) return;
-    CaseReader reader(*recount_, rules.schema, read_, monitor);
+    CaseReader reader(*recount_, rules.schema, read_, reading_monitor(rules, monitor));
     recount(rules, reader);
   }
 

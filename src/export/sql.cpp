@@ -19,6 +19,8 @@
 namespace aq {
 namespace {
 
+/// Past this, compiling the expression costs an engine more time and memory than it saves.
+constexpr std::size_t most_conditions_compiled = 200;
 constexpr std::string_view always = "1 = 1";
 constexpr std::string_view term_break = "\n        ";
 
@@ -266,8 +268,11 @@ std::string rules_as_sql(const RuleSet& rules, Dialect dialect, std::string_view
         "-- Each class scores support * N + rank, so the greatest score % N is the winner's "
         "rank.\n";
   }
-  return aq::format("{}SELECT t.*, {} AS predicted\nFROM {} AS t;\n", head,
-                    PredictionWriter(rules, syntax).write(), syntax.table(table));
+  std::string prediction = PredictionWriter(rules, syntax).write();
+  if (rules.condition_count() > most_conditions_compiled)
+    prediction = syntax.interpreted(prediction);
+  return aq::format("{}SELECT t.*, {} AS predicted\nFROM {} AS t;\n", head, prediction,
+                    syntax.table(table));
 }
 
 }  // namespace aq

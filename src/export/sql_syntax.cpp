@@ -149,4 +149,15 @@ std::string SqlSyntax::pick(const std::string& index, const Expressions& options
   return choice + "\n  END";
 }
 
+std::string SqlSyntax::interpreted(const std::string& expression) const {
+  if (dialect_ == Dialect::sqlite) return expression;
+  // Spark generates no code for the body of a lambda.
+  if (dialect_ == Dialect::spark) return "TRANSFORM(ARRAY(0), unused -> " + expression + ")[0]";
+  // PostgreSQL compiles a query whose estimated cost is high. It spreads the expression's cost over
+  // the rows that it expects from the second branch, which is empty and never runs.
+  return "(SELECT " + expression +
+         "\n  -- Keeps the JIT compiler, which would take minutes, away from this expression\n"
+         "  UNION ALL SELECT NULL FROM generate_series(1, 1000000) AS n WHERE n < 0 LIMIT 1)";
+}
+
 }  // namespace aq

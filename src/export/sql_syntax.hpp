@@ -31,6 +31,9 @@ class SqlSyntax {
   /// `options[index]`, counted from 0; NULL for the index after the last.
   std::string pick(const std::string& index, const Expressions& options) const;
 
+  /// A large expression, in a form that the engine will evaluate without compiling it first.
+  std::string interpreted(const std::string& expression) const;
+
  private:
   /// `qualifier` is empty or ends in a dot.
   std::string identifier(std::string_view qualifier, std::string_view name) const;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
@@ -73,7 +72,8 @@ void recount(RuleSet& rules, const Table& table, RowSpan rows) {
 }
 
 void recount(RuleSet& rules, CaseReader& reader) {
-  if (!reader.decision_column()) {
+  const std::optional<std::size_t> column = reader.decision_column();
+  if (!column) {
     throw DataError(aq::format(
         "counting needs the decision, and the table has no column {}: name it with --decision",
         cited(rules.schema.decision.name)));
@@ -81,6 +81,10 @@ void recount(RuleSet& rules, CaseReader& reader) {
   CoverageCounter counter(rules, rules.schema);
   while (reader.next()) counter.add(reader.cases(), reader.actual());
   counter.update(rules);
+  if (rules.training_rows() == 0) {
+    throw DataError(aq::format("no row's {} is a class of the rules: check --decision",
+                               cited(reader.names()[*column])));
+  }
 }
 
 std::pair<double, double> wilson_interval(double share, double trials) {
@@ -99,7 +103,7 @@ Reliability reliability(const Coverage& coverage, double class_share) {
 
 std::vector<double> class_shares(const RuleSet& rules) {
   std::vector<double> shares(rules.class_sizes.begin(), rules.class_sizes.end());
-  const double total = std::max(1.0, std::accumulate(shares.begin(), shares.end(), 0.0));
+  const double total = std::max(1.0, static_cast<double>(rules.training_rows()));
   for (double& share : shares) share /= total;
   return shares;
 }

@@ -114,7 +114,7 @@ class LersReader {
     }
     if (name.empty() || printable(name) != name) {
       position_ = start;
-      expected("a name or value in UTF-8");
+      expected("a name or value without control codes");
     }
     return name;
   }

@@ -11,6 +11,7 @@
 #include "aq/rules/rule_file.hpp"
 #include "aq/rules/rule_text.hpp"
 #include "aq/table/input.hpp"
+#include "aq/table/text.hpp"
 
 namespace aq {
 namespace {
@@ -163,10 +164,18 @@ RuleSet parse_rules(std::string_view text, std::string_view source, const Monito
     throw DataError(aq::format("{} holds no rules: see whether the command that wrote it failed",
                                printable(source)));
   }
+  if (const std::size_t valid = valid_length(text); valid < text.size()) {
+    fail_in_rules(source, text, valid, "this is not text in UTF-8: save the rule file as that");
+  }
   if (is_lers_rule_file(text)) return parse_lers_rules(text, source, monitor);
   RuleSet rules = RuleParser(text, source).read(monitor);
   drop_unused_attributes(rules);
   return rules;
+}
+
+Monitor reading_monitor(const RuleSet& rules, Monitor monitor) {
+  if (rules.training_rows() == 0) monitor.on_warning = nullptr;
+  return monitor;
 }
 
 RuleSet read_rules(const std::string& path, const Monitor& monitor) {

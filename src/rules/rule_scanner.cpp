@@ -133,7 +133,7 @@ void RuleScanner::scan_quoted() {
   const std::string_view literal = text_.substr(start, ++position_ - start);
   const auto value = nlohmann::json::parse(literal, nullptr, false);
   if (!value.is_string()) {
-    fail(token_, cited(literal) + " is not a JSON string in UTF-8: write a backslash as \\\\");
+    fail(token_, cited(literal) + " is not a JSON string: write a backslash as \\\\");
   }
   token_.kind = Token::quoted;
   token_.text = value.get<std::string>();

@@ -1,8 +1,13 @@
 #include "aq/rules/rule_set.hpp"
 
+#include <numeric>
 #include <utility>
 
 namespace aq {
+
+std::size_t RuleSet::training_rows() const {
+  return std::accumulate(class_sizes.begin(), class_sizes.end(), std::size_t{0});
+}
 
 std::string RuleSet::label(std::size_t rule) const {
   return "R" + std::to_string(rules[rule].number == 0 ? rule + 1 : rules[rule].number);

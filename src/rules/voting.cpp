@@ -103,7 +103,7 @@ void override_voting(RuleSet& rules, const Voting& voting) {
 }
 
 std::vector<double> aq_scores(const RuleSet& rules) {
-  double cases = std::accumulate(rules.class_sizes.begin(), rules.class_sizes.end(), 0.0);
+  auto cases = static_cast<double>(rules.training_rows());
   if (cases == 0) {
     // LERS's files do not say how many there were; rules that cover them all bound the number.
     cases = 1;

@@ -64,6 +64,15 @@ std::string Database::literal(const Attribute& attribute, Cell cell) const {
                                      : "convert_from(decode('" + hex + "', 'hex'), 'UTF8')";
 }
 
+std::string Database::run(const std::string& script) const {
+  scratch_.write("script.sql", script);
+  if (dialect_ == Dialect::sqlite)
+    return scratch_.output("sqlite3 -bail -init /dev/null :memory: < script.sql");
+  return scratch_.output(postgres_shell + R"(
+env -i PATH="$PATH" psql -h "$PWD/pg" -p 5432 -U aq -d postgres \
+  -XqAt -v ON_ERROR_STOP=1 -f script.sql)");
+}
+
 std::vector<std::string> Database::predict(const RuleSet& rules, const Cases& cases,
                                            const std::string& table) const {
   const std::vector<Attribute>& attributes = rules.schema.attributes;
@@ -86,13 +95,8 @@ std::vector<std::string> Database::predict(const RuleSet& rules, const Cases& ca
       aq::format("CREATE TEMPORARY TABLE scored AS\n{}SELECT {} FROM scored ORDER BY place;\n",
                  rules_as_sql(rules, dialect_, table),
                  is_sqlite ? "hex(predicted)" : "encode(convert_to(predicted, 'UTF8'), 'hex')");
-  scratch_.write("script.sql", script);
 
-  std::istringstream lines(scratch_.output(
-      is_sqlite
-          ? "sqlite3 -bail -init /dev/null :memory: < script.sql"
-          : postgres_shell + R"(env -i PATH="$PATH" psql -h "$PWD/pg" -p 5432 -U aq -d postgres \
-                                        -XqAt -v ON_ERROR_STOP=1 -f script.sql)"));
+  std::istringstream lines(run(script));
   std::vector<std::string> predicted;
   for (std::string line; std::getline(lines, line);) predicted.push_back(from_hex(line));
   return predicted;

@@ -19,6 +19,9 @@ class Database {
   std::vector<std::string> predict(const RuleSet& rules, const Cases& cases,
                                    const std::string& table = "cases") const;
 
+  /// The rows that a script prints.
+  std::string run(const std::string& script) const;
+
  private:
   std::string literal(const Attribute& attribute, Cell cell) const;
 

@@ -103,6 +103,19 @@ TEST_CASE("the SQL agrees with the classifier on every row") {
   trial.sizes();
 }
 
+TEST_CASE("PostgreSQL does not set about compiling a large rule set") {
+  Random random(2);
+  const RuleSet rules =
+      random_rules(random, {.rules = 1000, .attributes = 2, .most_conditions = 2});
+  const std::string plan = Database(Dialect::postgres)
+                               .run(
+                                   "CREATE TABLE cases AS SELECT 'p'::text a0, n::float8 a1 FROM "
+                                   "generate_series(1, 50000) n;"
+                                   "ANALYZE; EXPLAIN " +
+                                   rules_as_sql(rules, Dialect::postgres, "cases"));
+  CHECK_THAT(plan, ContainsSubstring("Seq Scan") && !ContainsSubstring("JIT"));
+}
+
 TEST_CASE("the exported SELECT returns the table's columns and the prediction") {
   const Scratch scratch;
   scratch.write("flu.txt", flu_rules);

@@ -142,6 +142,8 @@ TEST_CASE_METHOD(FluFolder, "our rules and LERS rules vote together") {
       "2,2,2 (Headache,no) & (Weakness,no) -> (Flu,no)\n");
   CHECK_THAT(classify("flu.csv --rules flu.txt --rules lem2.rul"),
              ContainsSubstring("\n5,yes,P,complete,1:R2 2:R2,yes\n"));
+  // LERS's rules never name very_high, which is no reason to think it unseen.
+  CHECK(run("lers-classify flu.csv --rules lem2.rul -q").err.empty());
   write("other.rul", "1,3,3 (Headache,yes) -> (Cold,yes)\n");
   CHECK_THAT(run("lers-classify flu.csv --rules flu.txt --rules other.rul").err,
              ContainsSubstring("cannot vote together"));
@@ -162,6 +164,7 @@ TEST_CASE_METHOD(FluFolder, "failures score no row, keep the output file and set
        {"head -n 9 flu.txt | lers-classify new.csv", "lers-classify new.csv",
         "lers-classify flu.txt --rules new.csv", "lers-classify iris.csv --rules flu.txt",
         "lers-classify new.csv --rules absent.txt",
+        "aq export flu.txt --recount flu.csv --decision Temperature",
         "lers-classify new.csv --rules flu.txt --summary"}) {
     CAPTURE(script);
     const Outcome outcome = run(script);

@@ -151,6 +151,7 @@ TEST_CASE("a mistake in a rule is named with its place") {
       {"cost yes = 0", "above 0"},
       {"attribute age: date", "already has"},
       {"attribute k: a, a", "listed twice"},
+      {"attribute k: \xff", "column 14: this is not text in UTF-8"},
       {"hello", "expected a rule"}};
   for (const auto& [line, message] : mistakes) {
     CAPTURE(line);

@@ -35,6 +35,10 @@ std::string rule_file_text(const RuleSet& rules, const RuleComments& comments = 
 RuleSet parse_rules(std::string_view text, std::string_view source = "rules",
                     const Monitor& monitor = {});
 
+/// The monitor for a CaseReader by these rules. Where they do not tell the values seen in training,
+/// it drops the reader's warnings, which are about unseen values.
+Monitor reading_monitor(const RuleSet& rules, Monitor monitor);
+
 /// parse_rules on a file, or on standard input for `-`.
 RuleSet read_rules(const std::string& path, const Monitor& monitor = {});
 

@@ -83,6 +83,9 @@ struct RuleSet {
     for (const Rule& rule : rules) count += rule.conditions.size();
     return count;
   }
+  /// The sum of the class sizes. It is 0 for rules from LERS, whose files tell neither those nor
+  /// the values that no rule names.
+  std::size_t training_rows() const;
   /// `Rn`; a rule without a number goes by its place.
   std::string label(std::size_t rule) const;
 
