@@ -73,7 +73,10 @@ class CaseReader::State {
     const bool is_first = rows_before + records.size() == 0;
     rows_before += records.size();
     if (!reader->read(records, batch_bytes)) return false;
-    if (is_first) observe();
+    if (is_first) {
+      observe();
+      check_for_units();
+    }
     if (records.size() > capacity_) {
       capacity_ = records.size() + (is_first ? 0 : records.size() / 8);
       cases = Cases(attributes.size(), capacity_);
@@ -124,6 +127,17 @@ class CaseReader::State {
   std::string about(std::size_t record, std::size_t column, std::string_view remark) const {
     return aq::format("{}: {} {}", cell_place(file(), records.lines[record], names()[column]),
                       cited(cell_text(records.cell(record, column))), remark);
+  }
+
+  /// Words among numbers are refused anyway; dashes would pass for missing values.
+  void check_for_units() const {
+    for (std::size_t column = 0; column < records.width; ++column) {
+      const std::string_view text = cell_text(records.cell(0, column));
+      if (!text.empty() && !is_no_number(text)) return;
+    }
+    if (std::ranges::none_of(schema_.attributes, &Attribute::is_numeric)) return;
+    monitor_.warn(aq::format("{}: line {}: the row has no values: if it gives units, remove it",
+                             file(), records.lines.front()));
   }
 
   /// For the last batch: a last row that alone says "Total", where that is no known value.

@@ -121,8 +121,9 @@ bool are_slips(const RawColumn& column, const Census& census, Kind quantity) {
   if (distinct > most_categories) return 5 * word_cells <= quantity_cells || 5 * words <= distinct;
   const bool is_scale = quantity == Kind::number && census.are_all_digits;
   const bool are_repeated = 2 * distinct <= quantity_cells;
-  if (is_scale && are_repeated)
-    return distinct > 3 && 20 * word_cells <= quantity_cells && word_cells == words;
+  if (is_scale && are_repeated) {  // A real category would recur, and be less rare.
+    return distinct > 3 && word_cells == words && 20 * word_cells <= quantity_cells;
+  }
   return distinct > (is_scale ? 4 : 2) && 3 * word_cells <= quantity_cells;
 }
 
@@ -142,13 +143,10 @@ Coding code_inferred(const RawColumn& column, Census& census) {
   const bool is_date = census.count(Kind::date) > census.count(Kind::number);
   const Kind quantity = is_date ? Kind::date : Kind::number;
   if (census.count(quantity) == 0) {
-    const auto is_na = [&](Code spelling) {
-      return census.kinds[spelling] == Kind::missing ||
-             is_na_word(column.spellings().text(spelling));
-    };
-    bool is_empty = census.count(Kind::word) == 0;
+    bool is_empty = true;
     for (Code spelling = 0; is_empty && spelling < census.kinds.size(); ++spelling) {
-      is_empty = is_na(spelling);
+      is_empty =
+          census.kinds[spelling] == Kind::missing || is_na_word(column.spellings().text(spelling));
     }
     return code_nominal(column, is_empty ? is_na_word : nullptr);
   }

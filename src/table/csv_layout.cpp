@@ -153,6 +153,8 @@ bool are_numbers_as_names(const Sample& sample, std::size_t header, bool ends_wi
 
 enum class Verdict : std::uint8_t { data, likely_names, sure_names };
 
+/// The columns vote. A value that recurs below is weak evidence, since a column may be named like
+/// one of its values: alone, it counts only if the last cell does not look like a name.
 Verdict judge(const Sample& sample, std::size_t header) {
   constexpr std::size_t most_columns = 24;
   const std::size_t extent = sample.records[header].extent;
@@ -168,10 +170,12 @@ Verdict judge(const Sample& sample, std::size_t header) {
     return sure_names > 0 || names > neither ? Verdict::sure_names : Verdict::likely_names;
   }
   const bool ends_with_name = last == Sign::name || last == Sign::sure_name;
-  const bool is_data = quantities > 0
-                           ? (data > names + sure_names || (sure_names == 0 && data == names)) &&
-                                 !are_numbers_as_names(sample, header, ends_with_name)
-                           : data > names + sure_names && !ends_with_name;
+  const std::size_t all_names = names + sure_names;
+  bool is_data = data > all_names && !ends_with_name;
+  if (quantities > 0) {
+    is_data = data > all_names || (data == names && sure_names == 0);
+    is_data = is_data && !are_numbers_as_names(sample, header, ends_with_name);
+  }
   return is_data ? Verdict::data : Verdict::likely_names;
 }
 

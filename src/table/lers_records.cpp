@@ -63,19 +63,18 @@ class LersReader : public RecordReader {
       lines().fail(header.line, aq::format("there are {} but < ... > declares {}",
                                            counted(header.names.size(), "name"), kinds.size()));
     }
+    std::size_t decisions = 0;
     for (const std::string& kind : kinds) {
-      if (!spells(kind, "a") && !spells(kind, "x") && !spells(kind, "d")) {
+      if (spells(kind, "d")) {
+        header.decision = header.roles.size();
+        ++decisions;
+      } else if (!spells(kind, "a") && !spells(kind, "x")) {
         lines().fail(header.line, aq::format("{} in < ... > is not a, x or d", cited(kind)));
       }
-      // Of several decisions the last counts; the others are no attributes either.
-      if (spells(kind, "d")) header.decision = header.roles.size();
       header.roles.push_back(spells(kind, "a") ? Role::unstated : Role::ignored);
     }
-    if (header.decision && std::ranges::count_if(kinds, [](const std::string& kind) {
-                             return spells(kind, "d");
-                           }) == 1) {
-      header.roles[*header.decision] = Role::unstated;
-    }
+    // A sole decision is an attribute if the user names another; one of several never is.
+    if (header.decision && decisions == 1) header.roles[*header.decision] = Role::unstated;
   }
 
   void add_records(Records& records, std::size_t bytes) override {
@@ -138,13 +137,12 @@ bool starts_like_lers(std::string_view text) {
     const std::string_view kinds = std::string_view(words).substr(1, words.find('>') - 1);
     return !trimmed(kinds).empty() && kinds.find_first_not_of("axdAXD \t") == std::string::npos;
   }
-  // Neither names in brackets, [a],[b], nor a title in brackets above a CSV table.
-  const std::size_t close = words.rfind(']');
-  return !words.empty() && words.find_first_of(",;|", close) == std::string::npos &&
-         trimmed(std::string_view(words).substr(1, words.find(']') - 1)).find_first_of(" \t") !=
-             std::string::npos &&
-         words.find("]\t[") == std::string::npos && words.find("],") == std::string::npos &&
-         words.find("];") == std::string::npos;
+  // Several names, and no separator after them as in [a b],[c] or a [CSV title] above a header.
+  const std::size_t close = words.find(']');
+  if (close == std::string::npos || words.find("]\t[") != std::string::npos) return false;
+  const std::string_view names = trimmed(std::string_view(words).substr(1, close - 1));
+  return std::ranges::any_of(names, is_space) &&
+         words.find_first_of(",;|", close) == std::string::npos;
 }
 
 std::unique_ptr<RecordReader> open_lers(Lines lines) {
