@@ -58,7 +58,8 @@ def jobs(setting: Setting) -> list[Job]:
         *(Job("compact", compact, source, 10_000, bounded=True) for source in awkward),
         Job("`lers-classify`", setting.aq("classify", TABLE, "--rules", rules), clean, 100_000,
             bounded=True),
-        *(Job("exact", exact, source, 10_000) for source in [noisy, *awkward]),
+        Job("exact", exact, noisy, 10_000),
+        *(Job("exact", exact, source, 5_000) for source in awkward),
         Job("ensemble", setting.aq("induce", TABLE, *ENSEMBLE), noisy, 10_000),
         Job("LEM2", setting.aq("induce", TABLE, *LEM2), clean, 10_000),
         Job("LEM2", setting.aq("induce", TABLE, *LEM2), noisy, 1_000),
@@ -67,7 +68,7 @@ def jobs(setting: Setting) -> list[Job]:
               setting.aq("validate", TABLE, "--method", "kfold", "--learner", learner), noisy, rows)
           for learner, rows in [("bayes", 10_000), ("centroid", 10_000), ("knn", 2_000)]),
         *(Job(f"`aq {name}`", setting.aq(name, TABLE), noisy, rows) for name, rows in
-          [("edit", 2_000), ("cluster", 1_000), ("weights", 2_000), ("decompose", 1_000)]),
+          [("edit", 10_000), ("cluster", 1_000), ("weights", 10_000), ("decompose", 1_000)]),
     ]
 
 

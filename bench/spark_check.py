@@ -14,6 +14,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
+from operator import itemgetter
 from pathlib import Path
 from time import perf_counter
 
@@ -82,7 +83,7 @@ def check(spark: SparkSession, program: Path, folder: Path) -> bool:
         expected = [row["predicted"] for row in csv.DictReader(predictions)]
         start = perf_counter()
         result = spark.sql(aq("export", "--to", "sql", "--dialect", "spark", *voting, rules=rules))
-        found = [row["predicted"] for row in sorted(result.collect(), key=lambda row: row["id"])]
+        found = [row["predicted"] for row in sorted(result.collect(), key=itemgetter("id"))]
         different = sum(a != b for a, b in zip(expected, found, strict=True))
         agreed &= different == 0 and result.columns == [*COLUMNS, "predicted"]
         print(f"{rules.count(' THEN '):5} rules  {' '.join(learning + voting):32}"

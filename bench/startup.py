@@ -10,7 +10,7 @@ from measure import Command
 from setting import COMPACT, ENSEMBLE, LEM2, Setting
 
 FLU = Path(__file__).parent.parent / "data" / "flu.csv"
-CALLS = 1000
+CALLS = 500
 
 
 def median_seconds(setting: Setting, command: Command) -> float:

@@ -27,7 +27,11 @@ def jobs(setting: Setting) -> dict[str, Command]:
             "validate", middle, *COMPACT, "--method", "kfold", *error_rate],
         "`aq predict --learner knn`, 100,000 by 10,000 rows": [
             "predict", "--train", middle, small, "--learner", "knn"],
+        "`aq edit`, 100,000 rows": ["edit", middle],
+        "`aq weights`, 100,000 rows": ["weights", middle],
         "`aq cluster`, 10,000 rows": ["cluster", small, "--format", "csv"],
+        "`aq edit`, 100,000 rows": ["edit", middle],
+        "`aq weights`, 100,000 rows": ["weights", middle],
         "`aq cluster`, 100,000 rows": ["cluster", middle, "--format", "csv"],
     }
 
