@@ -14,13 +14,15 @@ TEST_CASE("docs/commands.md is current") {
 TEST_CASE("each man page has every option of its command's help") {
   const test::Scratch scratch;
   CHECK_THAT(scratch.output("aq manual --list"), ContainsSubstring("classify lers-classify\n"));
-  CHECK(scratch.output(R"sh(aq manual --list | while read -r command page; do
+  const std::string faults = scratch.output(R"sh(aq manual --list | while read -r command page; do
     aq manual --man "$command" | sed 's/\\-/-/g' > page
     aq manual --man | sed 's/\\-/-/g' | grep -cF "$page(1)" > /dev/null || echo "aq lacks $page"
     aq "$command" --help | grep -oE '^  (-., )?--[a-z-]+' | while read -r option; do
       grep -qF -e "\\&$option" page || echo "$page lacks $option"
     done
-  done)sh") == "");
+  done)sh");
+  INFO(faults);
+  CHECK(faults.empty());
 }
 
 TEST_CASE("bash completes commands, options and choices") {

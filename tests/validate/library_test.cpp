@@ -31,8 +31,8 @@ std::vector<Pipeline> all_pipelines() {
   pipelines[5].learner = Learner::bayes;
   for (Pipeline& pipeline : pipelines) pipeline.clustering.restarts = 1;
   const auto vary = [&](auto Pipeline::*step, const auto&... settings) {
-    for (Pipeline pipeline : std::vector(pipelines)) {
-      ((pipeline.*step = settings, pipelines.push_back(pipeline)), ...);
+    for (const Pipeline& pipeline : std::vector(pipelines)) {
+      ((pipelines.emplace_back(pipeline).*step = settings), ...);
     }
   };
   vary(&Pipeline::weighting, WeightOptions{.rounds = 4});
