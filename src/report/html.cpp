@@ -10,9 +10,25 @@ namespace {
 
 namespace mustache = kainjow::mustache;
 
-constexpr std::pair<const char*, const char*> page_files[] = {
+/// Name and content.
+using PageFile = std::pair<const char*, const char*>;
+constexpr PageFile page_files[] = {
 #include "page_files.inc"
 };
+
+std::string page_file(std::string_view name) {
+  return std::ranges::find(page_files, name, &PageFile::first)->second;
+}
+
+/// With every file as a partial.
+std::string render(mustache::mustache& parsed, mustache::data data) {
+  for (const PageFile& file : page_files) {
+    data.set(file.first, mustache::partial([&file] { return std::string(file.second); }));
+  }
+  std::string markup = parsed.render(data);
+  if (!parsed.is_valid()) throw std::logic_error(parsed.error_message());
+  return markup;
+}
 
 mustache::data data_of(const View& view) {
   mustache::data data;
@@ -36,16 +52,20 @@ View& View::add(std::string_view list, View item) & {
   return *this;
 }
 
-std::string render_page(std::string_view body, const View& view) {
+std::string render_page(std::string_view body, const View& view, const std::string& rows) {
   mustache::data data = data_of(view);
-  for (const auto& [name, content] : page_files) {
-    data.set(name == body ? "body" : name,
-             mustache::partial([text = content] { return std::string(text); }));
-  }
-  mustache::mustache frame("{{> frame.html}}");
-  std::string page = frame.render(data);
-  if (!frame.is_valid()) throw std::logic_error(frame.error_message());
-  return page;
+  data.set("body", mustache::partial([body] { return page_file(body); }));
+  if (!rows.empty()) data.set("rows", rows);
+  mustache::mustache frame(page_file("frame.html"));
+  return render(frame, std::move(data));
+}
+
+std::string render_rows(std::string_view row, std::size_t count,
+                        const std::function<View(std::size_t)>& view_of) {
+  mustache::mustache parsed(page_file(row));
+  std::string rows;
+  for (std::size_t i = 0; i < count; ++i) rows += render(parsed, data_of(view_of(i)));
+  return rows;
 }
 
 std::string file_title(std::string_view path) {

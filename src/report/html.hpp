@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -30,7 +31,13 @@ struct View {
 };
 
 /// The template `body` in the frame that all pages share. `view` has a title and a subtitle.
-std::string render_page(std::string_view body, const View& view);
+/// `rows`, from render_rows, stands for `{{{rows}}}`.
+std::string render_page(std::string_view body, const View& view, const std::string& rows = "");
+
+/// The template `row` for each of `count` views. A view takes many times the memory of its markup,
+/// so those of a long list are made one at a time.
+std::string render_rows(std::string_view row, std::size_t count,
+                        const std::function<View(std::size_t)>& view_of);
 
 /// A path without its folders, which a page that gets passed on should not tell.
 std::string file_title(std::string_view path);

@@ -15,47 +15,55 @@ View text_view(std::string text) { return {{"text", std::move(text)}}; }
 class RulesPage {
  public:
   RulesPage(const RuleSet& rules, const Audit& audit, const AuditSource& source)
-      : rules_(rules), audit_(audit), source_(source), scores_(audit.scorecard) {
+      : rules_(rules), audit_(audit), source_(source), scores_(audit.scorecard), training_(source.training.value_or(is_training_table(rules, audit))),
+ weighted_(std::ranges::any_of(rules.rules, [](const Rule& rule) { return rule.weight.has_value(); })) {
     for (const RuleAudit& rule : audit.rules) {
       widest_coverage_ = std::max(widest_coverage_, static_cast<double>(rule.coverage.matched));
     }
   }
 
-  View view() const {
-    const bool training = source_.training.value_or(is_training_table(rules_, audit_));
+  std::string render() const {
     const bool has_examples = std::ranges::any_of(audit_.rules, [](const RuleAudit& rule) {
       return !rule.right.empty() || !rule.wrong.empty();
     });
-    const bool weighted =
-        std::ranges::any_of(rules_.rules, [](const Rule& rule) { return rule.weight.has_value(); });
     View page{
         {"title", "Rules for " + rules_.schema.decision.name},
         {"subtitle", aq::format("Rules from {} on {} of {}; voting {}",
                                 file_title(source_.rule_file), counted(scores_.tested(), "row"),
                                 file_title(source_.table), voting_text(rules_.voting))},
-        {"training", training ? "yes" : ""},
-        {"grounds", grounds(training)},
+        {"training", training_ ? "yes" : ""},
+        {"grounds", grounds()},
         {"has_examples", has_examples ? "yes" : ""},
-        {"weighted", weighted ? "yes" : ""},
+        {"weighted", weighted_ ? "yes" : ""},
         {"ordered", rules_.voting.scheme == Scheme::first ? "yes" : ""},
-        {"otherwise", audit_.classes[rules_.otherwise]}};
+        {"bases", by_class(rules_.bases)},
+{"costs", by_class(rules_.costs)},
+{"otherwise", audit_.classes[rules_.otherwise]}};
     add_tiles(page);
     for (Code code = 0; code < rules_.schema.decision.values.size(); ++code) {
       page.add("decisions", {{"code", std::to_string(code)}, {"name", audit_.classes[code]}});
     }
-    for (std::size_t rule = 0; rule < rules_.rules.size(); ++rule)
-      page.add("rules", rule_view(rule));
     page.add("scorecard", scorecard_view(scores_, audit_.classes));
     add_attributes(page);
-    return page;
+    const auto view_of = [this](std::size_t rule) { return rule_view(rule); };
+    return render_page("rules.html", page, render_rows("rule.html", rules_.rules.size(), view_of));
   }
 
  private:
-  std::string grounds(bool training) const {
+  std::string grounds() const {
     if (source_.training) return "";
-    if (training) return "The table gives back the counts in the rule file.";
+    if (training_) return "The table gives back the counts in the rule file.";
     return "The table does not give back the counts in the rule file. If it includes training "
            "rows all the same, the figures flatter the rules.";
+  }
+
+  /// "0.85 for good, 0 for bad".
+  std::string by_class(const std::vector<double>& numbers) const {
+    std::vector<std::string> parts(numbers.size());
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      parts[i] = aq::format("{:g} for {}", numbers[i], audit_.classes[i]);
+    }
+    return joined(parts, ", ");
   }
 
   void add_tiles(View& page) const {
@@ -64,7 +72,7 @@ class RulesPage {
     page.add("tiles",
              tile("Accuracy", percent(accuracy), "95% interval " + percent_range(low, high)));
     page.add("tiles", tile("Majority baseline", percent(1 - scores_.majority_error_rate()),
-                           "accuracy of always " + audit_.classes[scores_.majority_class()]));
+                           "always " + audit_.classes[scores_.majority_class()]));
     page.add("tiles", tile("Balanced accuracy", percent(scores_.balanced_accuracy()),
                            "mean recall of the classes"));
     page.add("tiles", tile("Rules", std::to_string(rules_.rules.size()),
@@ -89,7 +97,9 @@ class RulesPage {
         {"style", colour_style(rule.decision)},
         {"lift", precision && class_share > 0 ? aq::format("{:.2f}", trust.lift) : "–"},
         {"weight", rule.weight ? shortest_decimal(*rule.weight) : "–"},
-        {"trained", percent(rate(rule.coverage.right, rule.coverage.matched))},
+        {"weighted", weighted_ ? "yes" : ""},
+{"training", training_ ? "yes" : ""},
+{"trained", percent(rate(rule.coverage.right, rule.coverage.matched))},
         {"trained_counts", aq::format("{} of {}", rule.coverage.right, rule.coverage.matched)}};
     for (const Condition& condition : rule.conditions) {
       view.add("conditions",
@@ -142,13 +152,15 @@ class RulesPage {
   const Audit& audit_;
   const AuditSource& source_;
   const Scorecard& scores_;
+  const bool training_;
+  const bool weighted_;
   double widest_coverage_ = 0;
 };
 
 }  // namespace
 
 std::string rules_page(const RuleSet& rules, const Audit& audit, const AuditSource& source) {
-  return render_page("rules.html", RulesPage(rules, audit, source).view());
+  return RulesPage(rules, audit, source).render();
 }
 
 }  // namespace aq

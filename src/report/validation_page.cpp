@@ -73,7 +73,7 @@ void add_tiles(View& view, const Validation& validation) {
                          "95% interval " + percent_range(summary.low, summary.high)));
   view.add("tiles",
            tile("Majority baseline", percent(scores.majority_error_rate()),
-                "errors of always " + validation.decision.values[scores.majority_class()]));
+                "always " + validation.decision.values[scores.majority_class()]));
   view.add("tiles", tile("Balanced accuracy", percent(scores.balanced_accuracy()),
                          "mean recall of the classes"));
   view.add("tiles", tile("Calibration error", percent(scores.calibration_error()),

@@ -115,7 +115,7 @@ TEST_CASE("the report's figures, worked by hand") {
   CHECK(figure_after(page, "<dt>Accuracy") == 80);
   CHECK(figure_after(page, "<dt>Rows matched") == 60);
   CHECK_THAT(page, ContainsSubstring("</span>66.7% "));
-  CHECK_THAT(page, ContainsSubstring(R"(>cy</td><td class="name">a</td><td class="name">other<)"));
+  CHECK_THAT(page, ContainsSubstring(R"(>cy</td><td>a</td><td>other<)"));
   CHECK_THAT(page, !ContainsSubstring(">hidden<") && !ContainsSubstring(">flo<"));
   // Shuffled, x is `a` for 3 in 5: accuracy falls from 0.8 to 0.4 x 0.6 + 0.4 x 0.4.
   const std::string attributes = page.substr(page.find("Attributes that matter"));
@@ -151,7 +151,7 @@ TEST_CASE("in a browser, 5,000 rules can be paged, sorted, filtered and opened")
   for (int i = 1; i <= 5000; ++i) {
     rules += aq::format("R{0}: IF x > {1} THEN class = {2}  [1 of 1]\n", i, 5000 - i,
                         i % 2 == 0 ? "\"<img src=x>\"" : "b");
-    table += aq::format("{},b\n", i);
+    table += aq::format("{},<img src=x>\n", i);
   }
   scratch.write("rules", rules + "OTHERWISE class = b\n");
   scratch.write("t.csv", table);
@@ -167,7 +167,7 @@ TEST_CASE("in a browser, 5,000 rules can be paged, sorted, filtered and opened")
              ContainsSubstring("start: 25 from R1\nmore: 125 from R1\nwidest: 125 from R5000\n"
                                "narrowest: 125 from R1\nfiltered: 11 from R1\n"
                                "one class: 5 from R2\nno match: 0 from undefined\n"
-                               "example: 5000,5000,b,right\nbar: true\nfetched: 0\ninjected: 0\n"));
+                               "example: 5000,5000,&lt;img,src=x&gt;,wrong\nbar: true\nfetched: 0\ninjected: 0\n"));
 }
 
 }  // namespace aq

@@ -20,10 +20,9 @@ class List {
     this.rows = [...this.body.rows];
     this.pageSize = Number(table.dataset.page);
     this.accepts = () => true;
-    const section = table.closest("section");
     this.addSorting([...table.tHead.rows[0].cells]);
-    this.addPager(section);
-    const filters = section.querySelector(".filters");
+    this.addPager(table.closest(".scroll") ?? table);
+    const filters = table.closest("section").querySelector(".filters");
     if (filters) this.addFilters(filters);
     this.show(this.pageSize);
     // What does not fit on a page starts with the rows that matter most.
@@ -41,8 +40,9 @@ class List {
     for (const button of this.buttons) button.hidden = this.shown === accepted.length;
   }
 
-  addPager(section) {
-    const pager = element("div", section);
+  addPager(above) {
+    const pager = document.createElement("div");
+    above.after(pager);
     pager.className = "pager";
     this.status = element("output", pager);
     this.buttons = [element("button", pager, "Show more"), element("button", pager, "Show all")];
@@ -92,6 +92,12 @@ class List {
 }
 
 for (const table of document.querySelectorAll("table.list")) new List(table);
+
+// Example rows wait in <noscript>, which the browser does not parse, until their rule is opened.
+document.addEventListener("click", (event) => {
+  const examples = event.target.closest("details")?.querySelector("noscript");
+  if (examples) examples.outerHTML = examples.textContent;
+});
 
 // Pointing at a mark or a row dims the marks of other groups.
 const marks = document.querySelectorAll("svg [data-group]");
