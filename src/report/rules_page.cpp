@@ -15,8 +15,13 @@ View text_view(std::string text) { return {{"text", std::move(text)}}; }
 class RulesPage {
  public:
   RulesPage(const RuleSet& rules, const Audit& audit, const AuditSource& source)
-      : rules_(rules), audit_(audit), source_(source), scores_(audit.scorecard), training_(source.training.value_or(is_training_table(rules, audit))),
- weighted_(std::ranges::any_of(rules.rules, [](const Rule& rule) { return rule.weight.has_value(); })) {
+      : rules_(rules),
+        audit_(audit),
+        source_(source),
+        scores_(audit.scorecard),
+        training_(source.training.value_or(is_training_table(rules, audit))),
+        weighted_(std::ranges::any_of(rules.rules,
+                                      [](const Rule& rule) { return rule.weight.has_value(); })) {
     for (const RuleAudit& rule : audit.rules) {
       widest_coverage_ = std::max(widest_coverage_, static_cast<double>(rule.coverage.matched));
     }
@@ -37,8 +42,8 @@ class RulesPage {
         {"weighted", weighted_ ? "yes" : ""},
         {"ordered", rules_.voting.scheme == Scheme::first ? "yes" : ""},
         {"bases", by_class(rules_.bases)},
-{"costs", by_class(rules_.costs)},
-{"otherwise", audit_.classes[rules_.otherwise]}};
+        {"costs", by_class(rules_.costs)},
+        {"otherwise", audit_.classes[rules_.otherwise]}};
     add_tiles(page);
     for (Code code = 0; code < rules_.schema.decision.values.size(); ++code) {
       page.add("decisions", {{"code", std::to_string(code)}, {"name", audit_.classes[code]}});
@@ -98,8 +103,8 @@ class RulesPage {
         {"lift", precision && class_share > 0 ? aq::format("{:.2f}", trust.lift) : "–"},
         {"weight", rule.weight ? shortest_decimal(*rule.weight) : "–"},
         {"weighted", weighted_ ? "yes" : ""},
-{"training", training_ ? "yes" : ""},
-{"trained", percent(rate(rule.coverage.right, rule.coverage.matched))},
+        {"training", training_ ? "yes" : ""},
+        {"trained", percent(rate(rule.coverage.right, rule.coverage.matched))},
         {"trained_counts", aq::format("{} of {}", rule.coverage.right, rule.coverage.matched)}};
     for (const Condition& condition : rule.conditions) {
       view.add("conditions",

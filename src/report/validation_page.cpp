@@ -71,9 +71,8 @@ void add_tiles(View& view, const Validation& validation) {
   const Scorecard& scores = validation.scorecard;
   view.add("tiles", tile("Error rate", percent(summary.error_rate),
                          "95% interval " + percent_range(summary.low, summary.high)));
-  view.add("tiles",
-           tile("Majority baseline", percent(scores.majority_error_rate()),
-                "always " + validation.decision.values[scores.majority_class()]));
+  view.add("tiles", tile("Majority baseline", percent(scores.majority_error_rate()),
+                         "always " + validation.decision.values[scores.majority_class()]));
   view.add("tiles", tile("Balanced accuracy", percent(scores.balanced_accuracy()),
                          "mean recall of the classes"));
   view.add("tiles", tile("Calibration error", percent(scores.calibration_error()),

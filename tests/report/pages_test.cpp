@@ -155,19 +155,21 @@ TEST_CASE("in a browser, 5,000 rules can be paged, sorted, filtered and opened")
   }
   scratch.write("rules", rules + "OTHERWISE class = b\n");
   scratch.write("t.csv", table);
-  CHECK_THAT(scratch.output(aq::format(R"(set -e
+  CHECK_THAT(
+      scratch.output(aq::format(R"(set -e
     aq report t.csv --rules rules -o page.html
     (echo '<script>{{'; cat '{}'; echo '}}</script>') >> page.html
     chromium --headless --disable-gpu --disable-quic --no-first-run --disable-sync {} \
       --disable-background-networking --disable-component-update --user-data-dir=profile \
       --host-resolver-rules='MAP * ~NOTFOUND' --dump-dom "file://$PWD/page.html" |
       sed -n '/<body>/,$p' | head -c 2000)",
-                                       test::source_path("tests/report/drive_page.js"),
-                                       geteuid() == 0 ? "--no-sandbox" : "")),
-             ContainsSubstring("start: 25 from R1\nmore: 125 from R1\nwidest: 125 from R5000\n"
-                               "narrowest: 125 from R1\nfiltered: 11 from R1\n"
-                               "one class: 5 from R2\nno match: 0 from undefined\n"
-                               "example: 5000,5000,&lt;img,src=x&gt;,wrong\nbar: true\nfetched: 0\ninjected: 0\n"));
+                                test::source_path("tests/report/drive_page.js"),
+                                geteuid() == 0 ? "--no-sandbox" : "")),
+      ContainsSubstring(
+          "start: 25 from R1\nmore: 125 from R1\nwidest: 125 from R5000\n"
+          "narrowest: 125 from R1\nfiltered: 11 from R1\n"
+          "one class: 5 from R2\nno match: 0 from undefined\n"
+          "example: 5000,5000,&lt;img,src=x&gt;,wrong\nbar: true\nfetched: 0\ninjected: 0\n"));
 }
 
 }  // namespace aq
