@@ -15,7 +15,7 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr std::size_t read_size = 1U << 15U;
-constexpr std::size_t longest_peek = 4 * limits::megabyte;
+constexpr std::size_t longest_peek = limits::megabyte / 2;
 
 /// Turns each CRLF and lone CR into '\n', and returns the new end.
 char* unify_line_ends(char* from, const char* end) {

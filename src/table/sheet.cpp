@@ -126,8 +126,8 @@ void read_rows(Sheet& sheet, RecordReader& reader, std::span<const std::size_t> 
     count_rows(sheet, records);
     bytes += records.cells.bytes();
     const std::size_t row_bytes = records.cells.bytes() / records.size();
-    const std::size_t batch =
-        std::min(std::max(Spellings::tile_rows * row_bytes, small_batch), 4 * large_batch);
+    const std::size_t largest = std::clamp(bytes / 16, large_batch, 4 * large_batch);
+    const std::size_t batch = std::clamp(Spellings::tile_rows * row_bytes, small_batch, largest);
     if (bytes < large_batch || thread_limit() == 1) {
       add_columns(sheet, records, columns);
       reader.read(records, batch);
@@ -135,7 +135,7 @@ void read_rows(Sheet& sheet, RecordReader& reader, std::span<const std::size_t> 
       const std::size_t parts = std::min(columns.size(), 3 * thread_limit());
       parallel_for(parts + 1, [&](std::size_t item) {
         if (item == 0) {
-          reader.read(coming, std::max(batch, large_batch));
+          reader.read(coming, largest);
           return;
         }
         const std::size_t begin = (item - 1) * columns.size() / parts;
