@@ -26,11 +26,17 @@ std::optional<Code> shared_value(const TrainingSet& cases, std::uint32_t attribu
   if (const Code code = blocks.code(other); blocks.is_known(code)) {
     return std::ranges::binary_search(values, code) ? std::optional(code) : std::nullopt;
   }
-  for (const Code value : values) {
-    const auto holds = [&](const Selector& selector) { return blocks.satisfies(selector, other); };
-    if (std::ranges::all_of(selectors_of_cell(blocks, attribute, value), holds)) return value;
+  const auto is_shared = [&](Code value) {
+    if (!blocks.is_ordered()) return blocks.satisfies({attribute, Relation::equal, value}, other);
+    return blocks.satisfies({attribute, Relation::at_most, value}, other) &&
+           blocks.satisfies({attribute, Relation::at_least, value}, other);
+  };
+  // The first in the concept's own rows: the order of codes depends on rows outside the training.
+  if (std::ranges::none_of(values, is_shared)) return std::nullopt;
+  for (Row member = cases.concepts()[cases.concept_of(owner)].first;; ++member) {
+    const Code value = blocks.code(member);
+    if (blocks.is_known(value) && is_shared(value)) return value;
   }
-  return std::nullopt;
 }
 
 std::vector<std::uint64_t> hash_cases(const TrainingSet& cases) {

@@ -56,15 +56,20 @@ AQ_DISPATCHED std::int32_t best_lane(std::size_t vectors, const std::int32_t* lo
 CutChoice::CutChoice(const Pairs& pairs, const SparseRows& uncovered)
     : ladders_(pairs.ladders()),
       lanes_((ladders_.size() + lane_width - 1) / lane_width * lane_width) {
-  if (!ladders_.empty()) list_cases(uncovered);
+  if (ladders_.empty()) return;
+  members_ = std::make_unique_for_overwrite<Row[]>(pairs.cases().size());
+  list_cases(uncovered);
 }
 
 void CutChoice::list_cases(const SparseRows& uncovered) {
   positions_.clear();
   positions_.reserve(uncovered.count());
-  uncovered.for_each([this](Row position) { positions_.push_back(position); });
+  uncovered.for_each([this](Row position) {
+ members_[position] = static_cast<Row>(positions_.size());
+ positions_.push_back(position); });
   const std::size_t members = positions_.size() + 1;
   rungs_.assign(members * lanes_, -1);
+  leaving_.resize(members);
   orders_.resize(members * ladders_.size());
   for (auto* lanes : {&now_.bounds, &now_.nexts, &now_.sizes, &now_.shaken}) {
     lanes->assign(lanes_, 0);
@@ -116,7 +121,7 @@ void CutChoice::start(const SparseRows& covered, const SparseRows& uncovered) {
 
 /// The two sides of an attribute must leave a value between them, even where the goal has only
 /// LERS's `*` and `-`.
-std::int32_t CutChoice::offered_rung(std::size_t ladder) const {
+inline std::int32_t CutChoice::offered_rung(std::size_t ladder) const {
   const auto top = static_cast<std::int32_t>(ladders_[ladder].top());
   return std::max(now_.nexts[ladder], top - now_.bounds[ladder ^ 1U]);
 }
@@ -142,38 +147,43 @@ void CutChoice::take(Goal& goal) {
   const std::int32_t bound = offered_rung(chosen_);
   if (now_.losses[chosen_] > 0) {
     const Row* const members = order(chosen_);
-    leaving_.clear();
-    for (Row i = now_.losers[chosen_]; i < now_.keepers[chosen_]; ++i) {
-      if (now_.in_goal[members[i]] == 0) continue;
-      leaving_.push_back(members[i]);
-      goal.erase(positions_[members[i]]);
+    const auto loss = static_cast<std::size_t>(now_.losses[chosen_]);
+    for (std::size_t i = now_.losers[chosen_], found = 0; found < loss; ++i) {
+      leaving_[found] = members[i];
+      found += now_.in_goal[members[i]];
     }
-    remove_leaving();
+    for (std::size_t i = 0; i < loss; ++i) goal.erase(positions_[leaving_[i]]);
+    remove_leaving(loss);
   }
   tighten(chosen_, bound);
-  find_next(chosen_ ^ 1U);
+  if (ladders_[chosen_].has_wild_cells()) find_next(chosen_ ^ 1U);
 }
 
 void CutChoice::remove(const SparseRows& cases) {
-  if (ladders_.empty() || cases.empty()) return;
-  leaving_.clear();
-  auto member = std::ranges::lower_bound(positions_, cases.front());
-  cases.for_each([&](Row position) {
-    while (*member != position) ++member;
-    leaving_.push_back(static_cast<Row>(member - positions_.begin()));
+  if (ladders_.empty()) return;
+  cases.for_each([members = members_.get(), leaving = leaving_.data()](Row position) mutable {
+    *leaving++ = members[position];
   });
-  remove_leaving();
+  remove_leaving(cases.count());
 }
 
-void CutChoice::remove_leaving() {
-  for (const Row member : leaving_) now_.in_goal[member] = 0;
-  if (!step_off(leaving_, rungs_.data(), lanes_ / lane_width, now_.bounds.data(), now_.nexts.data(),
+void CutChoice::remove_leaving(std::size_t cases) {
+  const RowSpan leaving(leaving_.data(), cases);
+  for (const Row member : leaving) now_.in_goal[member] = 0;
+  if (!step_off(leaving, rungs_.data(), lanes_ / lane_width, now_.bounds.data(), now_.nexts.data(),
                 now_.losses.data(), now_.shaken.data())) {
     return;
   }
-  for (std::size_t ladder = 0; ladder < ladders_.size(); ++ladder) {
-    if (std::exchange(now_.shaken[ladder], 0) != 0) find_next(ladder);
+  // Listed first: a branch on each flag would be mispredicted.
+  std::int32_t* const shaken = now_.shaken.data();
+  std::size_t count = 0;
+  for (std::size_t ladder = 0, ladders = ladders_.size(); ladder < ladders; ++ladder) {
+    const std::int32_t flag = std::exchange(shaken[ladder], 0);
+    shaken[count] = static_cast<std::int32_t>(ladder);
+    count += flag;
   }
+  for (std::size_t i = 0; i < count; ++i) find_next(shaken[i]);
+  std::fill_n(shaken, std::min(count + 1, lanes_), 0);
 }
 
 /// The goal must have no case above the present bound, unless this is the first.

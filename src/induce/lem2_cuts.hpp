@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "induce/lem2_goal.hpp"
@@ -49,12 +50,14 @@ class CutChoice {
   std::int32_t offered_rung(std::size_t ladder) const;
   void tighten(std::size_t ladder, std::int32_t bound);
   void find_next(std::size_t ladder);
-  void remove_leaving();
+  void remove_leaving(std::size_t cases);
 
   const std::vector<Ladder>& ladders_;
   std::size_t lanes_;
   /// The cases are numbered afresh here, as members. One more, below every rung, ends each order.
   RowList positions_;
+  /// By position. Only the members' places are ever written, so a small class pays for no more.
+  std::unique_ptr<Row[]> members_;
   std::vector<std::int32_t> rungs_;
   /// For each ladder, the members from the highest rung down.
   std::vector<Row> orders_;

@@ -50,6 +50,7 @@ class Ladder {
     const Code code = blocks_->code(position);
     return rungs_[code] == by_concept ? concept_rung(position) : rungs_[code];
   }
+  bool has_wild_cells() const { return blocks_->has_wild_cells(); }
   Row size(Row rung) const { return sizes_[rung]; }
   Pair pair(Row rung) const;
 

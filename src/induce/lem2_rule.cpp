@@ -93,9 +93,7 @@ Clause GrowingRule::minimise(std::vector<Selector>& dropped) {
   for (const Pair* pair : kept_) complex.conjoin(pair->selector);
   if (!kept_.empty()) narrow_by_kept(everything_);
   Clause clause{merge_selectors(pairs_.cases(), complex)};
-  for (const auto [bits, index] : (kept_.empty() ? everything_ : narrowed_).chunks()) {
-    clause.matched.append(bits, index);
-  }
+  clause.matched.assign_common(kept_.empty() ? everything_ : narrowed_, pairs_.cases().all().words().data(), 0);
   return clause;
 }
 

@@ -37,16 +37,15 @@ void ValueChoice::tally_rare(Goal& goal, Visit&& visit) {
 ValueChoice::ValueChoice(const Pairs& pairs, Goal& goal)
     : pairs_(pairs),
       taken_(pairs.cases().attribute_count()),
-      stale_(pairs.common().size()),
-      bitsets_(stale_.size()),
-      counts_(stale_.size()),
+      bitsets_(pairs.common().size()),
+      counts_(bitsets_.size()),
       rare_counts_(pairs.rare().size()) {
   open_.reserve(pairs.common().size());
   for (const Pair& pair : pairs.common()) {
     const Block block = pairs.cases().attribute(pair.selector.attribute).block(pair.selector);
-    open_.push_back({&pair, block.is_exact() && block.flip == 0 ? block.words : nullptr, 0, 0});
+    open_.push_back({&pair, block.is_exact() && block.flip == 0 ? block.words : nullptr, 0, pair.selector.attribute});
   }
-  best_common(0, goal);
+  best_common(goal);
   common_ = open_;
   tally_rare(goal, [this](const Candidate& candidate) { rare_.push_back(candidate); });
   std::ranges::sort(rare_, [](const Candidate& a, const Candidate& b) { return a.beats(b); });
@@ -55,6 +54,7 @@ ValueChoice::ValueChoice(const Pairs& pairs, Goal& goal)
 void ValueChoice::start(const Goal& goal) {
   taken_.assign(taken_.size(), false);
   open_ = common_;
+  counted_at_ = 0;
   common_bound_ = open_.empty() ? 0 : goal.size();
   while (first_rare_ < rare_.size() && count_members(rare_[first_rare_].pair, goal) == 0) {
     ++first_rare_;
@@ -69,7 +69,7 @@ bool ValueChoice::improve(Candidate& best, Goal& goal) {
     best = candidate;
     improved = true;
   };
-  if (common_bound_ > 0 && common_bound_ >= best.count) offer(best_common(best.count, goal));
+  if (common_bound_ > 0 && common_bound_ >= best.count) offer(best_common(goal));
   if (rare_bound_ > 0 && rare_bound_ >= best.count) offer(best_rare(goal));
   return improved;
 }
@@ -77,12 +77,11 @@ bool ValueChoice::improve(Candidate& best, Goal& goal) {
 void ValueChoice::take(std::uint32_t attribute) {
   taken_[attribute] = true;
   std::erase_if(open_,
-                [attribute](const Tally& t) { return t.pair->selector.attribute == attribute; });
+                [attribute](const Tally& t) { return t.attribute == attribute; });
 }
 
-/// The count is true if it is at least `least`.
-Candidate ValueChoice::best_common(Row least, Goal& goal) {
-  recount_common(least, goal);
+Candidate ValueChoice::best_common(Goal& goal) {
+  if (std::exchange(counted_at_, goal.size()) != goal.size()) recount_common(goal.cases());
   const Pair* best = nullptr;
   Row most = 0;
   std::size_t kept = 0;
@@ -97,22 +96,17 @@ Candidate ValueChoice::best_common(Row least, Goal& goal) {
   return best == nullptr ? Candidate{} : Candidate{*best, most};
 }
 
-void ValueChoice::recount_common(Row least, Goal& goal) {
-  const Row size = goal.size();
-  std::size_t stale = 0;
-  for (Tally& tally : open_) {
-    if (tally.count < least || tally.counted_at == size) continue;
-    tally.counted_at = size;
-    if (tally.bitset != nullptr) {
-      stale_[stale] = &tally;
-      bitsets_[stale++] = tally.bitset;
-    } else {
-      pairs_.narrow(goal.cases(), *tally.pair, scratch_);
-      tally.count = static_cast<Row>(scratch_.count());
-    }
+void ValueChoice::recount_common(const SparseRows& goal) {
+  std::size_t exact = 0;
+  for (const Tally& tally : open_) {
+    if (tally.bitset != nullptr) bitsets_[exact++] = tally.bitset;
   }
-  goal.cases().count_common({bitsets_.data(), stale}, counts_);
-  for (std::size_t i = 0; i < stale; ++i) stale_[i]->count = counts_[i];
+  goal.count_common({bitsets_.data(), exact}, counts_);
+  const std::uint32_t* count = counts_.data();
+  for (Tally& tally : open_) {
+    if (tally.bitset == nullptr) pairs_.narrow(goal, *tally.pair, scratch_);
+    tally.count = tally.bitset != nullptr ? *count++ : static_cast<Row>(scratch_.count());
+  }
 }
 
 /// Goes down the ranking until no bound can win, unless a pass over the goal would be shorter.

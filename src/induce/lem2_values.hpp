@@ -10,7 +10,7 @@
 namespace aq {
 
 /// Finds the value that covers most of the goal. A goal only shrinks, so an old count is a bound,
-/// and a pair is counted again only when that bound could win.
+/// and values are counted again only when the best of them could beat a cut.
 class ValueChoice {
  public:
   /// `goal` is the whole of what the concept has to cover.
@@ -29,12 +29,11 @@ class ValueChoice {
     /// Null unless this is exactly the pair's block.
     const Word* bitset;
     Row count;
-    /// The size of the goal that `count` is true of.
-    Row counted_at;
+    std::uint32_t attribute;
   };
 
-  Candidate best_common(Row least, Goal& goal);
-  void recount_common(Row least, Goal& goal);
+  Candidate best_common(Goal& goal);
+  void recount_common(const SparseRows& goal);
   Candidate best_rare(Goal& goal);
   template <class Visit>
   void tally_rare(Goal& goal, Visit&& visit);
@@ -46,13 +45,14 @@ class ValueChoice {
   std::vector<Tally> common_;
   std::vector<Tally> open_;
   Row common_bound_ = 0;
+  /// The size of the goal that the counts are true of.
+  Row counted_at_ = 0;
 
   /// Ranked by their counts in the whole concept. Those before `first_rare_` are used up.
   std::vector<Candidate> rare_;
   std::size_t first_rare_ = 0;
   Row rare_bound_ = 0;
 
-  std::vector<Tally*> stale_;
   std::vector<const Word*> bitsets_;
   std::vector<std::uint32_t> counts_;
   std::vector<Row> rare_counts_;
