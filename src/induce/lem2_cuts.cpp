@@ -65,8 +65,9 @@ void CutChoice::list_cases(const SparseRows& uncovered) {
   positions_.clear();
   positions_.reserve(uncovered.count());
   uncovered.for_each([this](Row position) {
- members_[position] = static_cast<Row>(positions_.size());
- positions_.push_back(position); });
+    members_[position] = static_cast<Row>(positions_.size());
+    positions_.push_back(position);
+  });
   const std::size_t members = positions_.size() + 1;
   rungs_.assign(members * lanes_, -1);
   leaving_.resize(members);

@@ -93,7 +93,8 @@ Clause GrowingRule::minimise(std::vector<Selector>& dropped) {
   for (const Pair* pair : kept_) complex.conjoin(pair->selector);
   if (!kept_.empty()) narrow_by_kept(everything_);
   Clause clause{merge_selectors(pairs_.cases(), complex)};
-  clause.matched.assign_common(kept_.empty() ? everything_ : narrowed_, pairs_.cases().all().words().data(), 0);
+  clause.matched.assign_common(kept_.empty() ? everything_ : narrowed_,
+                               pairs_.cases().all().words().data(), 0);
   return clause;
 }
 

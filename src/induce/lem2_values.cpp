@@ -43,7 +43,8 @@ ValueChoice::ValueChoice(const Pairs& pairs, Goal& goal)
   open_.reserve(pairs.common().size());
   for (const Pair& pair : pairs.common()) {
     const Block block = pairs.cases().attribute(pair.selector.attribute).block(pair.selector);
-    open_.push_back({&pair, block.is_exact() && block.flip == 0 ? block.words : nullptr, 0, pair.selector.attribute});
+    open_.push_back({&pair, block.is_exact() && block.flip == 0 ? block.words : nullptr, 0,
+                     pair.selector.attribute});
   }
   best_common(goal);
   common_ = open_;
@@ -76,8 +77,7 @@ bool ValueChoice::improve(Candidate& best, Goal& goal) {
 
 void ValueChoice::take(std::uint32_t attribute) {
   taken_[attribute] = true;
-  std::erase_if(open_,
-                [attribute](const Tally& t) { return t.attribute == attribute; });
+  std::erase_if(open_, [attribute](const Tally& t) { return t.attribute == attribute; });
 }
 
 Candidate ValueChoice::best_common(Goal& goal) {

@@ -1,9 +1,13 @@
 #include "induce/statement.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
+#include <limits>
 #include <numeric>
 #include <optional>
+
+#include "aq/core/format.hpp"
 
 namespace aq {
 namespace {
@@ -47,18 +51,30 @@ std::vector<Code> codes_by_appearance(const TrainingSet& cases, const AttributeB
 double round_threshold(double lower, double upper) {
   const double middle = std::midpoint(lower, upper);
   const double leeway = upper / 4 - lower / 4;
-  // Powers of ten are exact up to 1e22, so within that one division gives the nearest double.
-  double scale = 1;
-  while (scale < leeway && scale < 1e22) scale *= 10;
-  for (; scale >= 1; scale /= 10) {
-    const double rounded = std::round(middle / scale) * scale;
-    if (std::abs(rounded - middle) <= leeway && rounded < upper) return rounded + 0.0;
+  const auto is_near = [&](double rounded) {
+    return std::abs(rounded - middle) <= leeway && rounded < upper;
+  };
+  if (is_near(0)) return 0;
+  // Powers of ten are exact up to 1e22, so within that one operation gives the nearest double.
+  if (leeway > 1e-20 && leeway < 1e20) {
+    double scale = 1;
+    while (scale < std::min(std::abs(middle), 1e22)) scale *= 10;
+    for (; scale >= 1; scale /= 10) {
+      if (const double rounded = std::round(middle / scale) * scale; is_near(rounded))
+        return rounded;
+    }
+    for (scale = 10; scale <= 1e22; scale *= 10) {
+      if (const double rounded = std::round(middle * scale) / scale; is_near(rounded))
+        return rounded;
+    }
   }
-  for (scale = 10; scale <= 1e22; scale *= 10) {
-    const double rounded = std::round(middle * scale) / scale;
-    if (std::abs(rounded - middle) <= leeway && rounded < upper) return rounded + 0.0;
+  for (int decimals = 0; decimals < std::numeric_limits<double>::max_digits10; ++decimals) {
+    const std::string text = aq::format("{:.{}e}", middle, decimals);
+    double rounded = upper;
+    std::from_chars(text.data(), text.data() + text.size(), rounded);
+    if (is_near(rounded)) return rounded;
   }
-  return middle < upper ? middle : lower;
+  return lower;
 }
 
 Statement::Statement(const TrainingSet& cases, Negation negation)

@@ -72,38 +72,36 @@ TEST_CASE("the trace shows the chapter's stars, and changes no rule") {
   const Outcome traced = scratch.run("aq-induce flu.csv --trace");
   CHECK(traced.out == scratch.output("aq-induce flu.csv"));
   const std::string both = "Temperature != normal AND Weakness != no";
-  check_in_order(
-      traced.err,
-      {"Seed 1", "G(1 | 3) = Temperature != normal; Headache != no; Weakness != no",
-       "G(1 | 6) = Temperature != high; Headache != no; Weakness != no",
-       "G(1 | 3,6) = Temperature = very_high; Headache != no; Weakness != no",
-       "G(1 | 7) = Temperature != normal; Headache != no",
-       "G(1 | 3,6,7) = Temperature = very_high; Headache != no; " + both,
-       "Chosen: Headache != no, covering {1, 2, 4}", "Seed 5",
-       "G(5 | 3) = Temperature != normal; Weakness != no", "G(5 | 3,6) = Weakness != no",
-       "G(5 | 3,6,7) = " + both, "Chosen: " + both + ", covering {1, 5}"});
+  check_in_order(traced.err,
+                 {"Seed 1", "G(1 | 3) = Temperature != normal; Headache != no; Weakness != no",
+                  "G(1 | 6) = Temperature != high; Headache != no; Weakness != no",
+                  "G(1 | 3,6) = Temperature = very_high; Headache != no; Weakness != no",
+                  "G(1 | 7) = Temperature != normal; Headache != no",
+                  "G(1 | 3,6,7) = Temperature = very_high; Headache != no; " + both,
+                  "Chosen: Headache != no, covering {1, 2, 4}", "Seed 5",
+                  "G(5 | 3) = Temperature != normal; Weakness != no", "G(5 | 3,6) = Weakness != no",
+                  "G(5 | 3,6,7) = " + both, "Chosen: " + both + ", covering {1, 5}"});
 }
 
 TEST_CASE("the trace shows each of LEM2's choices") {
-  check_in_order(Scratch().run("aq-induce flu.csv --learner lem2 --trace").err,
-                 {"Concept Flu = yes: {1, 2, 4, 5}", "Lower approximation: {1, 2, 4, 5}",
-                  "Add Headache = yes, a block of 3: goal {1, 2, 4}", "Goal {5}",
-                  "Add Temperature = high, a block of 3: goal {5}",
-                  "Add Headache = no, a block of 4: goal {5}",
-                  "Add Weakness = yes, a block of 4: goal {5}", "Drop Headache = no",
-                  "Chosen: Temperature = high AND Weakness = yes, covering {5}"});
+  check_in_order(
+      Scratch().run("aq-induce flu.csv --learner lem2 --trace").err,
+      {"Concept Flu = yes: {1, 2, 4, 5}", "Lower approximation: {1, 2, 4, 5}",
+       "Add Headache = yes, a block of 3: goal {1, 2, 4}", "Goal {5}",
+       "Add Temperature = high, a block of 3: goal {5}",
+       "Add Headache = no, a block of 4: goal {5}", "Add Weakness = yes, a block of 4: goal {5}",
+       "Drop Headache = no", "Chosen: Temperature = high AND Weakness = yes, covering {5}"});
 }
 
 TEST_CASE("characteristic sets and approximations are those of the worked example") {
   const Scratch scratch;
   scratch.write("flu.d", incomplete_flu);
   for (const char* learner : {"aq", "lem2"}) {
-    check_in_order(
-        scratch.run(aq::format("aq-induce flu.d --learner {} --trace", learner)).err,
-        {"K(1) = {1, 8}", "K(2) = {2, 8}", "K(3) = {3}", "K(4) = {4, 8}", "K(5) = {4, 5, 8}",
-         "K(6) = {6}", "K(7) = {7}", "K(8) = {1, 2, 4, 8}", "Lower approximation: {1, 2, 4, 8}",
-         "Upper approximation: {1, 2, 4, 8}", "Lower approximation: {3, 6, 7}",
-         "Upper approximation: {3, 4, 5, 6, 7, 8}"});
+    check_in_order(scratch.run(aq::format("aq-induce flu.d --learner {} --trace", learner)).err,
+                   {"K(1) = {1, 8}", "K(2) = {2, 8}", "K(3) = {3}", "K(4) = {4, 8}",
+                    "K(5) = {4, 5, 8}", "K(6) = {6}", "K(7) = {7}", "K(8) = {1, 2, 4, 8}",
+                    "Lower approximation: {1, 2, 4, 8}", "Upper approximation: {1, 2, 4, 8}",
+                    "Lower approximation: {3, 6, 7}", "Upper approximation: {3, 4, 5, 6, 7, 8}"});
   }
 }
 
@@ -168,8 +166,8 @@ TEST_CASE("both learners take the options that shape an exact cover") {
 TEST_CASE("an AQ and a LEM2 rule set vote together") {
   const Scratch scratch;
   scratch.output("aq-induce iris.csv -o aq.txt && aq-induce iris.csv --learner lem2 -o lem2.txt");
-  std::istringstream lines(scratch.output(
-      "lers-classify iris.csv --rules aq.txt --rules lem2.txt | tail -n +2"));
+  std::istringstream lines(
+      scratch.output("lers-classify iris.csv --rules aq.txt --rules lem2.txt | tail -n +2"));
   std::size_t rows = 0;
   for (std::string line; std::getline(lines, line); ++rows) {
     const std::string actual = line.substr(line.rfind(','));

@@ -124,8 +124,8 @@ double rounded(double number, int digits) {
 
 void check_threshold(double lower, double upper) {
   INFO(shortest_decimal(lower) << " to " << shortest_decimal(upper));
-  const Table table = table_from(
-      aq::format("x,c\n{},a\n{},b\n", shortest_decimal(lower), shortest_decimal(upper)));
+  const Table table =
+      table_from(aq::format("x,c\n{},a\n{},b\n", shortest_decimal(lower), shortest_decimal(upper)));
   const RuleSet rules = parse_rules(rule_file_text(induce(table, {})));
   const double threshold = rules.rules.at(0).conditions.at(0).interval.high;
   INFO(shortest_decimal(threshold));
@@ -184,15 +184,17 @@ TEST_CASE("covers are complete and consistent, with true counts, and read back")
 
 TEST_CASE("columns with hundreds of values are covered exactly") {
   Random random(1);
-  for (const auto& [columns, marks] : {std::pair("Xn", ""), {"Nx", "?"}, {"OD", ""}, {"XXN", "?"}}) {
-      const SampleShape shape = {.rows = 480, .columns = columns, .many = 900, .marks = marks, .noise = 0.03};
-      const Table table = random_sample(random.next(), shape).table();
-      REQUIRE(table.column(0).levels() > 300);
-      for (const RuleLearner learner : learners) {
-        CAPTURE(shape.columns, learner);
-        const InduceOptions options = varied_options(random, learner);
-        check_cover(table, parse_rules(rule_file_text(induce(table, options))), options.conflicts);
-      }
+  for (const auto& [columns, marks] :
+       {std::pair("Xn", ""), {"Nx", "?"}, {"OD", ""}, {"XXN", "?"}}) {
+    const SampleShape shape = {
+        .rows = 480, .columns = columns, .many = 900, .marks = marks, .noise = 0.03};
+    const Table table = random_sample(random.next(), shape).table();
+    REQUIRE(table.column(0).levels() > 300);
+    for (const RuleLearner learner : learners) {
+      CAPTURE(shape.columns, learner);
+      const InduceOptions options = varied_options(random, learner);
+      check_cover(table, parse_rules(rule_file_text(induce(table, options))), options.conflicts);
+    }
   }
 }
 
@@ -212,7 +214,8 @@ TEST_CASE("LEM2 makes the rules of its definition") {
       for (const Condition& condition : rule.conditions) {
         const std::string& name = rules.schema.attributes[condition.attribute].name;
         plain.columns.push_back(column_named(table, name));
-        if (table.attribute(plain.columns.back()).type == Type::nominal) REQUIRE(!condition.negated);
+        if (table.attribute(plain.columns.back()).type == Type::nominal)
+          REQUIRE(!condition.negated);
       }
     }
     const std::vector<CaseSet> goals = approximations(table, conflicts);
@@ -240,7 +243,7 @@ TEST_CASE("rules from some rows are those of a file with only these rows") {
       CAPTURE(seed, learner, shape.columns, shape.marks);
       const InduceOptions options = varied_options(random, learner);
       CHECK((rule_file_text(induce_rules(whole, rows, options)) ==
-              rule_file_text(induce(part, options))));
+             rule_file_text(induce(part, options))));
     }
   }
 }

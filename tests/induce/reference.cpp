@@ -51,7 +51,9 @@ CaseSet united(const std::vector<CaseSet>& blocks, std::size_t first, std::size_
   return cases;
 }
 
-CaseSet everyone(const Table& table) { return ~CaseSet() >> (CaseSet().size() - table.row_count()); }
+CaseSet everyone(const Table& table) {
+  return ~CaseSet() >> (CaseSet().size() - table.row_count());
+}
 
 std::vector<CaseSet> characteristic_sets(const Table& table) {
   std::vector<CaseSet> sets(table.row_count(), everyone(table));
