@@ -194,11 +194,13 @@ Clustering cluster_points(const Metric& metric, const Points& points, std::span<
                         on_sample ? "the search runs on" : "representatives are chosen from",
                         limit));
   }
-  Clustering clustering = summarise(
-      space, algorithm == Algorithm::kmeans ? assign_by_kmeans(space, options)
-             : on_sample
-                 ? assign_to_nearest(space, search_sample(space, classes, limit, options, monitor))
-                 : assign_to_nearest(space, search(space, options, monitor)));
+  const auto assign = [&] {
+    if (algorithm == Algorithm::kmeans) return assign_by_kmeans(space, options);
+    return assign_to_nearest(space, on_sample
+                                        ? search_sample(space, classes, limit, options, monitor)
+                                        : search(space, options, monitor));
+  };
+  Clustering clustering = summarise(space, assign());
   clustering.algorithm = algorithm;
   if (on_sample || space.sampled()) clustering.sampled_candidates = limit;
 

@@ -130,7 +130,7 @@ class Merger {
     for (std::ptrdiff_t most = gain(nullptr); parts_.size() > 1;) {
       const std::ptrdiff_t gained = merge_best_pair();
       if (gained < most) continue;
-      most = std::max(most, gained);
+      most = gained;
       best = level();
     }
     return best;
