@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <numeric>
+#include <cstring>
 
 #include "aq/core/parallel.hpp"
 #include "aq/report/lers_summary.hpp"
@@ -14,7 +14,7 @@
 namespace aq::cli {
 namespace {
 
-constexpr std::size_t rows_per_task = 2 * RowBits::capacity;
+constexpr std::size_t rows_per_task = 4 * RowBits::capacity;
 /// With fewer conditions, classifying a batch takes little longer than starting a thread.
 constexpr std::size_t conditions_worth_threads = 500;
 
@@ -142,17 +142,42 @@ void stream(CaseReader& reader, const std::function<std::vector<Lines>()>& lines
   if (total.scored > 0 && monitor.on_note) print_aside(error_rate_text(total.wrong, total.scored));
 }
 
-/// By rule set and rule: `R3`, or `2:R3` where there are several sets.
-std::vector<std::vector<std::string>> rule_labels(const std::vector<Voter>& voters) {
-  std::vector<std::vector<std::string>> labels(voters.size());
-  for (std::size_t set = 0; set < voters.size(); ++set) {
-    const RuleSet& rules = voters[set].rules();
-    const std::string prefix = voters.size() > 1 ? aq::format("{}:", set + 1) : "";
-    for (std::size_t i = 0; i < rules.rules.size(); ++i)
-      labels[set].push_back(prefix + rules.label(i));
+/// Writes the `rules` column: `R3 R7`, or `1:R3 2:R7` where there are several sets.
+class RuleLabels {
+ public:
+  explicit RuleLabels(const std::vector<Voter>& voters) : labels_(voters.size()) {
+    for (std::size_t set = 0; set < voters.size(); ++set) {
+      const RuleSet& rules = voters[set].rules();
+      const std::string prefix = voters.size() > 1 ? aq::format("{}:", set + 1) : "";
+      for (std::size_t i = 0; i < rules.rules.size(); ++i) {
+        Label& label = labels_[set].emplace_back();
+        label.size = (prefix + rules.label(i) + " ").copy(label.text.data(), label.text.size());
+      }
+    }
   }
-  return labels;
-}
+
+  void append(std::span<const FiredRule> fired, std::string& out) const {
+    if (fired.empty()) return;
+    const std::size_t start = out.size();
+    out.resize(start + fired.size() * sizeof(Label));
+    char* next = out.data() + start;
+    for (const FiredRule& rule : fired) {
+      const Label& label = labels_[rule.set][rule.rule];
+      std::memcpy(next, &label, sizeof label);
+      next += label.size;
+    }
+    out.resize(next - 1 - out.data());
+  }
+
+ private:
+  /// Of one size, so that each of an ensemble's dozens of labels a row is a single copy.
+  struct Label {
+    std::array<char, 23> text{};
+    std::uint8_t size = 0;
+  };
+
+  std::vector<std::vector<Label>> labels_;
+};
 
 }  // namespace
 
@@ -183,7 +208,7 @@ void write_rule_predictions(CaseReader& reader, const RuleClassifier& classifier
                             const Monitor& monitor) {
   const PredictionTable table(reader, classifier.decision(), options);
   output.write(table.header({"predicted", "confidence", "match", "rules"}, monitor));
-  const std::vector<std::vector<std::string>> labels = rule_labels(classifier.voters());
+  const RuleLabels labels(classifier.voters());
   const auto lines_of_rows = [&](std::size_t first, std::size_t last) {
     Lines lines;
     const Verdicts verdicts = classifier.judge(reader.cases(), first, last);
@@ -191,12 +216,8 @@ void write_rule_predictions(CaseReader& reader, const RuleClassifier& classifier
       table.begin_line(first + i, verdicts.predictions[i], lines.text);
       lines.text += ',';
       lines.text += match_name(verdicts.matches[i]);
-      char separator = ',';
-      for (const FiredRule& fired : verdicts.fired(i)) {
-        lines.text += std::exchange(separator, ' ');
-        lines.text += labels[fired.set][fired.rule];
-      }
-      if (separator == ',') lines.text += ',';
+      lines.text += ',';
+      labels.append(verdicts.fired(i), lines.text);
       table.end_line(first + i, verdicts.predictions[i], lines);
     }
     return lines;

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <limits>
 
+#include "aq/core/dispatch.hpp"
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
 #include "aq/rules/binding.hpp"
@@ -23,17 +25,43 @@ struct Range {
         up_to(interval.high_closed ? interval.high : std::nextafter(interval.high, -infinity)) {}
 };
 
-/// How many thresholds are below `number`. Without branches, since rows come in no order.
-inline std::size_t place_among(const std::vector<double>& thresholds, double number) {
-  std::size_t length = thresholds.size();
-  if (length == 0) return 0;
-  std::size_t place = 0;
-  while (length > 1) {
-    const std::size_t half = length / 2;
-    place += thresholds[place + half - 1] < number ? half : 0;
-    length -= half;
+using Places = std::array<std::uint32_t, RowBits::capacity>;
+
+/// How many thresholds are below each number. The binary searches advance together and without
+/// branches, so that none waits for its own loads.
+Places places_among(const std::vector<double>& thresholds, std::span<const Cell> cells) {
+  Places places{};
+  for (std::size_t length = thresholds.size() + 1; length > 1; length -= length / 2) {
+    const auto half = static_cast<std::uint32_t>(length / 2);
+    for (std::size_t row = 0; row < cells.size(); ++row) {
+      places[row] += half * static_cast<std::uint32_t>(thresholds[places[row] + half - 1] <
+                                                       cells[row].number());
+    }
   }
-  return place + static_cast<std::size_t>(thresholds[place] < number);
+  return places;
+}
+
+/// 64 sets of rows, one for each of 64 rules.
+using Tile = std::array<RowBits, 64>;
+
+/// Transposes each word's square of 64 x 64 bits, by swapping ever smaller off-diagonal blocks.
+AQ_DISPATCHED void transpose(Tile& tile) {
+  using Words [[gnu::vector_size(sizeof(RowBits))]] = std::uint64_t;
+  std::uint64_t mask = 0xffff'ffffU;
+  for (std::size_t side = 32; side > 0; side /= 2, mask ^= mask << side) {
+    for (std::size_t pair = 0; pair < tile.size() / 2; ++pair) {
+      const std::size_t i = pair + (pair & ~(side - 1));
+      Words upper;
+      Words lower;
+      std::memcpy(&upper, tile[i].words.data(), sizeof upper);
+      std::memcpy(&lower, tile[i + side].words.data(), sizeof lower);
+      const Words swapped = ((upper >> side) ^ lower) & mask;
+      upper ^= swapped << side;
+      lower ^= swapped;
+      std::memcpy(tile[i].words.data(), &upper, sizeof upper);
+      std::memcpy(tile[i + side].words.data(), &lower, sizeof lower);
+    }
+  }
 }
 
 /// An attribute of the rules, and the column that holds it.
@@ -125,8 +153,9 @@ class Matcher::Builder {
   Bucket new_buckets(std::size_t count) { return (matcher_.bucket_count_ += count) - count; }
 
   static Bucket numbers_up_to(const Sorter& sorter, double bound) {
-    return bound == -infinity ? no_rows
-                              : sorter.first_place + place_among(sorter.thresholds, bound);
+    if (bound == -infinity) return no_rows;
+    return sorter.first_place +
+           (std::ranges::lower_bound(sorter.thresholds, bound) - sorter.thresholds.begin());
   }
 
   Bucket united_parts() {
@@ -188,11 +217,12 @@ Matcher::Matcher(const RuleSet& rules, const Schema& coding) {
 }
 
 void Matcher::Sorter::sort(std::span<const Cell> cells, RowBits* buckets) const {
+  const Places places = places_among(thresholds, cells);
   for (std::size_t row = 0; row < cells.size(); ++row) {
     const Cell cell = cells[row];
     Bucket bucket = known;
     if (cell.is_number()) {
-      bucket = first_place + place_among(thresholds, cell.number());
+      bucket = first_place + places[row];
     } else if (cell.is_missing()) {
       bucket = cell.missing() >= Missing::any ? wild : missing;
     } else if (cell.value() < values.size()) {
@@ -210,16 +240,31 @@ void Matcher::Sorter::sort(std::span<const Cell> cells, RowBits* buckets) const 
 Matcher::Block::Block(const Matcher& matcher) : matcher_(&matcher) {}
 
 std::size_t Matcher::Block::load(const Cases& cases, std::size_t first) {
-  const std::size_t size = std::min(RowBits::capacity, cases.size() - first);
+  size_ = std::min(RowBits::capacity, cases.size() - first);
   buckets_.assign(matcher_->bucket_count_, {});
-  for (std::size_t row = 0; row < size; ++row) buckets_[all_rows].insert(row);
+  for (std::size_t row = 0; row < size_; ++row) buckets_[all_rows].insert(row);
   for (const Sorter& sorter : matcher_->sorters_) {
-    sorter.sort(cases.column(sorter.column).subspan(first, size), buckets_.data());
+    sorter.sort(cases.column(sorter.column).subspan(first, size_), buckets_.data());
   }
   for (const Term& term : matcher_->terms_) {
     buckets_[term.sum] = buckets_[term.sum] | satisfying(term.selector);
   }
-  return size;
+  return size_;
+}
+
+std::size_t Matcher::Block::match_all(std::vector<std::uint64_t>& by_row) const {
+  const std::size_t rules = matcher_->rule_starts_.size() - 1;
+  const std::size_t width = (rules + 63) / 64;
+  by_row.resize(size_ * width);
+  for (std::size_t word = 0; word < width; ++word) {
+    Tile tile;
+    for (std::size_t i = 0; i < std::min(tile.size(), rules - 64 * word); ++i)
+      tile[i] = matching(64 * word + i);
+    transpose(tile);
+    for (std::size_t row = 0; row < size_; ++row)
+      by_row[row * width + word] = tile[row % 64].words[row / 64];
+  }
+  return width;
 }
 
 void Matcher::Block::count_satisfied(std::size_t row, std::vector<std::uint32_t>& counts) const {

@@ -1,8 +1,7 @@
 #include "aq/rules/voter.hpp"
 
 #include <algorithm>
-#include <array>
-#include <numeric>
+#include <bit>
 #include <utility>
 
 namespace aq {
@@ -18,34 +17,19 @@ class Voter::Count {
       : voter_(voter),
         voting_(voter.rules_.voting),
         block_(voter.matcher_),
+        used_words_(voter.decisions_.size() / 64 + 1),
+        ballots_(voter.decisions_.size()),
         supports_(voter.tie_order_.size()) {}
 
   /// Finds the rules that match each row of the block completely; returns the number of rows.
   std::size_t load(const Cases& cases, std::size_t first) {
     const std::size_t size = block_.load(cases, first);
-    hits_.clear();
-    starts_.fill(0);
-    RowBits taken;
-    for (std::uint32_t rule = 0; rule < voter_.decisions_.size(); ++rule) {
-      const RowBits rows = block_.matching(rule) - taken;
-      if (voting_.scheme == Scheme::first) taken = taken | rows;
-      rows.for_each([&](std::uint32_t row) {
-        hits_.push_back({row, rule});
-        ++starts_[row];
-      });
-    }
-    // A counting sort by row, filled from the back so that the ends become the starts.
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    complete_.resize(hits_.size());
-    for (auto hit = hits_.rbegin(); hit != hits_.rend(); ++hit) {
-      complete_[--starts_[hit->row]] = {hit->rule, voter_.votes_.rules[hit->rule].complete};
-    }
+    width_ = block_.match_all(matches_);
     return size;
   }
 
   Tally tally(std::size_t row) {
-    const std::span<const Ballot> complete(complete_.data() + starts_[row],
-                                           starts_[row + 1] - starts_[row]);
+    const std::span<const Ballot> complete = match_completely(row);
     if (!complete.empty()) {
       Tally result = add_up(complete, Match::complete);
       if (voting_.scheme == Scheme::first) result.decision = voter_.decisions_[complete[0].rule];
@@ -53,7 +37,6 @@ class Voter::Count {
     }
     if (has_partial_matching(voting_)) {
       block_.count_satisfied(row, satisfied_);
-      partial_.resize(voter_.decisions_.size());
       const Tally result =
           add_up(voting_.scheme == Scheme::lers ? match_partly() : estimate_probabilities(),
                  Match::partial);
@@ -65,36 +48,50 @@ class Voter::Count {
   }
 
  private:
-  struct Hit {
-    std::uint32_t row;
-    std::uint32_t rule;
-  };
+  std::span<const Ballot> match_completely(std::size_t row) {
+    // Most words are empty, in no order that a branch could learn: list the others first.
+    const std::uint64_t* const words = matches_.data() + row * width_;
+    std::size_t used = 0;
+    for (std::uint32_t word = 0; word < width_; ++word) {
+      used_words_[used] = word;
+      used += static_cast<std::size_t>(words[word] != 0);
+    }
+    Ballot* next = ballots_.data();
+    for (const std::uint32_t word : std::span(used_words_).first(used)) {
+      for (std::uint64_t bits = words[word]; bits != 0; bits &= bits - 1) {
+        const std::uint32_t rule = 64 * word + std::countr_zero(bits);
+        *next++ = {rule, voter_.votes_.rules[rule].complete};
+        if (voting_.scheme == Scheme::first) return {ballots_.data(), next};
+      }
+    }
+    return {ballots_.data(), next};
+  }
 
   std::span<const Ballot> match_partly() {
     const Matcher& matcher = voter_.matcher_;
-    Ballot* next = partial_.data();
-    for (std::uint32_t rule = 0; rule < partial_.size(); ++rule) {
+    Ballot* next = ballots_.data();
+    for (std::uint32_t rule = 0; rule < ballots_.size(); ++rule) {
       const Vote held =
           satisfied_[matcher.first_condition(rule + 1)] - satisfied_[matcher.first_condition(rule)];
       const RuleVote& vote = voter_.votes_.rules[rule];
       *next = {rule, voting_.matching_factor ? held * vote.per_condition : vote.complete};
       next += static_cast<int>(held > 0);
     }
-    return {partial_.data(), next};
+    return {ballots_.data(), next};
   }
 
   std::span<const Ballot> estimate_probabilities() {
     const Matcher& matcher = voter_.matcher_;
-    for (std::uint32_t rule = 0; rule < partial_.size(); ++rule) {
+    for (std::uint32_t rule = 0; rule < ballots_.size(); ++rule) {
       double score = voter_.scores_[rule];
       for (std::size_t i = matcher.first_condition(rule); i < matcher.first_condition(rule + 1);
            ++i) {
         score *= satisfied_[i + 1] > satisfied_[i] ? 1 : voter_.allowances_[i];
       }
       const double scale = voter_.votes_.unit * class_cost(voter_.rules_, voter_.decisions_[rule]);
-      partial_[rule] = {rule, aq_vote(score, scale)};
+      ballots_[rule] = {rule, aq_vote(score, scale)};
     }
-    return partial_;
+    return ballots_;
   }
 
   Tally add_up(std::span<const Ballot> ballots, Match match) {
@@ -116,11 +113,11 @@ class Voter::Count {
   const Voter& voter_;
   const Voting voting_;
   Matcher::Block block_;
-  std::vector<Hit> hits_;
-  std::array<std::uint32_t, RowBits::capacity + 1> starts_{};
-  std::vector<Ballot> complete_;
+  std::vector<std::uint64_t> matches_;
+  std::size_t width_ = 0;
+  std::vector<std::uint32_t> used_words_;
   std::vector<std::uint32_t> satisfied_;
-  std::vector<Ballot> partial_;
+  std::vector<Ballot> ballots_;
   std::vector<Vote> supports_;
 };
 

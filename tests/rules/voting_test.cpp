@@ -134,6 +134,16 @@ TEST_CASE("every voting agrees with its definition") {
   CHECK(std::ranges::min(kinds) > 100);
 }
 
+TEST_CASE("hundreds of rules agree with the definition too") {
+  Random random(5);
+  for (const Scheme scheme : {Scheme::lers, Scheme::first}) {
+    RuleSet rules =
+        random_rules(random, {.rules = 200, .least_conditions = 4, .most_conditions = 5});
+    rules.voting.scheme = scheme;
+    check_against_reference(rules, random_cases(random, rules.schema, 300));
+  }
+}
+
 TEST_CASE("weights of either sign replace the votes, and go with the scheme that they were for") {
   Random random(2);
   for (std::size_t round = 0; round < 10; ++round) {

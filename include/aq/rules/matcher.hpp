@@ -13,7 +13,7 @@
 namespace aq {
 
 /// A subset of a block of rows.
-struct RowBits {
+struct alignas(32) RowBits {
   static constexpr std::size_t capacity = 256;
 
   std::array<std::uint64_t, capacity / 64> words{};
@@ -73,6 +73,9 @@ class Matcher {
     /// Takes the cases from `first` on, as many as fit, and returns how many.
     std::size_t load(const Cases& cases, std::size_t first);
 
+    /// For each row of the block, a bit for each rule that matches it. Returns the words a row.
+    std::size_t match_all(std::vector<std::uint64_t>& by_row) const;
+
     /// For one row of the block, and the conditions of all rules in order, a running count: the
     /// number satisfied before each, and at the end the total.
     void count_satisfied(std::size_t row, std::vector<std::uint32_t>& counts) const;
@@ -92,6 +95,7 @@ class Matcher {
     }
 
     const Matcher* matcher_;
+    std::size_t size_ = 0;
     std::vector<RowBits> buckets_;
   };
 
