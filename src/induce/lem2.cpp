@@ -1,6 +1,7 @@
 #include "induce/lem2.hpp"
 
 #include "induce/lem2_cuts.hpp"
+#include "induce/lem2_rare.hpp"
 #include "induce/lem2_rule.hpp"
 #include "induce/lem2_values.hpp"
 #include "induce/partial_star.hpp"
@@ -8,26 +9,22 @@
 namespace aq {
 namespace {
 
-Goal goal_of(const TrainingSet& cases, const SparseRows& members) {
-  Goal goal(cases.size());
-  goal.assign(members);
-  return goal;
-}
-
 class Lem2 {
  public:
   Lem2(const CoverTask& task, const Pairs& pairs, const RowSet& positives)
       : task_(task),
         pairs_(pairs),
         uncovered_(positives),
-        goal_(goal_of(task.cases, uncovered_)),
-        values_(pairs, goal_),
+        goal_(task.cases.size()),
+        values_(pairs, uncovered_),
+        rare_(pairs),
         cuts_(pairs, uncovered_),
         rule_(pairs, task.cases.all() - positives) {}
 
   std::vector<Clause> cover() {
     std::vector<Clause> clauses;
     uncovered_.shrink_to_fit();
+    goal_.assign(uncovered_);
     while (!uncovered_.empty()) {
       if (!grow()) grow_from_seed();
       Clause& clause = clauses.emplace_back(rule_.minimise(dropped_));
@@ -43,11 +40,13 @@ class Lem2 {
   /// false if the pairs run out first.
   bool grow() {
     rule_.clear();
-    values_.start(goal_);
+    values_.start(covered_, goal_);
+    rare_.start(goal_);
     if (task_.trace != nullptr) task_.trace->goal(uncovered_);
     while (rule_.matches_negative()) {
       Candidate best = cuts_.best(goal_);
-      if (values_.improve(best, goal_)) {
+      const bool is_common_value = values_.improve(best, goal_);
+      if (rare_.improve(best, goal_) || is_common_value) {
         take_value(best);
       } else if (best.count > 0) {
         cuts_.take(goal_);
@@ -62,6 +61,7 @@ class Lem2 {
 
   void take_value(const Candidate& value) {
     values_.take(value.pair.selector.attribute);
+    rare_.take(value, goal_);
     if (value.count == goal_.size()) return;
     pairs_.narrow(goal_.cases(), value.pair, part_);
     goal_.split(part_);
@@ -85,12 +85,12 @@ class Lem2 {
 
   void take_covered(const Clause& clause) {
     goal_.assign(uncovered_);
-    part_.clear();
+    covered_.clear();
     for (auto [bits, index] : clause.matched.chunks())
-      part_.append(goal_.erase(bits, index), index);
+      covered_.append(goal_.erase(bits, index), index);
     uncovered_ = goal_.cases();
-    if (!uncovered_.empty()) cuts_.start(part_, uncovered_);
-    task_.progress(part_.count());
+    if (!uncovered_.empty()) cuts_.start(covered_, uncovered_);
+    task_.progress(covered_.count());
   }
 
   const CoverTask& task_;
@@ -98,9 +98,12 @@ class Lem2 {
   SparseRows uncovered_;
   Goal goal_;
   ValueChoice values_;
+  RareChoice rare_;
   CutChoice cuts_;
   GrowingRule rule_;
   SparseRows part_;
+  /// The uncovered cases that the last rule took.
+  SparseRows covered_;
   std::vector<Selector> dropped_;
 };
 

@@ -4,129 +4,123 @@
 #include <utility>
 
 namespace aq {
-namespace {
 
-Row count_members(const Pair& rare, const Goal& goal) {
-  return static_cast<Row>(
-      std::ranges::count_if(rare.members, [&goal](Row member) { return goal.contains(member); }));
-}
-
-}  // namespace
-
-/// Visits each rare value that the goal has, with its count.
-template <class Visit>
-void ValueChoice::tally_rare(Goal& goal, Visit&& visit) {
-  const TrainingSet& cases = pairs_.cases();
-  touched_.clear();
-  for (const Pairs::RareColumn& column : pairs_.rare_columns()) {
-    if (taken_[column.attribute]) continue;
-    cases.attribute(column.attribute).column().with_codes([&](const auto* cells) {
-      goal.cases().for_each([&](Row position) {
-        const Row index = column.indices[cells[cases.table_row(position)]];
-        if (index != Pairs::RareColumn::common && rare_counts_[index]++ == 0) {
-          touched_.push_back(index);
-        }
-      });
-    });
-  }
-  for (const Row index : touched_) {
-    visit(Candidate{pairs_.rare()[index], std::exchange(rare_counts_[index], 0)});
-  }
-}
-
-ValueChoice::ValueChoice(const Pairs& pairs, Goal& goal)
+ValueChoice::ValueChoice(const Pairs& pairs, const SparseRows& uncovered)
     : pairs_(pairs),
       taken_(pairs.cases().attribute_count()),
       bitsets_(pairs.common().size()),
-      counts_(bitsets_.size()),
-      rare_counts_(pairs.rare().size()) {
-  open_.reserve(pairs.common().size());
+      counts_(bitsets_.size()) {
+  at_start_.reserve(pairs.common().size());
+  contenders_.reserve(pairs.common().size());
   for (const Pair& pair : pairs.common()) {
-    const Block block = pairs.cases().attribute(pair.selector.attribute).block(pair.selector);
-    open_.push_back({&pair, block.is_exact() && block.flip == 0 ? block.words : nullptr, 0,
-                     pair.selector.attribute});
+    const std::uint32_t attribute = pair.selector.attribute;
+    const Block block = pairs.cases().attribute(attribute).block(pair.selector);
+    const bool has_bitset = block.is_exact() && block.flip == 0;
+    at_start_.push_back({&pair, has_bitset ? block.words : nullptr, 0, attribute});
   }
-  best_common(goal);
-  common_ = open_;
-  tally_rare(goal, [this](const Candidate& candidate) { rare_.push_back(candidate); });
-  std::ranges::sort(rare_, [](const Candidate& a, const Candidate& b) { return a.beats(b); });
+  recount(at_start_, uncovered);
 }
 
-void ValueChoice::start(const Goal& goal) {
-  taken_.assign(taken_.size(), false);
-  open_ = common_;
-  counted_at_ = 0;
-  common_bound_ = open_.empty() ? 0 : goal.size();
-  while (first_rare_ < rare_.size() && count_members(rare_[first_rare_].pair, goal) == 0) {
-    ++first_rare_;
+void ValueChoice::start(const SparseRows& covered, const Goal& goal) {
+  count(at_start_, covered);
+  reserve_bound_ = 0;
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < at_start_.size(); ++i) {
+    const Row left = at_start_[i].count - counts_[i];
+    at_start_[kept] = at_start_[i];
+    at_start_[kept].count = left;
+    kept += left > 0 ? 1 : 0;
+    reserve_bound_ = std::max(reserve_bound_, left);
   }
-  rare_bound_ = first_rare_ < rare_.size() ? rare_[first_rare_].count : 0;
+  at_start_.resize(kept);
+  reserve_ = at_start_;
+  contenders_.clear();
+  std::ranges::fill(taken_, 0);
+  bound_ = reserve_bound_;
+  started_at_ = counted_at_ = goal.size();
 }
 
 bool ValueChoice::improve(Candidate& best, Goal& goal) {
-  bool improved = false;
-  const auto offer = [&](const Candidate& candidate) {
-    if (!candidate.beats(best)) return;
-    best = candidate;
-    improved = true;
-  };
-  if (common_bound_ > 0 && common_bound_ >= best.count) offer(best_common(goal));
-  if (rare_bound_ > 0 && rare_bound_ >= best.count) offer(best_rare(goal));
-  return improved;
+  if (bound_ == 0 || bound_ < best.count) return false;
+  if (std::exchange(counted_at_, goal.size()) != goal.size()) recount(contenders_, goal.cases());
+  const Tally* first = leader();
+  const auto most = [&first] { return first != nullptr ? first->count : 0; };
+  while (reserve_bound_ > 0 && reserve_bound_ >= std::max(most(), best.count)) {
+    // A margin, so that the next steps need not come back.
+    const Row near = most() > 0 ? most() : std::min(reserve_bound_, goal.size());
+    call_up(goal.cases().chunks().size() <= 2 ? 0 : near - near / 4, goal);
+    first = leader();
+  }
+  bound_ = std::max(most(), reserve_bound_);
+  if (most() == 0 || most() < best.count) return false;
+  const Candidate value = {*first->pair, first->count};
+  if (!value.beats(best)) return false;
+  best = value;
+  return true;
 }
 
 void ValueChoice::take(std::uint32_t attribute) {
-  taken_[attribute] = true;
-  std::erase_if(open_, [attribute](const Tally& t) { return t.attribute == attribute; });
-}
-
-Candidate ValueChoice::best_common(Goal& goal) {
-  if (std::exchange(counted_at_, goal.size()) != goal.size()) recount_common(goal.cases());
-  const Pair* best = nullptr;
-  Row most = 0;
+  taken_[attribute] = 1;
   std::size_t kept = 0;
-  for (const Tally tally : open_) {
-    best = tally.count > most ? tally.pair : best;
-    most = std::max(most, tally.count);
-    open_[kept] = tally;
-    kept += tally.count > 0 ? 1 : 0;
+  for (const Tally tally : contenders_) {
+    contenders_[kept] = tally;
+    kept += static_cast<std::size_t>(tally.attribute != attribute) & (tally.count > 0 ? 1U : 0U);
   }
-  open_.resize(kept);
-  common_bound_ = most;
-  return best == nullptr ? Candidate{} : Candidate{*best, most};
+  contenders_.resize(kept);
 }
 
-void ValueChoice::recount_common(const SparseRows& goal) {
-  std::size_t exact = 0;
-  for (const Tally& tally : open_) {
-    if (tally.bitset != nullptr) bitsets_[exact++] = tally.bitset;
+/// Makes contenders of the values in reserve that may cover `least` cases.
+void ValueChoice::call_up(Row least, Goal& goal) {
+  const std::size_t before = contenders_.size();
+  std::size_t called = before;
+  std::size_t kept = 0;
+  Row bound = 0;
+  contenders_.resize(before + reserve_.size());
+  for (const Tally tally : reserve_) {
+    const Row is_open = 1U - taken_[tally.attribute];
+    const Row stays = is_open & (tally.count < least ? 1U : 0U);
+    contenders_[called] = reserve_[kept] = tally;
+    called += is_open - stays;
+    kept += stays;
+    bound = std::max(bound, stays * tally.count);
   }
-  goal.count_common({bitsets_.data(), exact}, counts_);
-  const std::uint32_t* count = counts_.data();
-  for (Tally& tally : open_) {
-    if (tally.bitset == nullptr) pairs_.narrow(goal, *tally.pair, scratch_);
-    tally.count = tally.bitset != nullptr ? *count++ : static_cast<Row>(scratch_.count());
+  reserve_bound_ = bound;
+  reserve_.resize(kept);
+  contenders_.resize(called);
+  if (goal.size() != started_at_) recount(std::span(contenders_).subspan(before), goal.cases());
+}
+
+/// Pairs::common() is in order of precedence, so a pair's index breaks a tie.
+const ValueChoice::Tally* ValueChoice::leader() const {
+  const Tally* first = nullptr;
+  std::uint64_t highest = 0;
+  for (const Tally& tally : contenders_) {
+    const auto index = static_cast<std::uint32_t>(tally.pair - pairs_.common().data());
+    const std::uint64_t merit = std::uint64_t{tally.count} << 32U | ~index;
+    first = merit > highest ? &tally : first;
+    highest = std::max(highest, merit);
+  }
+  return first;
+}
+
+void ValueChoice::count(std::span<const Tally> tallies, const SparseRows& cases) {
+  bool all_have_bitsets = true;
+  for (std::size_t i = 0; i < tallies.size(); ++i) {
+    all_have_bitsets = all_have_bitsets && tallies[i].bitset != nullptr;
+    bitsets_[i] =
+        tallies[i].bitset != nullptr ? tallies[i].bitset : pairs_.cases().all().words().data();
+  }
+  cases.count_common({bitsets_.data(), tallies.size()}, counts_);
+  for (std::size_t i = 0; !all_have_bitsets && i < tallies.size(); ++i) {
+    if (tallies[i].bitset != nullptr) continue;
+    pairs_.narrow(cases, *tallies[i].pair, scratch_);
+    counts_[i] = static_cast<Row>(scratch_.count());
   }
 }
 
-/// Goes down the ranking until no bound can win, unless a pass over the goal would be shorter.
-Candidate ValueChoice::best_rare(Goal& goal) {
-  Candidate best;
-  const auto offer = [&best](const Candidate& candidate) {
-    if (candidate.beats(best)) best = candidate;
-  };
-  std::size_t work = 0;
-  for (std::size_t i = first_rare_; i < rare_.size() && rare_[i].beats(best); ++i) {
-    const Pair& pair = rare_[i].pair;
-    work += pair.size;
-    if (work > goal.size()) {
-      tally_rare(goal, offer);
-      break;
-    }
-    if (!taken_[pair.selector.attribute]) offer({pair, count_members(pair, goal)});
-  }
-  rare_bound_ = best.count;
-  return best;
+void ValueChoice::recount(std::span<Tally> tallies, const SparseRows& goal) {
+  count(tallies, goal);
+  for (std::size_t i = 0; i < tallies.size(); ++i) tallies[i].count = counts_[i];
 }
 
 }  // namespace aq

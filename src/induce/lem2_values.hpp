@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "induce/lem2_goal.hpp"
@@ -9,15 +10,14 @@
 
 namespace aq {
 
-/// Finds the value that covers most of the goal. A goal only shrinks, so an old count is a bound,
-/// and values are counted again only when the best of them could beat a cut.
+/// Finds the common value that covers most of the goal. A goal only shrinks, so an old count is a
+/// bound, and a value is counted again only when that comes near the best.
 class ValueChoice {
  public:
-  /// `goal` is the whole of what the concept has to cover.
-  ValueChoice(const Pairs& pairs, Goal& goal);
+  ValueChoice(const Pairs& pairs, const SparseRows& uncovered);
 
-  /// Starts a rule on the goal that earlier rules have left.
-  void start(const Goal& goal);
+  /// Starts a rule, once `covered` has been taken from the uncovered cases.
+  void start(const SparseRows& covered, const Goal& goal);
   /// Replaces `best` if a value beats it. Returns whether one did.
   bool improve(Candidate& best, Goal& goal);
   /// A rule takes one value of an attribute, even where LERS's `*` would let a case have two.
@@ -32,31 +32,28 @@ class ValueChoice {
     std::uint32_t attribute;
   };
 
-  Candidate best_common(Goal& goal);
-  void recount_common(const SparseRows& goal);
-  Candidate best_rare(Goal& goal);
-  template <class Visit>
-  void tally_rare(Goal& goal, Visit&& visit);
+  /// Leaves in `counts_` how many of `cases` each has.
+  void count(std::span<const Tally> tallies, const SparseRows& cases);
+  void recount(std::span<Tally> tallies, const SparseRows& goal);
+  void call_up(Row least, Goal& goal);
+  const Tally* leader() const;
 
   const Pairs& pairs_;
-  std::vector<bool> taken_;
-
-  /// Those that touch the concept, and those still open to this rule, in order of precedence.
-  std::vector<Tally> common_;
-  std::vector<Tally> open_;
-  Row common_bound_ = 0;
-  /// The size of the goal that the counts are true of.
+  std::vector<std::uint8_t> taken_;
+  /// Counted on all the uncovered cases.
+  std::vector<Tally> at_start_;
+  /// The contenders were counted on a goal of `counted_at_` cases. No count of a contender is above
+  /// `bound_`, and none in reserve above `reserve_bound_`.
+  std::vector<Tally> contenders_;
+  std::vector<Tally> reserve_;
   Row counted_at_ = 0;
-
-  /// Ranked by their counts in the whole concept. Those before `first_rare_` are used up.
-  std::vector<Candidate> rare_;
-  std::size_t first_rare_ = 0;
-  Row rare_bound_ = 0;
+  Row bound_ = 0;
+  Row reserve_bound_ = 0;
+  /// The size of the goal that the counts in reserve are true of.
+  Row started_at_ = 0;
 
   std::vector<const Word*> bitsets_;
   std::vector<std::uint32_t> counts_;
-  std::vector<Row> rare_counts_;
-  std::vector<Row> touched_;
   SparseRows scratch_;
 };
 

@@ -200,10 +200,12 @@ TEST_CASE("columns with hundreds of values are covered exactly") {
 
 TEST_CASE("LEM2 makes the rules of its definition") {
   std::size_t dead_ends = 0;
-  for (std::uint64_t seed = 0; seed < 132; ++seed) {
+  for (std::uint64_t seed = 0; seed < 134; ++seed) {
     CAPTURE(seed);
-    // The last few are long enough for the ladders to be listed afresh.
-    const SampleShape large = {480, seed % 2 == 0 ? "xxnx" : "Nxx", 8, 45, 2, "?", false, 0.03};
+    // The last few are long enough for the ladders to be listed afresh, and rankings to be kept.
+    constexpr std::array columns = {"xxnx", "Nxx", "Nn", "NnnN"};
+    const SampleShape large = {480, columns[seed % 4], seed % 4 < 2 ? 8U : 3U, 45, 2, "?", false,
+                               0.03};
     const Table table = random_sample(seed, seed < 130 ? varied_shape(seed) : large).table();
     const Conflicts conflicts = policies[seed / 9 % policies.size()];
     const RuleSet rules = induce(table, {.learner = RuleLearner::lem2, .conflicts = conflicts});
