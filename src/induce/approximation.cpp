@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <optional>
 #include <tuple>
 #include <utility>
 
@@ -18,24 +17,36 @@ bool is_concept_cell(const AttributeBlocks& blocks, Code code) {
   return !blocks.is_known(code) && blocks.missing_kind(code) == Missing::concept_value;
 }
 
-/// One of the values that `owner`'s attribute-concept cell stands for, whose block has `other`.
-std::optional<Code> shared_value(const TrainingSet& cases, std::uint32_t attribute, Row owner,
-                                 Row other) {
-  const AttributeBlocks& blocks = cases.attribute(attribute);
-  const std::span<const Code> values = blocks.concept_values(owner);
-  if (const Code code = blocks.code(other); blocks.is_known(code)) {
-    return std::ranges::binary_search(values, code) ? std::optional(code) : std::nullopt;
+/// Whether the case is in the block of this one value.
+bool has_value(const AttributeBlocks& blocks, std::uint32_t attribute, Code value, Row position) {
+  if (!blocks.is_ordered()) return blocks.satisfies({attribute, Relation::equal, value}, position);
+  return blocks.satisfies({attribute, Relation::at_most, value}, position) &&
+         blocks.satisfies({attribute, Relation::at_least, value}, position);
+}
+
+/// Whether `other` is in the block of some value that `owner`'s attribute-concept cell stands for.
+bool shares_value(const AttributeBlocks& blocks, std::uint32_t attribute, Row owner, Row other) {
+  std::span<const Code> values = blocks.concept_values(owner);
+  const Code code = blocks.code(other);
+  if (blocks.is_known(code)) return std::ranges::binary_search(values, code);
+  if (!is_concept_cell(blocks, code)) {
+    return !values.empty() && blocks.missing_kind(code) == Missing::any;
   }
-  const auto is_shared = [&](Code value) {
-    if (!blocks.is_ordered()) return blocks.satisfies({attribute, Relation::equal, value}, other);
-    return blocks.satisfies({attribute, Relation::at_most, value}, other) &&
-           blocks.satisfies({attribute, Relation::at_least, value}, other);
-  };
-  // The first in the concept's own rows: the order of codes depends on rows outside the training.
-  if (std::ranges::none_of(values, is_shared)) return std::nullopt;
+  const std::span<const Code> theirs = blocks.concept_values(other);
+  if (theirs.empty()) return false;
+  values = {std::ranges::lower_bound(values, theirs.front()),
+            std::ranges::upper_bound(values, theirs.back())};
+  return std::ranges::any_of(
+      values, [&](Code value) { return has_value(blocks, attribute, value, other); });
+}
+
+/// The first such value in the concept's own rows: the order of codes depends on other rows too.
+Code first_shared_value(const TrainingSet& cases, std::uint32_t attribute, Row owner, Row other) {
+  const AttributeBlocks& blocks = cases.attribute(attribute);
+  if (blocks.is_known(blocks.code(other))) return blocks.code(other);
   for (Row member = cases.concepts()[cases.concept_of(owner)].first;; ++member) {
     const Code value = blocks.code(member);
-    if (blocks.is_known(value) && is_shared(value)) return value;
+    if (blocks.is_known(value) && has_value(blocks, attribute, value, other)) return value;
   }
 }
 
@@ -70,7 +81,8 @@ SparseRows characteristic_set(const TrainingSet& cases, Row position) {
   for (const std::uint32_t attribute : concept_cells) {
     members.assign_filtered(members, [&](Word bits, std::size_t index) {
       for_each_bit(bits, index, [&](Row other) {
-        if (!shared_value(cases, attribute, position, other)) bits &= ~bit_of(other);
+        if (!shares_value(cases.attribute(attribute), attribute, position, other))
+          bits &= ~bit_of(other);
       });
       return bits;
     });
@@ -186,9 +198,11 @@ std::vector<Code> Approximations::seed(std::size_t concept_index, Row position) 
   }
   std::vector<Code> codes = cases_.describe(set->owner);
   for (std::uint32_t attribute = 0; attribute < codes.size(); ++attribute) {
-    if (!is_concept_cell(cases_.attribute(attribute), codes[attribute])) continue;
-    codes[attribute] =
-        shared_value(cases_, attribute, set->owner, position).value_or(codes[attribute]);
+    const AttributeBlocks& blocks = cases_.attribute(attribute);
+    if (is_concept_cell(blocks, codes[attribute]) &&
+        shares_value(blocks, attribute, set->owner, position)) {
+      codes[attribute] = first_shared_value(cases_, attribute, set->owner, position);
+    }
   }
   return codes;
 }

@@ -170,15 +170,19 @@ bool AttributeBlocks::satisfies(const Selector& selector, Row position) const {
     case Missing::any: return true;
     case Missing::concept_value: break;
   }
-  return std::ranges::any_of(concept_values(position),
-                             [&selector](Code value) { return selector.accepts(value); });
+  const std::span<const Code> values = concept_values(position);
+  if (selector.relation == Relation::equal)
+    return std::ranges::binary_search(values, selector.code);
+  return !values.empty() && (selector.accepts(values.front()) || selector.accepts(values.back()));
 }
 
 Word AttributeBlocks::filter(const Selector& selector, const Block& block, Word bits,
                              std::size_t index) const {
   Word doubtful = block.is_exact() ? 0 : block.words[index] ^ block.other[index];
-  if (has_wild_cells()) doubtful |= wild_[index];
-  Word kept = bits & (block.words[index] ^ block.flip) & ~doubtful;
+  const Word wild = has_wild_cells() ? wild_[index] : 0;
+  // Where all the wild cells are do-not-care, none needs a look.
+  if (!concept_values_.empty()) doubtful |= wild;
+  Word kept = bits & ((block.words[index] ^ block.flip) | wild) & ~doubtful;
   for_each_bit(bits & doubtful, index, [&](Row position) {
     if (satisfies(selector, position)) kept |= bit_of(position);
   });
