@@ -77,6 +77,7 @@ bool Star::multiply_and_absorb(Row negative) {
   const std::size_t covering = std::ranges::count_if(members(), covers);
   const std::size_t products = size_ - covering + covering * partial_.size();
   if (options_.maxstar != 0 && products > options_.maxstar) return false;
+  list_absorbers();
 
   for (std::uint32_t index = 0; index < size_; ++index) {
     if (!covers(members_[index])) {
@@ -96,12 +97,29 @@ bool Star::multiply_and_absorb(Row negative) {
   return true;
 }
 
+/// No member includes another, so one that includes a product has a selector that the new one
+/// implies.
+void Star::list_absorbers() {
+  if (absorbers_.size() < partial_.size()) absorbers_.resize(partial_.size());
+  for (std::uint32_t selector = 0; selector < partial_.size(); ++selector) {
+    const auto is_implied = [&](const Selector& own) {
+      return partial_.selector(selector).implies(own);
+    };
+    absorbers_[selector].clear();
+    for (std::uint32_t index = 0; index < size_; ++index) {
+      if (std::ranges::any_of(members_[index].complex.selectors(), is_implied))
+        absorbers_[selector].push_back(index);
+    }
+  }
+}
+
 /// Another member that includes a product leaves a complex that does: itself, or itself times the
 /// same selector. Where that equals the product, the earlier member's stays.
 bool Star::is_absorbed(const Complex& product, std::uint32_t index, std::uint32_t selector,
                        Row negative) const {
   const Member* const parent = &members_[index];
-  return std::ranges::any_of(members(), [&](const Member& other) {
+  return std::ranges::any_of(absorbers_[selector], [&](std::uint32_t place) {
+    const Member& other = members_[place];
     if (&other == parent || !other.complex.includes(product)) return false;
     if (&other < parent || !other.cases.negatives.contains(negative)) return true;
     Complex theirs = other.complex;

@@ -72,6 +72,7 @@ class Star {
   static constexpr std::uint32_t unchanged = ~std::uint32_t{0};
 
   std::optional<Row> next_negative();
+  void list_absorbers();
   bool is_absorbed(const Complex& product, std::uint32_t index, std::uint32_t selector,
                    Row negative) const;
   bool multiply_and_absorb(Row negative);
@@ -101,6 +102,8 @@ class Star {
   Complex best_;
   float best_quality_ = Preference::unacceptable;
 
+  /// For each selector of the partial star, the members that may absorb a product with it.
+  std::vector<std::vector<std::uint32_t>> absorbers_;
   std::vector<Product> products_;
   std::vector<std::uint32_t> uncovered_counts_;
   std::vector<std::uint32_t> covered_counts_;
