@@ -35,8 +35,7 @@ struct Term {
 /// Writes terms with their votes as small as they can be without changing who wins.
 class TermWriter {
  public:
-  explicit TermWriter(const std::vector<std::vector<Term>> by_class)
-      : by_class_(std::move(by_class)) {
+  explicit TermWriter(std::vector<std::vector<Term>> by_class) : by_class_(std::move(by_class)) {
     double total = 0;
     for (const std::vector<Term>& terms : by_class_) {
       for (const Term& term : terms) {
@@ -133,14 +132,15 @@ class PredictionWriter {
     Expressions keys;
     Expressions names;
     if (!lift) keys.push_back(std::to_string(order_.size()));
-    for (auto code = order_.rbegin(); code != order_.rend(); ++code) {
+    for (std::size_t place = order_.size(); place > 0; --place) {
+      const Code code = order_[place - 1];
       const auto rank = static_cast<Vote>(names.size() + lift.value_or(0) * modulus);
-      if (!supports[*code].empty()) {
-        keys.push_back(aq::format("({}) * {} + {}", supports[*code], modulus, rank));
+      if (!supports[code].empty()) {
+        keys.push_back(aq::format("({}) * {} + {}", supports[code], modulus, rank));
       } else if (lift) {
         keys.push_back(std::to_string(rank));
       }
-      names.push_back(class_name(*code));
+      names.push_back(class_name(code));
     }
     return syntax_.pick(aq::format("{} % {}", syntax_.greatest(keys, ",\n      "), modulus), names);
   }

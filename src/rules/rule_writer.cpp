@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "aq/core/format.hpp"
 #include "aq/rules/confidence.hpp"
@@ -74,7 +75,7 @@ std::string header(const RuleSet& rules) {
 /// 100% and 0% are kept for what is exactly that.
 std::string percent(double share) {
   const double shown = share > 1e-9 && share < 1 - 1e-9 ? std::clamp(share, 0.01, 0.99) : share;
-  return std::to_string(static_cast<int>(100 * shown + 0.5));
+  return std::to_string(std::lround(100 * shown));
 }
 
 std::string rule_line(const RuleSet& rules, std::size_t index, double class_share) {

@@ -36,7 +36,7 @@ RuleSet parse_rules(std::string_view text, std::string_view source = "rules",
                     const Monitor& monitor = {});
 
 /// The monitor for a CaseReader by these rules. Where they do not tell the values seen in training,
-/// it drops the reader's warnings, which are about unseen values.
+/// any value may look unseen, so it drops the reader's warnings.
 Monitor reading_monitor(const RuleSet& rules, Monitor monitor);
 
 /// parse_rules on a file, or on standard input for `-`.
