@@ -273,8 +273,9 @@ TEST_CASE("a threshold is the shortest decimal in the middle half of its gap") {
   check_threshold(0, 1e-300);
   Random random(1);
   for (int i = 0; i < 1500; ++i) {
-    const int span = i % 2 == 0 ? 25 : 280;
-    const double scale = std::pow(10, static_cast<int>(random.below(2 * span)) - span);
+    const std::size_t span = i % 2 == 0 ? 25 : 280;
+    const double scale =
+        std::pow(10, static_cast<double>(random.below(2 * span)) - static_cast<double>(span));
     const double lower = (random.unit() - 0.5) * scale;
     check_threshold(lower, lower + (0.01 + random.unit()) * scale / std::pow(10, random.below(9)));
   }
