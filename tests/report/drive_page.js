@@ -3,7 +3,8 @@ const seen = [];
 const table = document.querySelector("table.rules");
 const section = table.closest("section");
 const rows = () => [...table.tBodies[0].rows];
-const note = (step) => seen.push(`${step}: ${rows().length} from ${rows()[0]?.cells[0].textContent}`);
+const note = (step) =>
+  seen.push(`${step}: ${rows().length} from ${rows()[0]?.cells[0].textContent}`);
 const click = (text) =>
   [...section.querySelectorAll("button")].find((button) => button.textContent === text).click();
 const enter = (selector, value) => {

@@ -59,7 +59,8 @@ TEST_CASE("a fold classifies exactly as aq-induce on its training file, piped in
                    FNR == 1 || fold[FNR] != k {{ print > "train.csv" }}
                    FNR == 1 || fold[FNR] == k {{ print > "test.csv" }}' folds table.csv
       aq-induce train.csv {0} | tee rules | lers-classify test.csv > by_rules.csv
-      aq predict --train train.csv test.csv {0} | cut -d, -f1-3 | cmp - <(cut -d, -f1-3 by_rules.csv)
+      aq predict --train train.csv test.csv {0} | cut -d, -f1-3 |
+        cmp - <(cut -d, -f1-3 by_rules.csv)
       awk -F, 'NR > 1 {{ wrong += $2 ~ /^not / ? $2 == "not " $NF : $2 != $NF }}
                END {{ printf "%d,", wrong }}' by_rules.csv
       grep -c ': IF ' rules

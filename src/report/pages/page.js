@@ -35,7 +35,8 @@ class List {
     this.shown = Math.min(limit, accepted.length);
     this.body.replaceChildren();
     for (const row of accepted.slice(0, limit)) this.body.append(row);
-    this.status.textContent = this.shown < this.rows.length ? `${this.shown} of ${accepted.length}` : "";
+    this.status.textContent =
+      this.shown < this.rows.length ? `${this.shown} of ${accepted.length}` : "";
     if (accepted.length < this.rows.length) this.status.textContent += " that match";
     for (const button of this.buttons) button.hidden = this.shown === accepted.length;
   }
@@ -76,8 +77,8 @@ class List {
 
   addFilters(filters) {
     const [search, decision] = filters.children;
-    const textOf = (row) =>
-      [...row.querySelectorAll(".searched")].map((part) => part.textContent).join(" ").toLowerCase();
+    const partsOf = (row) => [...row.querySelectorAll(".searched")];
+    const textOf = (row) => partsOf(row).map((part) => part.textContent).join(" ").toLowerCase();
     let texts;
     filters.hidden = false;
     filters.oninput = () => {
