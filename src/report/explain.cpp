@@ -83,7 +83,10 @@ class Explanation {
     const Voting& voting = rules_.voting;
     std::vector<std::string> factors;
     if (voting.scheme == Scheme::aq) {
-      factors.push_back("share of cases " + figure(scores_[index]));
+      const std::size_t cases = rules_.training_rows();
+      const bool is_counted = cases > 0 && !rule.weight;
+      factors.push_back("share of cases " +
+                        (is_counted ? aq::format("{}/{}", right, cases) : figure(scores_[index])));
       for (const Condition& condition : failed) {
         factors.push_back(
             "allowed " +
