@@ -16,7 +16,11 @@ std::string format_arguments(fmt::string_view pattern, fmt::format_args argument
 /// fmt::format, compiled into the library once so that the program need not load libfmt.
 template <class... Args>
 std::string format(fmt::format_string<const Args&...> pattern, const Args&... arguments) {
+#if FMT_VERSION >= 100000
+  return format_arguments(pattern.get(), fmt::make_format_args(arguments...));
+#else
   return format_arguments(pattern, fmt::make_format_args(arguments...));
+#endif
 }
 
 /// "1 row", "3 rows". `plural` is for nouns that do not just take an s.
