@@ -30,8 +30,6 @@ def jobs(setting: Setting) -> dict[str, Command]:
         "`aq edit`, 100,000 rows": ["edit", middle],
         "`aq weights`, 100,000 rows": ["weights", middle],
         "`aq cluster`, 10,000 rows": ["cluster", small, "--format", "csv"],
-        "`aq edit`, 100,000 rows": ["edit", middle],
-        "`aq weights`, 100,000 rows": ["weights", middle],
         "`aq cluster`, 100,000 rows": ["cluster", middle, "--format", "csv"],
     }
 
