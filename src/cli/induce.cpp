@@ -67,6 +67,11 @@ class Induce final : public Command {
       split = hold_out(table, split.train, *holdout_, random);
     }
     RuleSet rules = induce_rules(table, split.train, induce_, monitor);
+    if (rules.rules.empty() && induce_.mode != Mode::exact && table.class_count() > 1) {
+      monitor.note(
+          "no rule has enough evidence, so OTHERWISE decides every row: --mode exact "
+          "covers even a small table");
+    }
     if (format_ == Format::lers) {
       output.write(lers_file_text(std::move(rules), induce_.negation, monitor,
                                   [&](RuleSet& stated) { recount(stated, table, split.train); }));

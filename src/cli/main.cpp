@@ -45,6 +45,10 @@ void run_command(const CommandEntry& entry, const std::string& program,
 
 /// `program` starts as the name that the program was called by, and ends as the command's.
 void run(std::string& program, std::vector<std::string> arguments) {
+  if (arguments.size() == 2 && arguments[0] == "help" &&
+      find_command(&CommandEntry::name, arguments[1]) != nullptr) {
+    arguments = {arguments[1], "--help"};
+  }
   const std::string first = arguments.empty() ? "" : arguments.front();
   const CommandEntry* entry = find_command(&CommandEntry::alias, program);
   if (entry == nullptr) program = "aq";

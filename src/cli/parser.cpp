@@ -34,6 +34,35 @@ void declare(CLI::App& app, Option& option) {
   if (option.is_operand()) declared->expected(1, -1)->allow_extra_args();
 }
 
+/// The option that differs from `typed` only in its last letters, if there is one.
+std::string_view likely_meant(std::string_view typed, const Options& options) {
+  std::string_view meant;
+  auto longest = std::max<std::ptrdiff_t>(4, std::ssize(typed) - 3);
+  for (const Option& option : options.all()) {
+    const std::string_view name = option.long_name();
+    const auto alike = std::ranges::mismatch(typed, name).in1 - typed.begin();
+    if (alike <= longest) continue;
+    longest = alike;
+    meant = name;
+  }
+  return meant;
+}
+
+/// An unknown option is blamed before a spare operand, which is likely to be its value.
+std::string complaint_about(std::vector<std::string> extras, const Options& options) {
+  if (extras.size() > 1 && extras.front() == "--") extras.erase(extras.begin());
+  const auto unknown = std::ranges::find_if(
+      extras, [](const std::string& extra) { return extra.size() > 1 && extra.front() == '-'; });
+  if (unknown == extras.end()) {
+    return aq::format("{} is one argument too many: it may lack an option before it",
+                      cited(extras.front()));
+  }
+  const std::string typed = unknown->substr(0, unknown->find('='));
+  const std::string_view meant = likely_meant(typed, options);
+  return aq::format("{} is not an option of this command{}", cited(typed),
+                    meant.empty() ? "" : aq::format(": did you mean {}?", meant));
+}
+
 }  // namespace
 
 bool parse_arguments(std::vector<std::string> arguments, Options& options) {
@@ -46,6 +75,8 @@ bool parse_arguments(std::vector<std::string> arguments, Options& options) {
     app.parse(arguments);
   } catch (const CLI::CallForHelp&) {
     return false;
+  } catch (const CLI::ExtrasError&) {
+    throw UsageError(complaint_about(app.remaining(), options));
   } catch (const CLI::ParseError& error) {
     throw UsageError(printable(error.what()));
   }

@@ -125,13 +125,14 @@ class ValidateCommand : public Command {
       options.value("--folds", "K", fold_count_, "Use k-fold cross-validation with K folds")
           .at_least(2)
           .defaults_to("10")
-          .only("with k-fold", [=] { return may_be(Method::kfold); });
+          .only("with --method kfold or auto", [=] { return may_be(Method::kfold); });
       options
           .value("--holdout", "SHARE", test_share_, "Use a holdout that tests this share of rows")
           .above(0)
           .at_most(0.99)
           .defaults_to("a third")
-          .only("with a holdout", [=, this] { return may_be(Method::holdout) && !fold_count_; });
+          .only("with --method holdout, or auto without --folds",
+                [=, this] { return may_be(Method::holdout) && !fold_count_; });
       options
           .value("--repeats", "R", protocol_.repeats, "Validate R times, each with a new shuffle")
           .at_least(1)

@@ -143,8 +143,9 @@ class Explanation {
       text += rule_line(ballot.rule);
       if (!failed.empty()) text += "      fails: " + conditions_text(rules_.schema, failed) + "\n";
       terms.push_back(shown(ballot.vote));
-      text +=
-          aq::format("      {} = {}\n", joined(factors(ballot.rule, failed), " x "), terms.back());
+      const std::string product = joined(factors(ballot.rule, failed), " x ");
+      const bool is_bare_weight = product == "weight " + terms.back();
+      text += "      " + product + (is_bare_weight ? "" : " = " + terms.back()) + "\n";
       rest -= ballot.vote;
     }
     const bool best_only = best_rule_decides(rules_.voting);
@@ -158,6 +159,8 @@ class Explanation {
              : by_estimate ? joined(terms, ", ") + " combined by a + b - ab"
                            : joined(terms, " + ")) +
             " = " + sum;
+    } else if (count == 0 && !terms.empty()) {
+      sum = terms.front();
     }
     if (by_estimate && !rules_.costs.empty()) {
       sum += aq::format("; -ln(1 - that) x cost {} = {}", figure(class_cost(rules_, decision)),

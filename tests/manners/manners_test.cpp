@@ -113,6 +113,29 @@ TEST_CASE("bad usage exits 2") {
   CHECK(place.run("aq nothing").status == 2);
 }
 
+TEST_CASE("a usage error names the argument at fault") {
+  const Workplace place;
+  const auto complaint = [&](const char* command) { return place.run(command).err; };
+  CHECK_THAT(complaint("aq-induce iris.csv --mod compact"),
+             ContainsSubstring("'--mod' is not an option of this command: did you mean --mode?"));
+  CHECK_THAT(complaint("aq-validate iris.csv --neighbors=3"), ContainsSubstring("--neighbours?"));
+  CHECK_THAT(complaint("aq-induce iris.csv --max-depth 3"), !ContainsSubstring("did you mean"));
+  CHECK_THAT(complaint("aq-induce -- iris.csv vote.csv"),
+             ContainsSubstring("'vote.csv' is one argument too many"));
+}
+
+TEST_CASE("aq help takes a command") {
+  const Workplace place;
+  CHECK(place.output("aq help cluster") == place.output("aq cluster --help"));
+}
+
+TEST_CASE("a rule file without rules comes with a note") {
+  const Workplace place;
+  place.write("alike.csv", "a,y\n1,p\n1,q\n");
+  CHECK_THAT(place.run("aq-induce alike.csv --mode compact").err,
+             ContainsSubstring("OTHERWISE decides every row"));
+}
+
 TEST_CASE("an option that the chosen method would ignore is a usage error") {
   const Workplace place;
   for (const char* command :

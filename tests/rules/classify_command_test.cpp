@@ -112,7 +112,7 @@ TEST_CASE_METHOD(FluFolder, "--explain shows the values, the rules and the arith
   CHECK_THAT(output("sed 's/voting lers/voting odds\\nbase no=1.5\\ncost yes=2/' flu.txt | "
                     "lers-classify flu.csv --explain 2"),
              ContainsSubstring("base 0 + ln(cost 2) + 1.38629 = 2.07944") &&
-                 ContainsSubstring("Flu = no: 1.5"));
+                 ContainsSubstring("Flu = no: base 1.5"));
   CHECK_THAT(output("lers-classify new.csv --rules flu.txt --explain 4"),
              ContainsSubstring("OTHERWISE Flu = yes"));
   CHECK(run("lers-classify new.csv --rules flu.txt --explain 5").status == 2);
