@@ -139,7 +139,8 @@ bool starts_like_lers(std::string_view text) {
   }
   // Several names, and no separator after them as in [a b],[c] or a [CSV title] above a header.
   const std::size_t close = words.find(']');
-  if (close == std::string::npos || words.find("]\t[") != std::string::npos) return false;
+  if (words.empty() || words.find("]\t[") != std::string::npos) return false;
+  if (close == std::string::npos) return words.find_first_of(",;|\t") == std::string::npos;
   const std::string_view names = trimmed(std::string_view(words).substr(1, close - 1));
   return std::ranges::any_of(names, is_space) &&
          words.find_first_of(",;|", close) == std::string::npos;
