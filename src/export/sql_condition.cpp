@@ -1,11 +1,28 @@
 #include "export/sql_condition.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include "aq/core/format.hpp"
 
 namespace aq {
 namespace {
+
+std::string is_missing(const Attribute& attribute, SqlSyntax syntax) {
+  if (attribute.is_numeric()) return syntax.numeric_column(attribute) + " IS NULL";
+  const std::string column = syntax.column(attribute.name);
+  const Expressions texts = syntax.missing_texts(attribute);
+  if (texts.empty()) return column + " IS NULL";
+  return aq::format("({0} IS NULL OR {0} IN ({1}))", column, joined(texts, ", "));
+}
+
+std::string is_known(const Attribute& attribute, SqlSyntax syntax) {
+  if (attribute.is_numeric()) return syntax.numeric_column(attribute) + " IS NOT NULL";
+  const std::string column = syntax.column(attribute.name);
+  const Expressions texts = syntax.missing_texts(attribute);
+  return column + (texts.empty() ? " IS NOT NULL" : " NOT IN (" + joined(texts, ", ") + ")");
+}
 
 std::string within(const Attribute& attribute, const Interval& interval, SqlSyntax syntax) {
   Expressions bounds;
@@ -16,7 +33,7 @@ std::string within(const Attribute& attribute, const Interval& interval, SqlSynt
   };
   add(interval.low_closed ? ">=" : ">", interval.low);
   add(interval.high_closed ? "<=" : "<", interval.high);
-  return bounds.empty() ? syntax.column(attribute.name) + " IS NOT NULL" : joined(bounds, " AND ");
+  return bounds.empty() ? is_known(attribute, syntax) : joined(bounds, " AND ");
 }
 
 std::string among(const Attribute& attribute, const Condition& condition, SqlSyntax syntax) {
@@ -31,8 +48,9 @@ std::string among(const Attribute& attribute, const Condition& condition, SqlSyn
   }
   const std::string column = syntax.column(attribute.name);
   const bool negated = condition.negated;
-  if (listed.empty()) return negated ? column + " IS NOT NULL" : "1 = 0";
+  if (listed.empty()) return negated ? is_known(attribute, syntax) : "1 = 0";
   if (attribute.is_numeric()) return (negated ? "NOT (" : "(") + chained(listed, " OR ") + ")";
+  if (negated) std::ranges::move(syntax.missing_texts(attribute), std::back_inserter(listed));
   if (listed.size() == 1) return column + (negated ? " <> " : " = ") + listed[0];
   return column + (negated ? " NOT IN (" : " IN (") + joined(listed, ", ") + ")";
 }
@@ -41,11 +59,11 @@ std::string among(const Attribute& attribute, const Condition& condition, SqlSyn
 
 std::string sql_condition(const Schema& schema, const Condition& condition, SqlSyntax syntax) {
   const Attribute& attribute = schema.attributes[condition.attribute];
-  const std::string column = syntax.column(attribute.name);
-  std::string test = column + (condition.test == Test::missing ? " IS NULL" : " IS NOT NULL");
+  const std::string missing = is_missing(attribute, syntax);
+  std::string test = condition.test == Test::missing ? missing : is_known(attribute, syntax);
   if (condition.test == Test::interval) test = within(attribute, condition.interval, syntax);
   if (condition.test == Test::values) test = among(attribute, condition, syntax);
-  return schema.missing >= Missing::any ? "(" + column + " IS NULL OR " + test + ")" : test;
+  return schema.missing >= Missing::any ? "(" + missing + " OR " + test + ")" : test;
 }
 
 }  // namespace aq

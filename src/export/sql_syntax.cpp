@@ -121,8 +121,18 @@ std::string SqlSyntax::real(double number) const {
 std::string SqlSyntax::numeric_column(const Attribute& attribute) const {
   std::string name = column(attribute.name);
   if (dialect_ != Dialect::sqlite) return name;
-  // SQLite would compare a TEXT column, which is what its .import makes, as text.
-  return attribute.type == Type::date ? "julianday(" + name + ")" : "CAST(" + name + " AS REAL)";
+  if (attribute.type == Type::date) return "julianday(" + name + ")";
+  // SQLite's .import makes TEXT columns, which compare as text, and CAST makes 0 of '' or 'NA'.
+  return aq::format("IIF({0} = CAST({0} AS NUMERIC), CAST({0} AS REAL), NULL)", name);
+}
+
+Expressions SqlSyntax::missing_texts(const Attribute& attribute) const {
+  Expressions texts;
+  if (dialect_ != Dialect::sqlite) return texts;
+  for (const std::string_view mark : {"", "?"}) {
+    if (std::ranges::count(attribute.values, mark) == 0) texts.push_back(text(mark));
+  }
+  return texts;
 }
 
 std::string SqlSyntax::threshold(const Attribute& attribute, double number) const {

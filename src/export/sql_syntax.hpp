@@ -24,6 +24,8 @@ class SqlSyntax {
 
   /// The two sides of a comparison on a numeric attribute.
   std::string numeric_column(const Attribute& attribute) const;
+  /// What stands for a missing nominal cell besides NULL, which SQLite's .import never gives.
+  Expressions missing_texts(const Attribute& attribute) const;
   std::string threshold(const Attribute& attribute, double number) const;
 
   /// The greatest of one or more terms.

@@ -1,6 +1,7 @@
 
 #include "aq/classify/rule_classifier.hpp"
 #include "aq/core/error.hpp"
+#include "aq/core/format.hpp"
 #include "aq/rules/rule_file.hpp"
 #include "aq/rules/rule_text.hpp"
 #include "export/database.hpp"
@@ -127,6 +128,23 @@ TEST_CASE("the exported SELECT returns the table's columns and the prediction") 
   // A column that the table lacks must not pass for a string.
   CHECK(scratch.run("sed s/Weakness/Cough/ flu.txt | aq export --to sql --table flu | " + sqlite)
             .status != 0);
+}
+
+TEST_CASE("missing cells stay missing after SQLite's .import") {
+  const Scratch scratch;
+  scratch.output(R"(sed 's/,0,/,,/; s/,0,/,NA,/' diabetes.csv > numbers.csv
+                    sed 's/?//' vote.csv > words.csv)");
+  for (const char* table : {"numbers.csv", "words.csv"}) {
+    for (const char* options : {"", "--negation always", "--missing any"}) {
+      CAPTURE(table, options);
+      scratch.output(aq::format("aq-induce {} --holdout 0.5 {} -o r.txt", table, options));
+      CHECK(scratch.output(aq::format("aq export r.txt --to sql | sqlite3 -init /dev/null -bail "
+                                      "-cmd '.import --csv {} cases' :memory: | sed 's/.*|//'",
+                                      table)) ==
+            scratch.output(
+                aq::format("lers-classify {} --rules r.txt | tail -n +2 | cut -d, -f2", table)));
+    }
+  }
 }
 
 TEST_CASE("Spark's SQL quotes names and hides them from variable substitution") {
