@@ -15,8 +15,8 @@ class CompareCommand : public Command {
         "several tables also Wilcoxon's signed-rank test, and p-values Holm's adjustment. One run "
         "alone is summarised.",
         {{"Validate two learners on the same splits",
-          "for m in exact compact; do aq-validate table.csv --mode $m --format csv -o $m.csv; "
-          "done"},
+          "for m in exact compact; do aq-validate table.csv --mode $m --folds 10 --format csv "
+          "-o $m.csv; done"},
          {"Test the difference", "aq compare exact.csv compact.csv"},
          {"Summarise a run whose folds were separate jobs", "cat fold-*.csv | aq compare -"}}};
   }

@@ -50,7 +50,8 @@ std::string_view likely_meant(std::string_view typed, const Options& options) {
 
 /// An unknown option is blamed before a spare operand, which is likely to be its value.
 std::string complaint_about(std::vector<std::string> extras, const Options& options) {
-  if (extras.size() > 1 && extras.front() == "--") extras.erase(extras.begin());
+  const auto end_of_options = std::ranges::find(extras, "--");
+  if (extras.size() > 1 && end_of_options != extras.end()) extras.erase(end_of_options);
   const auto unknown = std::ranges::find_if(
       extras, [](const std::string& extra) { return extra.size() > 1 && extra.front() == '-'; });
   if (unknown == extras.end()) {
