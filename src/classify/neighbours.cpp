@@ -77,7 +77,9 @@ std::vector<RangeSetter> range_setters(const Metric& metric, const Points& point
     float second = none;
     std::uint32_t point = 0;
   };
-  const auto terms = metric.terms().first(metric.numeric_terms());
+  // A nominal attribute with two values is like a number: without one row it may be constant.
+  std::vector<Metric::Term> terms(metric.terms().begin(), metric.terms().end());
+  std::erase_if(terms, [&](const Metric::Term& term) { return metric.value_count(term.axis) > 2; });
   std::vector<End> ends(2 * terms.size());
   for (std::uint32_t point = 0; point < points.size(); ++point) {
     for (std::size_t e = 0; e < ends.size(); ++e) {

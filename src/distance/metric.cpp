@@ -71,7 +71,7 @@ Metric::Axis::Axis(const Attribute& attribute, const Column& column, RowSpan row
         seen, {}, [&](Code code) -> const auto& { return attribute.values[code]; });
     places.assign(counts.size(), unseen);
     for (const Code code : seen) places[code] = static_cast<float>(value_count++);
-    range = 1;
+    range = value_count > 1 ? 1 : 0;
     return;
   }
   if (seen.empty()) return;
@@ -127,12 +127,15 @@ Metric Metric::rescaled(std::span<const double> ranges) const {
 void Metric::make_terms() {
   terms_.clear();
   total_weight_ = 0;
+  // A constant would only dilute the mean of rows with gaps. It counts only if nothing else does.
+  bool any_varies = false;
+  for (std::size_t a = 0; a < dimensions(); ++a) any_varies |= weights_[a] > 0 && varies(a);
   for (const bool nominal : {false, true}) {
     for (std::uint32_t axis = 0; axis < dimensions(); ++axis) {
       const double weight = weights_[axis];
-      if (is_nominal(axis) != nominal || weight == 0) continue;
+      if (is_nominal(axis) != nominal || weight == 0 || (any_varies && !varies(axis))) continue;
       const double factor = norm_ == Norm::euclidean ? std::sqrt(weight) : weight;
-      const double scale = range(axis) > 1e-6 ? factor / range(axis) : 0;
+      const double scale = varies(axis) ? factor / range(axis) : 0;
       terms_.push_back({axis, nominal, static_cast<float>(weight), static_cast<float>(scale)});
       total_weight_ += terms_.back().weight;
     }

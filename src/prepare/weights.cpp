@@ -18,13 +18,12 @@ namespace {
 
 using Weights = std::vector<double>;
 
-/// To a mean of 1 and six decimals, so that what is scored is what people read.
-Weights normalised(Weights weights) {
-  const double heaviest = weights.empty() ? 1 : std::ranges::max(weights);
-  for (double& weight : weights) weight /= heaviest;
-  const double mean =
-      std::accumulate(weights.begin(), weights.end(), 0.0) / static_cast<double>(weights.size());
-  for (double& weight : weights) weight = std::round(weight / mean * 1e6) / 1e6;
+/// The given weights, with 0 for the attributes that the metric leaves out.
+Weights starting_weights(const Metric& metric, const Weights& given) {
+  Weights weights(metric.dimensions());
+  for (const Metric::Term& term : metric.terms()) {
+    weights[term.axis] = given.empty() ? 1 : given[term.axis];
+  }
   return weights;
 }
 
@@ -42,7 +41,7 @@ Weights raised(Weights weights, int quarters) {
 Weights trimmed(Weights weights, double share) {
   Weights ascending = weights;
   std::ranges::sort(ascending);
-  double allowance = share * static_cast<double>(weights.size());
+  double allowance = share * std::accumulate(weights.begin(), weights.end(), 0.0);
   const auto lightest_kept =
       std::ranges::find_if(ascending, [&](double weight) { return (allowance -= weight) < 0; });
   std::ranges::replace_if(
@@ -60,8 +59,7 @@ class Learner {
         metric_(table, rows, start),
         points_(metric_.embed(table, rows)),
         evaluator_(table, rows, metric_, points_, options),
-        start_(normalised(start.weights.empty() ? Weights(table.attribute_count(), 1)
-                                                : start.weights)),
+        start_(normalised(starting_weights(metric_, start.weights))),
         threaded_(points_.size() * points_.dimensions() > 2'000) {}
 
   void search_at_random() {
@@ -83,6 +81,7 @@ class Learner {
       Weights forth = current.weights;
       Weights back = current.weights;
       for (std::size_t a = 0; a < forth.size(); ++a) {
+        if (forth[a] == 0) continue;
         const double change = options_.step * (2 * random.unit() - 1);
         forth[a] *= 1 + change;
         back[a] *= 1 - change;
@@ -117,6 +116,17 @@ class Learner {
  private:
   const WeightRound& best() const { return learnt_.rounds[learnt_.chosen_round]; }
   std::size_t rounds_left() const { return rounds_ + 1 - learnt_.rounds.size(); }
+
+  /// To a mean of 1 over the attributes that take part, and to six decimals, so that what is scored
+  /// is what people read.
+  Weights normalised(Weights weights) const {
+    const double heaviest = std::ranges::max(weights);
+    for (double& weight : weights) weight /= heaviest;
+    const double mean = std::accumulate(weights.begin(), weights.end(), 0.0) /
+                        static_cast<double>(metric_.terms().size());
+    for (double& weight : weights) weight = std::round(weight / mean * 1e6) / 1e6;
+    return weights;
+  }
 
   /// Scores each as a round of its own, and returns those rounds. A step of inside/outside has
   /// evidence of its own, so an equal score is enough for it to become the best.

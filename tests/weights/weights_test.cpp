@@ -144,6 +144,15 @@ TEST_CASE("learning sees only its rows, and leaves a weight of 0 alone") {
   CHECK(std::ranges::all_of(part.rounds, [](const WeightRound& r) { return r.weights[0] == 0; }));
 }
 
+TEST_CASE("a constant column changes no other weight") {
+  const Scratch scratch;
+  scratch.write("more.csv", scratch.output("sed '1s/^/same,/; 2,$s/^/k,/' vote.csv"));
+  for (const char* method : {"inside-outside", "hill-climbing", "random"}) {
+    CHECK(scratch.output(aq::format("aq weights more.csv --method {} | grep -vx same,0", method)) ==
+          scratch.output(aq::format("aq weights vote.csv --method {}", method)));
+  }
+}
+
 TEST_CASE("weights survive their file, whatever the names") {
   const Scratch scratch;
   Schema schema;

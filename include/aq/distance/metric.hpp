@@ -23,7 +23,7 @@ struct DistanceOptions {
 /// The weighted mean of per-attribute distances over the attributes known in both rows: for
 /// numbers, dates and ordinal ranks the difference over the training range, for nominal values
 /// 0 or 1. The Euclidean form is the root of the weighted mean of their squares. Rows with no
-/// attribute in common are 1 apart.
+/// attribute in common are 1 apart. Attributes that are constant in training are left out.
 ///
 /// Distances are symmetric, and have the same bits from every function here and on any processor.
 class Metric {
@@ -43,7 +43,7 @@ class Metric {
   /// The same scaling under other weights. Points embedded by either serve both.
   Metric reweighted(std::span<const double> weights) const;
 
-  /// The same weights under other ranges, in coordinates, for the axes that are not nominal.
+  /// The same weights under other ranges, in coordinates; for a nominal axis, 0 or 1.
   Metric rescaled(std::span<const double> ranges) const;
 
   /// Point i is `rows[i]`; here the rows may be in any order.
@@ -69,6 +69,7 @@ class Metric {
   /// The training range in coordinates: the difference that counts as 1. It is 0 for an attribute
   /// that is constant.
   double range(std::size_t axis) const { return ranges_[axis]; }
+  bool varies(std::size_t axis) const { return ranges_[axis] > 1e-6; }
   std::span<const double> ranges() const { return ranges_; }
   /// The numeric terms, then the nominal ones: the order of summation.
   std::span<const Term> terms() const { return terms_; }

@@ -61,7 +61,8 @@ struct WeightRound {
   std::vector<double> weights;
 };
 
-/// All weights are by attribute, with a mean of 1, to six decimals.
+/// All weights are by attribute, to six decimals. Constant attributes get 0; the mean of the others
+/// that start with weight is 1.
 struct LearntWeights {
   std::vector<double> weights;
   double score_before = 0;
