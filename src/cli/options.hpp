@@ -83,6 +83,7 @@ class Options {
   Option& custom(std::string names, std::string value_name, std::string help,
                  std::function<void(const Option&, const std::string&)> store);
 
+  // NOLINTBEGIN(performance-unnecessary-value-param): the check misses moves in templates
   /// For text, unsigned and real numbers, and optionals and vectors of those.
   template <class T>
   Option& value(std::string names, std::string value_name, T& target, std::string help) {
@@ -110,6 +111,7 @@ class Options {
     }
     return option;
   }
+  // NOLINTEND(performance-unnecessary-value-param)
 
   /// Whether the option with this long name was on the command line.
   bool given(std::string_view name) const;
