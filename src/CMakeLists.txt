@@ -1,4 +1,6 @@
 find_package(Threads REQUIRED)
+# Each shared library costs a tenth of the program's start-up. libcsv is LGPL, so it stays shared.
+set(ZLIB_USE_STATIC_LIBS ${AQLERS_PROGRAM})
 find_package(ZLIB REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -7,11 +9,14 @@ find_path(MUSTACHE_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
-find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
+find_library(UTF8PROC_LIBRARY NAMES libutf8proc.a utf8proc REQUIRED)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/cli/[^/]*$")
 add_library(aqlers STATIC ${library_sources})
+file(GLOB learner_sources induce/*.cpp)
+set_source_files_properties(${learner_sources} PROPERTIES
+  COMPILE_OPTIONS "-fopenmp-simd;-fno-trapping-math;$<$<CONFIG:Release>:-O3>")
 add_library(aqlers::aqlers ALIAS aqlers)
 target_compile_features(aqlers PUBLIC cxx_std_20)
 target_include_directories(aqlers
@@ -41,7 +46,8 @@ set_source_files_properties(cli/main.cpp PROPERTIES
   COMPILE_DEFINITIONS AQLERS_VERSION="${PROJECT_VERSION}")
 if(NOT AQLERS_SANITIZE)
   # Loading the shared C++ runtime takes longer than learning from a small table.
-  target_link_options(aq PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed)
+  target_link_options(aq PRIVATE -static-libstdc++ -static-libgcc
+    LINKER:--as-needed,--gc-sections)
 endif()
 foreach(alias ${AQLERS_ALIASES})
   add_custom_command(TARGET aq POST_BUILD

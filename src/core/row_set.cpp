@@ -49,29 +49,26 @@ AQ_DISPATCHED Filled intersect_chunks(std::span<const Chunk> chunks, const Word*
   return filled;
 }
 
+AQ_DISPATCHED std::size_t count_one(std::span<const Chunk> chunks, const Word* words) {
+  std::size_t count = 0;
+  for (const Chunk chunk : chunks) count += std::popcount(chunk.bits & words[chunk.index]);
+  return count;
+}
+
 /// Four bitsets share each load of a chunk.
-AQ_DISPATCHED void count_each(std::span<const Chunk> chunks, std::span<const Word* const> bitsets,
-                              std::uint32_t* counts) {
-  std::size_t next = 0;
-  for (; next + 4 <= bitsets.size(); next += 4) {
-    const std::array<const Word*, 4> four = {bitsets[next], bitsets[next + 1], bitsets[next + 2],
-                                             bitsets[next + 3]};
-    std::array<std::uint64_t, 4> sums{};
+AQ_DISPATCHED void count_each(std::span<const Chunk> chunks, std::int32_t total, std::span<const Word* const> bitsets,
+                              const std::int32_t* __restrict flips, std::int32_t* __restrict counts) {
+  for (std::size_t next = 0; next < bitsets.size(); next += 4) {
+    const std::array<const Word*, 4> four = {bitsets[next], bitsets[next + 1], bitsets[next + 2], bitsets[next + 3]};
+    std::array<std::int32_t, 4> sums{};
     for (const Chunk chunk : chunks) {
       sums[0] += std::popcount(chunk.bits & four[0][chunk.index]);
       sums[1] += std::popcount(chunk.bits & four[1][chunk.index]);
       sums[2] += std::popcount(chunk.bits & four[2][chunk.index]);
       sums[3] += std::popcount(chunk.bits & four[3][chunk.index]);
     }
-    counts[next] = sums[0];
-    counts[next + 1] = sums[1];
-    counts[next + 2] = sums[2];
-    counts[next + 3] = sums[3];
-  }
-  for (; next < bitsets.size(); ++next) {
-    std::uint32_t sum = 0;
-    for (const Chunk chunk : chunks) sum += std::popcount(chunk.bits & bitsets[next][chunk.index]);
-    counts[next] = sum;
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < 4; ++i) counts[next + i] = sums[i] + (flips[next + i] & (total - 2 * sums[i]));
   }
 }
 
@@ -133,9 +130,13 @@ void SparseRows::assign_common(const SparseRows& source, const Word* words, Word
 void SparseRows::recount() { count_ = count_chunks(chunks()); }
 
 bool SparseRows::contains(Row row) const {
-  const auto all = chunks();
-  const auto found = std::ranges::lower_bound(all, row / word_bits, {}, &Chunk::index);
-  return found != all.end() && found->index == row / word_bits && (found->bits & bit_of(row)) != 0;
+  if (used_ == 0) return false;
+  // A binary search without branches.
+  const Chunk* first = chunks_.data();
+  for (std::size_t length = used_; length > 1; length -= length / 2) {
+    first += first[length / 2 - 1].index < row / word_bits ? length / 2 : 0;
+  }
+  return first->index == row / word_bits && (first->bits & bit_of(row)) != 0;
 }
 
 Row SparseRows::draw(Random& random) const {
@@ -145,16 +146,10 @@ Row SparseRows::draw(Random& random) const {
   return static_cast<Row>(chunk.index * word_bits + (from + ahead) % word_bits);
 }
 
-std::size_t SparseRows::count_common(const RowSet& other) const {
-  const Word* const words = other.words().data();
-  std::uint32_t count = 0;
-  count_each(chunks(), {&words, 1}, &count);
-  return count;
-}
+std::size_t SparseRows::count_common(const RowSet& other) const { return count_one(chunks(), other.words().data()); }
 
-void SparseRows::count_common(std::span<const Word* const> bitsets,
-                              std::span<std::uint32_t> counts) const {
-  count_each(chunks(), bitsets, counts.data());
+void SparseRows::count_common(std::span<const Word* const> bitsets, const std::int32_t* flips, std::int32_t* counts) const {
+  count_each(chunks(), static_cast<std::int32_t>(count_), bitsets, flips, counts);
 }
 
 void SparseRows::add_to(RowSet& rows) const {
@@ -166,6 +161,7 @@ void SparseRows::remove_from(RowSet& rows) const {
 }
 
 void SparseRows::shrink_to_fit() {
+  if (chunks_.size() < used_ + 16) return;
   chunks_.resize(used_);
   chunks_.shrink_to_fit();
 }

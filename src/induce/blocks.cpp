@@ -55,6 +55,8 @@ AttributeBlocks::AttributeBlocks(const Table& table, std::size_t attribute, RowS
   fill_slots(has_lers_cells_ || cells(Missing::plain) > 0);
   if (wild > 0) wild_ = slot(bin_count() + wild_slot);
   if (cells(Missing::concept_value) > 0) collect_concept_values();
+  regular_ = !has_lers_cells_ && (ordered_ || value_count_ <= most_bins);
+  if (regular_) make_literals();
 }
 
 /// Bins of near-equal size, or one a value if there are few enough values.
@@ -120,6 +122,25 @@ void AttributeBlocks::fill_slots(bool has_missing) {
         by_slot[bins + plain_slot] | by_slot[bins + lost_slot] | by_slot[bins + wild_slot];
     for (std::size_t b = 0; b <= bins; ++b) slot(direct + b)[index] = ~(by_slot[b] | absent);
   }
+}
+
+void AttributeBlocks::make_literals() {
+  const std::size_t bins = bin_count();
+  literals_.resize(2 * (bins + plain_slot + 1));
+  const auto set = [this](std::size_t number, bool second, std::size_t index, Relation relation, Code code) {
+    literals_[2 * number + (second ? 1 : 0)] = {side(index, index, second), {attribute_, relation, code}};
+  };
+  for (std::size_t number = 1; number <= bins; ++number) {
+    if (!ordered_) {
+      set(number, false, number, Relation::equal, bin(number).first);
+      set(number, true, number, Relation::unequal, bin(number).first);
+    } else if (number < bins) {
+      set(number, false, number, Relation::at_most, bin(number + 1).first - 1);
+      set(number + 1, true, number, Relation::at_least, bin(number).last + 1);
+    }
+  }
+  set(bins + plain_slot, false, bins + plain_slot, Relation::missing, 0);
+  set(bins + plain_slot, true, 0, Relation::known, 0);
 }
 
 void AttributeBlocks::collect_concept_values() {

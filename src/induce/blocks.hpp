@@ -21,11 +21,19 @@ struct Block {
   bool is_exact() const { return other == nullptr; }
 };
 
+/// A selector with its block.
+struct Literal {
+  Block block;
+  Selector selector;
+};
+
 /// The blocks of one attribute. Its codes are grouped into a few bins with a bitset each, so that
 /// memory stays linear; a selector that splits a bin is refined case by case.
 class AttributeBlocks {
  public:
   AttributeBlocks() = default;
+  AttributeBlocks(AttributeBlocks&&) = default;
+  AttributeBlocks& operator=(AttributeBlocks&&) = default;
   /// `rows` gives the table row of each case, and must outlive this.
   AttributeBlocks(const Table& table, std::size_t attribute, RowSpan rows, std::size_t most_bins);
 
@@ -49,19 +57,18 @@ class AttributeBlocks {
   /// Bins are numbered from 1; those of an ordered attribute ascend.
   std::size_t bin_count() const { return bins_.size(); }
   std::size_t bin_of(Code code) const { return slots_[code]; }
+  Code first_code(std::size_t number) const { return bin(number).first; }
+  /// The cases in a bin and, if ordered, in those below it.
+  const Word* bitset(std::size_t number) const { return slot(number); }
   bool shares_bin(Code code) const { return bin(bin_of(code)).first != bin(bin_of(code)).last; }
-  /// The widest selectors that admit a bin and none beyond it. There must be one beyond it.
-  Selector up_to_bin(std::size_t number) const {
-    return {attribute_, Relation::at_most, bin(number + 1).first - 1};
-  }
-  Selector from_bin(std::size_t number) const {
-    return {attribute_, Relation::at_least, bin(number - 1).last + 1};
-  }
+  /// Whether bins are single values, or runs of ordered ones, and missing cells are all plain.
+  bool is_regular() const { return regular_; }
+  /// For a regular attribute. Ordered: the widest selectors that admit a bin and none above it, or
+  /// none below it. Nominal: `=` and `!=` its value. The bin after the last has the missing cells,
+  /// with `is missing` and `is known`.
+  const Literal& literal(std::size_t bin, bool second) const { return literals_[2 * bin + (second ? 1 : 0)]; }
 
   Block block(const Selector& selector) const;
-  /// The blocks of up_to_bin(number) and from_bin(number), found faster.
-  Block block_up_to_bin(std::size_t number) const { return side(number, number, false); }
-  Block block_from_bin(std::size_t number) const { return side(number - 1, number - 1, true); }
 
   bool satisfies(const Selector& selector, Row position) const;
   /// Which of `bits`, the word at `index` of some set, satisfy the selector.
@@ -87,6 +94,7 @@ class AttributeBlocks {
   void bin_in_order(std::span<const Row> counts, std::size_t most_bins);
   void bin_by_frequency(std::span<const Row> counts, std::size_t most_bins);
   void fill_slots(bool has_missing);
+  void make_literals();
   void collect_concept_values();
 
   const Column* column_ = nullptr;
@@ -95,8 +103,10 @@ class AttributeBlocks {
   std::uint32_t attribute_ = 0;
   bool ordered_ = false;
   bool has_lers_cells_ = false;
+  bool regular_ = false;
   std::size_t value_count_ = 0;
   std::vector<Bin> bins_;
+  std::vector<Literal> literals_;
   /// For each code its bitset. Slot 0 is empty; then come the bins, cumulative if ordered; then
   /// the plain, lost and wild cells; then, if any cell is missing, each bin's known complement.
   std::vector<std::uint8_t> slots_;

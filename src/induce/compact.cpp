@@ -45,7 +45,7 @@ class Booster {
     }
     stars_.reserve(seeds_a_search);
     while (stars_.size() < seeds_a_search) {
-      stars_.emplace_back(cases, StarOptions{options.maxstar.value_or(2), 1},
+      stars_.emplace_back(cases, StarOptions{options.maxstar.value_or(2), false},
                           Random(options.seed, 1 + stars_.size()));
     }
   }

@@ -6,13 +6,13 @@
 
 namespace aq {
 
-bool Complex::tests(std::uint32_t attribute) const {
-  return (signature_ & bit_of(attribute)) != 0 &&
-         std::ranges::find(selectors_, attribute, &Selector::attribute) != selectors_.end();
+bool Complex::has_selector_on(std::uint32_t attribute) const {
+  return std::ranges::find(selectors_, attribute, &Selector::attribute) != selectors_.end();
 }
 
 void Complex::clear() {
   signature_ = attribute_count_ = 0;
+  is_wide_ = false;
   selectors_.clear();
 }
 
@@ -23,6 +23,7 @@ void Complex::conjoin(const Selector& selector) {
     std::erase_if(selectors_, [&](const Selector& own) { return selector.implies(own); });
   } else {
     signature_ |= bit_of(selector.attribute);
+    is_wide_ = is_wide_ || selector.attribute >= word_bits;
     ++attribute_count_;
   }
   selectors_.push_back(selector);

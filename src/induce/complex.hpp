@@ -14,7 +14,10 @@ class Complex {
   const std::vector<Selector>& selectors() const { return selectors_; }
   /// The attributes tested, which is the number of conditions in its rule.
   std::size_t attribute_count() const { return attribute_count_; }
-  bool tests(std::uint32_t attribute) const;
+  bool tests(std::uint32_t attribute) const {
+    const bool may = ((signature_ >> (attribute % 64)) & 1U) != 0;
+    return is_wide_ && may ? has_selector_on(attribute) : may && attribute < 64;
+  }
 
   void clear();
   void conjoin(const Selector& selector);
@@ -30,10 +33,13 @@ class Complex {
   bool operator==(const Complex&) const = default;
 
  private:
+  bool has_selector_on(std::uint32_t attribute) const;
   bool is_implied_by(const Complex& other) const;
 
   /// Bit `attribute % 64` of each selector: settles most questions without a look at them.
   std::uint64_t signature_ = 0;
+  /// Whether an attribute from 64 up has made the signature ambiguous.
+  bool is_wide_ = false;
   std::size_t attribute_count_ = 0;
   std::vector<Selector> selectors_;
 };

@@ -34,7 +34,7 @@ std::vector<Clause> tolerant_cover(const TrainingSet& cases, std::size_t concept
   left.uncovered.for_each([&seeds](Row position) { seeds.push_back(position); });
   random.shuffle(seeds);
 
-  Star star(cases, {options.maxstar.value_or(1), 1, true}, Random(random.next()));
+  Star star(cases, {options.maxstar.value_or(1), false, true}, Random(random.next()));
   Refiner refiner(cases);
   RowSet covered(cases.size());
   std::vector<Clause> cover;

@@ -1,6 +1,7 @@
 #include "induce/partial_star.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace aq {
 
@@ -16,9 +17,12 @@ std::vector<Selector> selectors_of_cell(const AttributeBlocks& blocks, std::uint
 
 PartialStar::PartialStar(const TrainingSet& cases)
     : cases_(cases),
-      selectors_(std::max<std::size_t>(2, most_thresholds) * cases.attribute_count()),
-      blocks_(selectors_.size()),
-      bitsets_(selectors_.size()) {}
+      literals_(2 * cases.attribute_count() + group),
+      bitsets_(capacity()),
+      flips_(capacity()),
+      differences_(cases.attribute_count()) {
+  made_.reserve(capacity());
+}
 
 void PartialStar::build(std::span<const Code> seed, Row negative) {
   clear();
@@ -28,26 +32,43 @@ void PartialStar::build(std::span<const Code> seed, Row negative) {
   }
 }
 
-void PartialStar::build_with_alternatives(std::span<const Code> seed, Row negative,
-                                          std::size_t thresholds, Word attributes) {
+// Which attributes differ, and which way, is as good as random: hence the few branches.
+void PartialStar::build_with_alternatives(std::span<const Code> seed, Row negative, bool two_thresholds, Word attributes) {
   clear();
+  const Row row = cases_.table_row(negative);
+  std::size_t count = 0;
   for (std::uint32_t attribute = 0; attribute < seed.size(); ++attribute) {
-    if ((attributes & bit_of(attribute)) == 0) continue;
-    const AttributeBlocks& blocks = cases_.attribute(attribute);
-    const Code own = seed[attribute];
-    const Code other = blocks.code(negative);
-    if (other == own) continue;
-    if (!blocks.is_known(own) || !blocks.is_known(other)) {
-      add_most_general(attribute, own, other, negative);
-    } else if (blocks.is_ordered()) {
-      add_thresholds(attribute, own, other, thresholds);
-    } else {
-      // Excluding rare values one by one would take a step for each negative.
-      if (blocks.value_count() > 2 && !blocks.shares_bin(other)) {
-        add({attribute, Relation::unequal, other});
-      }
-      add({attribute, Relation::equal, own});
-    }
+    const Code other = cases_.attribute(attribute).column().code(row);
+    differences_[count] = {attribute, other};
+    count += (attributes >> (attribute % word_bits)) & static_cast<Word>(other != seed[attribute]);
+  }
+  for (const auto& [attribute, other] : std::span(differences_).first(count)) {
+    add_alternatives(attribute, seed[attribute], other, negative, two_thresholds);
+  }
+  finish();
+}
+
+inline void PartialStar::add_alternatives(std::uint32_t attribute, Code seed, Code other, Row negative, bool two_thresholds) {
+  const AttributeBlocks& blocks = cases_.attribute(attribute);
+  const auto own_bin = static_cast<std::ptrdiff_t>(blocks.bin_of(seed));
+  const auto other_bin = static_cast<std::ptrdiff_t>(blocks.bin_of(other));
+  const bool both_known = blocks.is_known(std::max(seed, other));
+  if (!blocks.is_regular() || own_bin == other_bin) {
+    // Excluding rare values one by one would take a step for each negative.
+    const bool are_values = both_known && !blocks.is_ordered();
+    if (!are_values || !blocks.shares_bin(other)) add_most_general(attribute, seed, other, negative);
+    if (are_values) add({attribute, Relation::equal, seed});
+    else if (both_known && own_bin != other_bin) add({attribute, seed < other ? Relation::at_most : Relation::at_least, std::midpoint(seed, other)});
+  } else if (!blocks.is_ordered()) {
+    add(blocks.literal(other_bin, true), blocks.is_known(seed) && (blocks.value_count() > 2 || !both_known));
+    add(blocks.literal(own_bin, false));
+  } else if (both_known) {
+    const std::ptrdiff_t edges = other_bin - own_bin;
+    const bool is_above = edges < 0;
+    if (two_thresholds) add(blocks.literal(own_bin + 3 * edges / 4, is_above), edges * edges > 1);
+    add(blocks.literal(own_bin + edges / (two_thresholds ? 4 : 2), is_above));
+  } else {
+    add(blocks.literal(blocks.bin_count() + 1, blocks.is_known(seed)));
   }
 }
 
@@ -67,52 +88,32 @@ void PartialStar::add_most_general(std::uint32_t attribute, Code seed, Code othe
   }
 }
 
-void PartialStar::add_thresholds(std::uint32_t attribute, Code seed, Code other, std::size_t most) {
-  const AttributeBlocks& blocks = cases_.attribute(attribute);
-  const std::size_t own_bin = blocks.bin_of(seed);
-  const std::size_t other_bin = blocks.bin_of(other);
-  if (own_bin == other_bin) {
-    add({attribute, seed < other ? Relation::at_most : Relation::at_least,
-         seed < other ? other - 1 : other + 1});
-    return;
-  }
-  const std::size_t edges = own_bin < other_bin ? other_bin - own_bin : own_bin - other_bin;
-  const std::size_t taken = std::min(edges, most);
-  for (std::size_t i = taken; i-- > 0;) {
-    const std::size_t margin = (i * edges + edges / 2) / taken;
-    if (own_bin < other_bin) {
-      add(blocks.up_to_bin(own_bin + margin), blocks.block_up_to_bin(own_bin + margin));
-    } else {
-      add(blocks.from_bin(own_bin - margin), blocks.block_from_bin(own_bin - margin));
-    }
-  }
-}
-
 void PartialStar::clear() {
   size_ = 0;
+  made_.clear();
   inexact_.clear();
 }
 
 void PartialStar::add(const Selector& selector) {
-  add(selector, cases_.attribute(selector.attribute).block(selector));
+  made_.push_back({cases_.attribute(selector.attribute).block(selector), selector});
+  if (!made_.back().block.is_exact()) inexact_.push_back(size_);
+  add(made_.back());
 }
 
-void PartialStar::add(const Selector& selector, const Block& block) {
-  if (!block.is_exact()) inexact_.push_back(size_);
-  selectors_[size_] = selector;
-  blocks_[size_] = block;
-  bitsets_[size_++] = block.words;
+void PartialStar::finish() {
+  for (std::size_t i = 0; i < size_; ++i) {
+    bitsets_[i] = literals_[i]->block.words;
+    flips_[i] = static_cast<std::int32_t>(literals_[i]->block.flip);
+  }
+  std::fill_n(bitsets_.begin() + size_, group - 1, cases_.all().words().data());
+  std::fill_n(flips_.begin() + size_, group - 1, -1);
 }
 
-void PartialStar::count(const SparseRows& cases, std::vector<std::uint32_t>& counts) {
-  if (counts.size() < size_) counts.resize(selectors_.size());
-  cases.count_common({bitsets_.data(), size_}, counts);
-  const auto total = static_cast<std::uint32_t>(cases.count());
-  for (std::size_t i = 0; i < size_; ++i)
-    counts[i] = blocks_[i].flip != 0 ? total - counts[i] : counts[i];
+void PartialStar::count(const SparseRows& cases, std::vector<std::int32_t>& counts) {
+  cases.count_common({bitsets_.data(), padded_size()}, flips_.data(), counts.data());
   for (const std::size_t i : inexact_) {
-    cases_.narrow(cases, selectors_[i], blocks_[i], scratch_);
-    counts[i] = static_cast<std::uint32_t>(scratch_.count());
+    cases_.narrow(cases, literals_[i]->selector, literals_[i]->block, scratch_);
+    counts[i] = static_cast<std::int32_t>(scratch_.count());
   }
 }
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "induce/training_set.hpp"
@@ -17,34 +18,43 @@ class PartialStar {
   /// The most general selector on each attribute where the two differ.
   void build(std::span<const Code> seed, Row negative);
 
-  /// For a star that is being trimmed, where the most general selector is seldom the best: also
-  /// `= the seed's value`, and up to `thresholds` bin edges spread between the two numbers. Only
+  /// For a star that is being trimmed, where the most general selector is seldom the best. A value
+  /// also gives `= the seed's`; a number gives one or two bin edges spread between the two. Only
   /// for the attributes whose bit, counted modulo 64, is set.
-  void build_with_alternatives(std::span<const Code> seed, Row negative, std::size_t thresholds,
-                               Word attributes);
+  void build_with_alternatives(std::span<const Code> seed, Row negative, bool two_thresholds, Word attributes);
 
   std::size_t size() const { return size_; }
-  const Selector& selector(std::size_t index) const { return selectors_[index]; }
-  const Block& block(std::size_t index) const { return blocks_[index]; }
+  const Literal& operator[](std::size_t index) const { return *literals_[index]; }
+  const Selector& selector(std::size_t index) const { return literals_[index]->selector; }
+
+  /// Counts come in whole groups of this many; those past size() are 0.
+  static constexpr std::size_t group = 4;
+  std::size_t padded_size() const { return (size_ + group - 1) / group * group; }
+  std::size_t capacity() const { return literals_.size(); }
 
   /// For each selector, how many of `cases` satisfy it.
-  void count(const SparseRows& cases, std::vector<std::uint32_t>& counts);
-
-  static constexpr std::size_t most_thresholds = 2;
+  void count(const SparseRows& cases, std::vector<std::int32_t>& counts);
 
  private:
   void clear();
+  void finish();
+  void add(const Literal& literal, bool is_wanted = true) {
+    literals_[size_] = &literal;
+    size_ += is_wanted ? 1 : 0;
+  }
   void add(const Selector& selector);
-  void add(const Selector& selector, const Block& block);
   void add_most_general(std::uint32_t attribute, Code seed, Code other, Row negative);
-  void add_thresholds(std::uint32_t attribute, Code seed, Code other, std::size_t most);
+  void add_alternatives(std::uint32_t attribute, Code seed, Code other, Row negative, bool two_thresholds);
 
   const TrainingSet& cases_;
   std::size_t size_ = 0;
-  std::vector<Selector> selectors_;
-  std::vector<Block> blocks_;
-  std::vector<const Word*> bitsets_;
+  std::vector<const Literal*> literals_;
+  /// Those that the blocks do not have ready, and the places of those that split a bin.
+  std::vector<Literal> made_;
   std::vector<std::size_t> inexact_;
+  std::vector<const Word*> bitsets_;
+  std::vector<std::int32_t> flips_;
+  std::vector<std::pair<std::uint32_t, Code>> differences_;
   SparseRows scratch_;
 };
 

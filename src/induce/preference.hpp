@@ -36,9 +36,9 @@ struct Preference {
   float prior() const { return positives / (positives + negatives); }
 
   /// Its worth as a rule. It never falls with `p`, nor rises with `n` or `conditions`.
-  float quality(float p, float n, std::size_t conditions) const {
+  float quality(float p, float n, float conditions) const {
     if (is_exact()) return n == 0 ? p : unacceptable;
-    const float cost = price * static_cast<float>(conditions);
+    const float cost = price * conditions;
     if (criterion == Criterion::margin) return p - n - cost;
     if (criterion == Criterion::precision) {
       return (p + smoothing * prior()) / (p + n + smoothing) - cost;

@@ -1,6 +1,7 @@
 #include "induce/refiner.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <tuple>
 #include <utility>
@@ -47,7 +48,6 @@ Clause Refiner::refine(std::vector<Term> terms, const SparseRows& positives,
   }
   terms.resize(kept);
   Clause clause{std::move(terms), SparseRows(before_)};
-  clause.matched.shrink_to_fit();
   return clause;
 }
 
@@ -55,20 +55,42 @@ Clause Refiner::refine(std::vector<Term> terms, const SparseRows& positives,
 bool Refiner::refit(Term& term, const RowSet& context) {
   if (negatives_.empty()) return false;
   const AttributeBlocks& blocks = cases_.attribute(term.attribute);
+  const float without = preference_.quality(positives_.count(), negatives_.count(), conditions_ - 1);
   if (term.kind != Term::Kind::missing && blocks.value_count() > 2 && !blocks.has_wild_cells()) {
-    const Tally all = tally(blocks);
-    const float best = blocks.is_ordered() ? refit_range(term, blocks) : refit_values(term);
-    return best > preference_.quality(all.p, all.n, conditions_ - 1);
+    const std::size_t words = positives_.chunks().size() + negatives_.chunks().size();
+    const bool by_blocks = blocks.is_regular() && blocks.value_count() == blocks.bin_count() &&
+                           blocks.bin_count() * words < 8 * (positives_.count() + negatives_.count());
+    tallies_.clear();
+    by_blocks ? tally_by_blocks(blocks) : tally_by_cases(blocks);
+    return (blocks.is_ordered() ? refit_range(term, blocks) : refit_values(term)) > without;
   }
   if (preference_.is_exact()) return true;
   matched_ = context;
   narrow(cases_, matched_, term);
   return preference_.quality(positives_.count_common(matched_), negatives_.count_common(matched_),
-                             conditions_) >
-         preference_.quality(positives_.count(), negatives_.count(), conditions_ - 1);
+                             conditions_) > without;
 }
 
-Refiner::Tally Refiner::tally(const AttributeBlocks& blocks) {
+/// For an attribute whose every value has a bin.
+void Refiner::tally_by_blocks(const AttributeBlocks& blocks) {
+  constexpr std::array<std::int32_t, 4> no_flips = {};
+  std::array<std::int32_t, 4> p;
+  std::array<std::int32_t, 4> n;
+  Tally below;
+  for (std::size_t first = 1; first <= blocks.bin_count(); first += 4) {
+    std::array<const Word*, 4> bitsets;
+    for (std::size_t i = 0; i < 4; ++i) bitsets[i] = blocks.bitset(std::min(first + i, blocks.bin_count()));
+    positives_.count_common(bitsets, no_flips.data(), p.data());
+    negatives_.count_common(bitsets, no_flips.data(), n.data());
+    for (std::size_t i = 0; i < 4 && first + i <= blocks.bin_count(); ++i) {
+      const Tally one = {blocks.first_code(first + i), p[i] - below.p, n[i] - below.n};
+      if (one.p + one.n > 0) tallies_.push_back(one);
+      if (blocks.is_ordered()) below += one;
+    }
+  }
+}
+
+void Refiner::tally_by_cases(const AttributeBlocks& blocks) {
   const std::size_t codes = blocks.column().levels() + missing_kinds;
   if (counts_.size() < 2 * codes) {
     counts_.resize(2 * codes);
@@ -83,17 +105,13 @@ Refiner::Tally Refiner::tally(const AttributeBlocks& blocks) {
       });
     }
   });
-  tallies_.clear();
-  Tally all;
   for (std::size_t index = 0; index < words_for(codes); ++index) {
     for_each_bit(std::exchange(seen_[index], 0), index, [&](Code code) {
       const Tally one = {code, static_cast<float>(std::exchange(counts_[2 * code], 0)),
                          static_cast<float>(std::exchange(counts_[2 * code + 1], 0))};
-      all += one;
       if (blocks.is_known(code)) tallies_.push_back(one);
     });
   }
-  return all;
 }
 
 /// Moves the upper end with the lower fixed, then the lower. Ties go to the wider range.
@@ -133,8 +151,11 @@ float Refiner::refit_values(Term& term) {
   const auto precision = [m, prior = preference_.prior()](const Tally& t) {
     return (t.p + m * prior) / (t.p + t.n + m);
   };
+  // Ties go by name, since the order of the codes depends on rows outside the training set.
+  const std::vector<std::string>& names = cases_.table().attribute(term.attribute).values;
   std::ranges::sort(tallies_, [&](const Tally& a, const Tally& b) {
-    return std::pair(precision(a), b.code) > std::pair(precision(b), a.code);
+    if (precision(a) != precision(b)) return precision(a) > precision(b);
+    return names[a.code] < names[b.code];
   });
   float best = Preference::unacceptable;
   std::size_t taken = 0;

@@ -36,8 +36,8 @@ class Refiner {
   };
 
   bool refit(Term& term, const RowSet& context);
-  /// Returns the sum over all codes, the missing ones too.
-  Tally tally(const AttributeBlocks& blocks);
+  void tally_by_blocks(const AttributeBlocks& blocks);
+  void tally_by_cases(const AttributeBlocks& blocks);
   float refit_range(Term& term, const AttributeBlocks& blocks) const;
   float refit_values(Term& term);
 

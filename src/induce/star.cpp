@@ -24,14 +24,15 @@ void check_size(std::size_t complexes, std::size_t cases) {
 }  // namespace
 
 Star::Star(const TrainingSet& cases, const StarOptions& options, Random random)
-    : cases_(cases), options_(options), random_(random), partial_(cases) {}
+    : cases_(cases), options_(options), random_(random), partial_(cases), uncovered_counts_(partial_.capacity()), covered_counts_(partial_.capacity()), negative_counts_(partial_.capacity()), qualities_(partial_.capacity()) {}
 
 const Complex* Star::search(std::span<const Code> seed, const StarCases& cases,
                             const Preference& preference, const Observer& observer) {
   seed_ = seed;
   preference_ = preference;
   best_quality_ = Preference::unacceptable;
-  trimmed_ = !preference.is_exact();
+  // A very narrow star would overflow at once.
+  trimmed_ = !preference.is_exact() || (options_.maxstar != 0 && options_.maxstar <= 2);
   misses_ = 0;
   if (members_.empty()) members_.emplace_back();
   members_[0].complex.clear();
@@ -130,70 +131,97 @@ bool Star::is_absorbed(const Complex& product, std::uint32_t index, std::uint32_
 
 void Star::multiply_and_trim(Row negative) {
   const Word attributes = options_.halves_attributes ? random_.next() : ~Word{0};
-  partial_.build_with_alternatives(seed_, negative, options_.thresholds, attributes);
-  if (partial_.size() == 0)
-    partial_.build_with_alternatives(seed_, negative, options_.thresholds, ~attributes);
+  partial_.build_with_alternatives(seed_, negative, options_.two_thresholds, attributes);
+  if (partial_.size() == 0) partial_.build_with_alternatives(seed_, negative, options_.two_thresholds, ~attributes);
   // No selector excludes a negative that is like the seed: draw another, a few times.
   const bool is_stuck = partial_.size() == 0 && ++misses_ > most_misses;
-  products_.clear();
+
+  const std::size_t stride = partial_.padded_size() + 1;
+  promises_.assign(size_ * stride, Preference::unacceptable);
   for (std::uint32_t index = is_stuck ? 1 : 0; index < size_; ++index) {
     const Member& member = members_[index];
-    const auto positives = static_cast<float>(member.cases.uncovered.count());
-    if (member.cases.negatives.empty() ||
-        !may_beat_best(positives, member.complex.attribute_count()))
-      continue;
+    if (!may_beat_best(member)) continue;
     if (partial_.size() > 0 && member.cases.negatives.contains(negative)) {
-      weigh_products(index);
+      weigh_products(index, &promises_[index * stride]);
     } else {
-      products_.push_back({member.promise, positives, index, unchanged});
+      promises_[(index + 1) * stride - 1] = member.promise;
     }
   }
   keep_best_products();
 }
 
-/// Counts a member's products without making them, and lists the most promising on each attribute.
-void Star::weigh_products(std::uint32_t index) {
+/// Counts a member's products without making them.
+void Star::weigh_products(std::uint32_t index, float* promises) {
   const Member& member = members_[index];
   partial_.count(member.cases.uncovered, uncovered_counts_);
-  partial_.count(member.cases.covered, covered_counts_);
+  if (preference_.credit > 0) partial_.count(member.cases.covered, covered_counts_);
   partial_.count(member.cases.negatives, negative_counts_);
-  std::uint32_t last_attribute = unchanged;
-  for (std::uint32_t selector = 0; selector < partial_.size(); ++selector) {
-    const auto p = static_cast<float>(uncovered_counts_[selector]);
-    const auto n = static_cast<float>(negative_counts_[selector]);
-    const std::uint32_t attribute = partial_.selector(selector).attribute;
-    const std::size_t conditions =
-        member.complex.attribute_count() + (member.complex.tests(attribute) ? 0 : 1);
-    if (!may_beat_best(p, conditions)) continue;
-    const float quality = preference_.quality(p, n, conditions);
-    if (quality > Preference::unacceptable && quality >= best_quality_)
-      offer(draft(index, selector).complex, quality);
-    if (n == 0) continue;
-    const float evidence = p + preference_.credit * static_cast<float>(covered_counts_[selector]);
-    const Product product = {preference_.promise(evidence, n), p, index, selector};
-    if (attribute != last_attribute) {
-      products_.push_back(product);
-    } else if (product.promise > products_.back().promise) {
-      products_.back() = product;
-    }
-    last_attribute = attribute;
-  }
+  using enum Preference::Criterion;
+  const float top = preference_.criterion == coverage    ? score_products<coverage>(member.complex, promises)
+                    : preference_.criterion == precision ? score_products<precision>(member.complex, promises)
+                                                         : score_products<gain>(member.complex, promises);
+  if (top == Preference::unacceptable || top < best_quality_) return;
+  const std::uint32_t selector = std::ranges::find(qualities_, top) - qualities_.begin();
+  offer(draft(index, selector).complex, top);
 }
 
-/// Trimming and absorption in one: takes products from the most promising down.
-void Star::keep_best_products() {
-  const std::size_t room = options_.maxstar == 0 ? products_.size() : options_.maxstar;
-  while (next_size_ < room && !products_.empty()) {
-    Product& top = *std::ranges::max_element(products_, {}, &Product::promise);
-    if (top.promise == Preference::unacceptable) break;
-    top.promise = Preference::unacceptable;
-    const Complex& complex = draft(top.member, top.selector).complex;
-    const auto absorbs = [&complex](const Member& kept) { return kept.complex.includes(complex); };
-    if (may_beat_best(top.positives, complex.attribute_count()) &&
-        std::none_of(next_.begin(), next_.begin() + next_size_, absorbs)) {
-      adopt(top.member, top.selector);
-    }
+/// Returns the highest quality. A product that is finished, or cannot beat the best, has no promise.
+template <Preference::Criterion criterion>
+float Star::score_products(const Complex& complex, float* promises) {
+  Preference preference = preference_;
+  preference.criterion = criterion;
+  const std::size_t size = partial_.padded_size();
+  // Until it is overwritten, each product's number of conditions.
+  float* const qualities = qualities_.data();
+  for (std::size_t i = 0; !preference.is_exact() && i < partial_.size(); ++i) {
+    qualities[i] = static_cast<float>(complex.attribute_count() + (complex.tests(partial_.selector(i).attribute) ? 0 : 1));
   }
+  const float most_conditions = preference.is_exact() ? 0 : static_cast<float>(preference.max_conditions);
+  const float best = best_quality_;
+  const std::int32_t* const uncovered = uncovered_counts_.data();
+  const std::int32_t* const covered = covered_counts_.data();
+  const std::int32_t* const negatives = negative_counts_.data();
+  float top = Preference::unacceptable;
+#pragma omp simd simdlen(4) reduction(max : top)
+  for (std::size_t i = 0; i < size; ++i) {
+    const auto p = static_cast<float>(uncovered[i]);
+    const auto n = static_cast<float>(negatives[i]);
+    const float conditions = preference.is_exact() ? 0 : qualities[i];
+    const bool is_allowed = (p > 0) & (conditions <= most_conditions);
+    const float quality = preference.quality(p, n, conditions);
+    const float promise = preference.promise(p + preference.credit * static_cast<float>(covered[i]), n);
+    const bool has_promise = is_allowed & (n > 0) & (preference.quality(p, 0, conditions) > best);
+    qualities[i] = is_allowed ? quality : Preference::unacceptable;
+    promises[i] = has_promise ? promise : Preference::unacceptable;
+    top = top > qualities[i] ? top : qualities[i];
+  }
+  return top;
+}
+
+/// Trimming and absorption in one: takes products from the most promising down, of each member only
+/// one on each attribute.
+void Star::keep_best_products() {
+  const std::size_t stride = partial_.padded_size() + 1;
+  while (next_size_ < options_.maxstar || options_.maxstar == 0) {
+    float top = Preference::unacceptable;
+    for (const float promise : promises_) top = top > promise ? top : promise;
+    if (top == Preference::unacceptable) break;
+    const auto place = static_cast<std::uint32_t>(std::ranges::find(promises_, top) - promises_.begin());
+    promises_[place] = Preference::unacceptable;
+    const std::uint32_t index = place / stride;
+    const std::uint32_t selector = place % stride < partial_.size() ? place % stride : unchanged;
+    if (selector != unchanged) {
+      // An attribute has at most two selectors, side by side.
+      const auto is_twin = [&](std::size_t other) {
+        return other < partial_.size() && partial_.selector(other).attribute == partial_.selector(selector).attribute;
+      };
+      promises_[place + is_twin(selector + 1) - is_twin(selector - 1)] = Preference::unacceptable;
+    }
+    const Complex& complex = draft(index, selector).complex;
+    const auto absorbs = [&complex](const Member& kept) { return kept.complex.includes(complex); };
+    if (std::none_of(next_.begin(), next_.begin() + next_size_, absorbs)) adopt(index, selector);
+  }
+  while (next_size_ > 0 && !may_beat_best(next_[0])) std::rotate(next_.begin(), next_.begin() + 1, next_.begin() + next_size_--);
 }
 
 /// Writes a product's complex into the next free place, without taking that place.
@@ -218,7 +246,7 @@ void Star::adopt(std::uint32_t index, std::uint32_t selector) {
     parent.negatives.clear();
   } else {
     for (const auto part : {&StarCases::uncovered, &StarCases::covered, &StarCases::negatives}) {
-      cases_.narrow(parent.*part, partial_.selector(selector), partial_.block(selector), own.*part);
+      cases_.narrow(parent.*part, partial_[selector].selector, partial_[selector].block, own.*part);
     }
   }
   const float evidence = own.uncovered.count() + preference_.credit * own.covered.count();
@@ -232,11 +260,9 @@ void Star::offer(const Complex& complex, float quality) {
   best_quality_ = quality;
 }
 
-bool Star::may_beat_best(float positives, std::size_t conditions) const {
-  const float bound = preference_.quality(positives, 0, conditions);
-  return conditions <= preference_.max_conditions &&
-         (bound > best_quality_ ||
-          (bound == best_quality_ && best() != nullptr && conditions <= best_.attribute_count()));
+bool Star::may_beat_best(const Member& member) const {
+  return !member.cases.negatives.empty() &&
+         preference_.quality(member.cases.uncovered.count(), 0, member.complex.attribute_count()) > best_quality_;
 }
 
 }  // namespace aq

@@ -18,8 +18,8 @@ namespace aq {
 struct StarOptions {
   /// The most complexes that a star keeps; 0 is unlimited.
   std::size_t maxstar = 5;
-  /// Thresholds tried between two numbers once a star is being trimmed.
-  std::size_t thresholds = 2;
+  /// Once a star is being trimmed it tries two thresholds between two numbers, or one.
+  bool two_thresholds = true;
   /// Each step of a trimmed star looks at a random half of the attributes.
   bool halves_attributes = false;
 };
@@ -62,13 +62,6 @@ class Star {
   float best_quality() const { return best_quality_; }
 
  private:
-  /// A member times a selector of the partial star, or the member as it is.
-  struct Product {
-    float promise;
-    float positives;
-    std::uint32_t member;
-    std::uint32_t selector;
-  };
   static constexpr std::uint32_t unchanged = ~std::uint32_t{0};
 
   std::optional<Row> next_negative();
@@ -78,11 +71,13 @@ class Star {
   bool multiply_and_absorb(Row negative);
   void multiply_and_trim(Row negative);
   void keep_best_products();
-  void weigh_products(std::uint32_t index);
+  void weigh_products(std::uint32_t index, float* promises);
+  template <Preference::Criterion criterion>
+  float score_products(const Complex& complex, float* promises);
   Member& draft(std::uint32_t index, std::uint32_t selector);
   void adopt(std::uint32_t index, std::uint32_t selector);
   void offer(const Complex& complex, float quality);
-  bool may_beat_best(float positives, std::size_t conditions) const;
+  bool may_beat_best(const Member& member) const;
 
   const TrainingSet& cases_;
   StarOptions options_;
@@ -104,10 +99,13 @@ class Star {
 
   /// For each selector of the partial star, the members that may absorb a product with it.
   std::vector<std::vector<std::uint32_t>> absorbers_;
-  std::vector<Product> products_;
-  std::vector<std::uint32_t> uncovered_counts_;
-  std::vector<std::uint32_t> covered_counts_;
-  std::vector<std::uint32_t> negative_counts_;
+  /// For each member: the promise of its product with each selector, then its own.
+  std::vector<float> promises_;
+  /// By selector, for the member in hand.
+  std::vector<std::int32_t> uncovered_counts_;
+  std::vector<std::int32_t> covered_counts_;
+  std::vector<std::int32_t> negative_counts_;
+  std::vector<float> qualities_;
 };
 
 }  // namespace aq

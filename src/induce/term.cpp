@@ -25,9 +25,18 @@ void merge(Term& term, const Selector& selector) {
 }
 
 void narrow_to_values(const TrainingSet& cases, RowSet& rows, const Term& term) {
+  const AttributeBlocks& blocks = cases.attribute(term.attribute);
+  if (blocks.is_regular()) {
+    const std::span<Word> words = rows.words();
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      Word any = 0;
+      for (const Code value : term.values) any |= blocks.bitset(blocks.bin_of(value))[i];
+      words[i] &= any;
+    }
+    return;
+  }
   RowSet rest = rows;
-  for (const Code value : term.values)
-    cases.narrow(rest, {term.attribute, Relation::unequal, value});
+  for (const Code value : term.values) cases.narrow(rest, {term.attribute, Relation::unequal, value});
   cases.narrow(rows, {term.attribute, Relation::known});
   rows -= rest;
 }
@@ -87,9 +96,7 @@ void narrow(const TrainingSet& cases, RowSet& rows, const Term& term) {
 SparseRows matching_cases(const TrainingSet& cases, const std::vector<Term>& terms) {
   RowSet rows = cases.all();
   for (const Term& term : terms) narrow(cases, rows, term);
-  SparseRows matched(rows);
-  matched.shrink_to_fit();
-  return matched;
+  return SparseRows(rows);
 }
 
 }  // namespace aq

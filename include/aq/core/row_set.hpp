@@ -68,7 +68,10 @@ class SparseRows {
   };
 
   SparseRows() = default;
-  explicit SparseRows(const RowSet& rows) { assign_common(rows, rows); }
+  explicit SparseRows(const RowSet& rows) {
+ assign_common(rows, rows);
+ shrink_to_fit();
+}
 
   /// Words must come in ascending order. One that comes again with some of its rows counts those
   /// twice: that is how a set weighs its rows.
@@ -108,8 +111,9 @@ class SparseRows {
   Row draw(Random& random) const;
 
   std::size_t count_common(const RowSet& other) const;
-  /// For each bitset, how many of these rows it has.
-  void count_common(std::span<const Word* const> bitsets, std::span<std::uint32_t> counts) const;
+  /// For each bitset, how many of these rows it has, or lacks where its flip is -1. The bitsets must
+  /// come in fours.
+  void count_common(std::span<const Word* const> bitsets, const std::int32_t* flips, std::int32_t* counts) const;
 
   void add_to(RowSet& rows) const;
   void remove_from(RowSet& rows) const;
