@@ -86,9 +86,9 @@ class Options {
   // NOLINTBEGIN(performance-unnecessary-value-param): the check misses moves in templates
   /// For text, unsigned and real numbers, and optionals and vectors of those.
   template <class T>
-  Option& value(std::string names, std::string value_name, T& target, std::string help) {
+  Option& value(const std::string& names, const std::string& value_name, T& target, const std::string& help) {
     Option& option = custom(
-        std::move(names), std::move(value_name), std::move(help),
+        names, value_name, help,
         [&target](const Option& self, const std::string& text) { read(self, text, target); });
     option.repeats = requires { target.emplace_back(); };
     if constexpr (std::is_arithmetic_v<T> || std::same_as<T, std::string>) {
@@ -99,9 +99,8 @@ class Options {
 
   /// `target` is a T or an optional T.
   template <class T, class Target>
-  Option& choice(std::string names, std::string value_name, Target& target,
-                 const Choices<T>& choices, std::string help) {
-    Option& option = custom(std::move(names), std::move(value_name), std::move(help),
+  Option& choice(const std::string& names, const std::string& value_name, Target& target, const Choices<T>& choices, const std::string& help) {
+    Option& option = custom(names, value_name, help,
                             [&target, choices](const Option& self, const std::string& text) {
                               target = choices[self.choice(text)].second;
                             });

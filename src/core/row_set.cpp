@@ -56,20 +56,20 @@ AQ_DISPATCHED std::size_t count_one(std::span<const Chunk> chunks, const Word* w
 }
 
 /// Four bitsets share each load of a chunk.
-AQ_DISPATCHED void count_each(std::span<const Chunk> chunks, std::int32_t total, std::span<const Word* const> bitsets,
-                              const std::int32_t* __restrict flips, std::int32_t* __restrict counts) {
-  for (std::size_t next = 0; next < bitsets.size(); next += 4) {
+AQ_DISPATCHED void count_each(std::span<const Chunk> chunks, std::span<const Word* const> bitsets, std::uint32_t* counts) {
+  std::size_t next = 0;
+  for (; next + 4 <= bitsets.size(); next += 4) {
     const std::array<const Word*, 4> four = {bitsets[next], bitsets[next + 1], bitsets[next + 2], bitsets[next + 3]};
-    std::array<std::int32_t, 4> sums{};
+    std::array<std::uint32_t, 4> sums{};
     for (const Chunk chunk : chunks) {
       sums[0] += std::popcount(chunk.bits & four[0][chunk.index]);
       sums[1] += std::popcount(chunk.bits & four[1][chunk.index]);
       sums[2] += std::popcount(chunk.bits & four[2][chunk.index]);
       sums[3] += std::popcount(chunk.bits & four[3][chunk.index]);
     }
-#pragma GCC unroll 4
-    for (std::size_t i = 0; i < 4; ++i) counts[next + i] = sums[i] + (flips[next + i] & (total - 2 * sums[i]));
+    std::copy_n(sums.begin(), 4, counts + next);
   }
+  for (; next < bitsets.size(); ++next) counts[next] = count_one(chunks, bitsets[next]);
 }
 
 }  // namespace
@@ -127,6 +127,14 @@ void SparseRows::assign_common(const SparseRows& source, const Word* words, Word
   count_ = filled.rows;
 }
 
+void SparseRows::assign_sample(const SparseRows& source, std::size_t words) {
+  make_room(words);
+  used_ = std::min(words, source.used_);
+  const std::size_t step = (source.used_ << 16U) / std::max<std::size_t>(used_, 1);
+  for (std::size_t i = 0; i < used_; ++i) chunks_[i] = source.chunks_[(i * step) >> 16U];
+  recount();
+}
+
 void SparseRows::recount() { count_ = count_chunks(chunks()); }
 
 bool SparseRows::contains(Row row) const {
@@ -148,8 +156,8 @@ Row SparseRows::draw(Random& random) const {
 
 std::size_t SparseRows::count_common(const RowSet& other) const { return count_one(chunks(), other.words().data()); }
 
-void SparseRows::count_common(std::span<const Word* const> bitsets, const std::int32_t* flips, std::int32_t* counts) const {
-  count_each(chunks(), static_cast<std::int32_t>(count_), bitsets, flips, counts);
+void SparseRows::count_common(std::span<const Word* const> bitsets, std::uint32_t* counts) const {
+  count_each(chunks(), bitsets, counts);
 }
 
 void SparseRows::add_to(RowSet& rows) const {

@@ -29,6 +29,8 @@ constexpr std::size_t many_cases = 5000;
 /// Rules that cancel each other are found by trying without them, in sets up to this size.
 constexpr std::size_t most_rules_tried = 40;
 constexpr std::size_t failed_trials = 3;
+/// In prices of a condition: a rule that gains more than this is not tried.
+constexpr double clear_profit = 20;
 
 double size_of(const Clause& clause) { return static_cast<double>(clause.terms.size()) + 0.5; }
 
@@ -69,12 +71,13 @@ class Booster {
     for (std::size_t round = 0; round < most_rounds; ++round) {
       if (options_.max_rules && set_.rule_count() / 2 > *options_.max_rules) return;
       for (const std::size_t index : concepts_) {
-        if (failures[index] == patience) continue;
+        if (failures[index] >= patience) continue;
         focus(index);
         revise(cases_.size() > many_cases);
         std::size_t quota = 1 + clauses().size();
         while (quota > 0 && add_rule()) --quota;
-        if (quota > 0) ++failures[index];
+        // A concept that is all but explained is not worth as many searches.
+        if (quota > 0) failures[index] += set_.focused_doubt() < 16 * price_ ? 2 : 1;
         monitor.progress("adding rules", set_.rule_count(), 0);
       }
     }
@@ -207,13 +210,15 @@ class Booster {
   }
 
   void try_without_weak_rules() {
-    const auto cost = [this, price = price_] {
+    const double price = price_;
+    const auto cost = [this, price] {
       return set_.loss() + price * (set_.condition_count() + 0.5 * set_.rule_count());
     };
     double least = cost();
     WeightedSet best = set_;
     std::size_t failures = 0;
     for (const Mark& mark : weakest_first()) {
+      if (mark.profit > clear_profit * price) break;
       if (!drop(mark)) continue;
       revise_all(false);
       // Most trials are lost or won by now.

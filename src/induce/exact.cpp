@@ -2,18 +2,17 @@
 
 #include <algorithm>
 
-#include "induce/knob.hpp"
 #include "induce/refiner.hpp"
 #include "induce/star.hpp"
 
 namespace aq {
 namespace {
 
-#define credit_for_covered float(KNOB(CREDIT, 0.15))
+constexpr float credit_for_covered = 0.2F;
 
 /// A wider star buys a few per cent fewer conditions and no accuracy. On a table small enough to
 /// work by hand it costs nothing, and keeps the stars whole.
-std::size_t default_maxstar(const TrainingSet& cases) { return cases.size() <= 50 ? 10 : KNOB(MAXSTAR, 2); }
+std::size_t default_maxstar(const TrainingSet& cases) { return cases.size() <= 50 ? 10 : 2; }
 
 }  // namespace
 
@@ -23,7 +22,7 @@ std::vector<Clause> aq_cover(const CoverTask& task) {
   const SparseRows positives(goal);
   if (task.trace != nullptr) task.trace->concept_goal(task.concept_index, goal);
 
-  Star star(cases, {task.options.maxstar.value_or(default_maxstar(cases)), KNOB(THR, 2) == 2},
+  Star star(cases, {task.options.maxstar.value_or(default_maxstar(cases))},
             Random(task.options.seed, task.concept_index));
   Refiner refiner(cases);
   StarCases left = {positives, {}, SparseRows(cases.all() - goal)};

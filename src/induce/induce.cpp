@@ -136,6 +136,7 @@ RuleSet learn(const Table& table, RowSpan rows, const InduceOptions& options,
                 .rule_set((options.mode == Mode::exact ? exact_clauses : ensemble_clauses)(
                     cases, options, monitor));
   rules.costs = costs;
+  if (options.mode == Mode::ensemble) rules.calibration = ensemble_calibration;
   rules.voting = default_voting(options);
   rules.otherwise = default_class(cases, rules, options);
   if (options.voting) override_voting(rules, *options.voting);

@@ -110,7 +110,7 @@ void ValueChoice::count(std::span<const Tally> tallies, const SparseRows& cases)
     bitsets_[i] =
         tallies[i].bitset != nullptr ? tallies[i].bitset : pairs_.cases().all().words().data();
   }
-  cases.count_common({bitsets_.data(), tallies.size()}, counts_);
+  cases.count_common({bitsets_.data(), tallies.size()}, counts_.data());
   for (std::size_t i = 0; !all_have_bitsets && i < tallies.size(); ++i) {
     if (tallies[i].bitset != nullptr) continue;
     pairs_.narrow(cases, *tallies[i].pair, scratch_);

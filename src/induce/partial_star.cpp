@@ -109,8 +109,22 @@ void PartialStar::finish() {
   std::fill_n(flips_.begin() + size_, group - 1, -1);
 }
 
+void PartialStar::estimate(const SparseRows& cases, std::vector<std::int32_t>& counts) {
+  if (!is_worth_sampling(cases)) return count(cases, counts);
+  sample_.assign_sample(cases, sample_words);
+  count(sample_, counts);
+  const float scale = static_cast<float>(cases.count()) / static_cast<float>(sample_.count() + 1);
+  for (std::size_t i = 0; i < size_; ++i) counts[i] = static_cast<std::int32_t>(scale * (counts[i] + 0.5F)) + 1;
+}
+
 void PartialStar::count(const SparseRows& cases, std::vector<std::int32_t>& counts) {
-  cases.count_common({bitsets_.data(), padded_size()}, flips_.data(), counts.data());
+  std::int32_t* const out = counts.data();
+  const std::int32_t* const flips = flips_.data();
+  const std::size_t size = padded_size();
+  cases.count_common({bitsets_.data(), size}, reinterpret_cast<std::uint32_t*>(out));
+  const auto total = static_cast<std::int32_t>(cases.count());
+#pragma omp simd simdlen(4)
+  for (std::size_t i = 0; i < size; ++i) out[i] += flips[i] & (total - 2 * out[i]);
   for (const std::size_t i : inexact_) {
     cases_.narrow(cases, literals_[i]->selector, literals_[i]->block, scratch_);
     counts[i] = static_cast<std::int32_t>(scratch_.count());

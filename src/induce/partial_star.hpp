@@ -34,8 +34,13 @@ class PartialStar {
 
   /// For each selector, how many of `cases` satisfy it.
   void count(const SparseRows& cases, std::vector<std::int32_t>& counts);
+  /// The same from a sample where `cases` are many; such an estimate is never 0.
+  void estimate(const SparseRows& cases, std::vector<std::int32_t>& counts);
+  static bool is_worth_sampling(const SparseRows& cases) { return cases.chunks().size() >= 2 * sample_words; }
 
  private:
+  static constexpr std::size_t sample_words = 20;
+
   void clear();
   void finish();
   void add(const Literal& literal, bool is_wanted = true) {
@@ -55,6 +60,7 @@ class PartialStar {
   std::vector<const Word*> bitsets_;
   std::vector<std::int32_t> flips_;
   std::vector<std::pair<std::uint32_t, Code>> differences_;
+  SparseRows sample_;
   SparseRows scratch_;
 };
 

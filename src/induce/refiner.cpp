@@ -73,15 +73,14 @@ bool Refiner::refit(Term& term, const RowSet& context) {
 
 /// For an attribute whose every value has a bin.
 void Refiner::tally_by_blocks(const AttributeBlocks& blocks) {
-  constexpr std::array<std::int32_t, 4> no_flips = {};
-  std::array<std::int32_t, 4> p;
-  std::array<std::int32_t, 4> n;
+  std::array<std::uint32_t, 4> p;
+  std::array<std::uint32_t, 4> n;
   Tally below;
   for (std::size_t first = 1; first <= blocks.bin_count(); first += 4) {
     std::array<const Word*, 4> bitsets;
     for (std::size_t i = 0; i < 4; ++i) bitsets[i] = blocks.bitset(std::min(first + i, blocks.bin_count()));
-    positives_.count_common(bitsets, no_flips.data(), p.data());
-    negatives_.count_common(bitsets, no_flips.data(), n.data());
+    positives_.count_common(bitsets, p.data());
+    negatives_.count_common(bitsets, n.data());
     for (std::size_t i = 0; i < 4 && first + i <= blocks.bin_count(); ++i) {
       const Tally one = {blocks.first_code(first + i), p[i] - below.p, n[i] - below.n};
       if (one.p + one.n > 0) tallies_.push_back(one);

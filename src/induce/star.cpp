@@ -91,10 +91,6 @@ bool Star::multiply_and_absorb(Row negative) {
         adopt(index, selector);
     }
   }
-  for (const Member& member : std::span(next_).first(next_size_)) {
-    offer(member.complex,
-          preference_.quality(member.cases.uncovered.count(), member.cases.negatives.count(), 0));
-  }
   return true;
 }
 
@@ -153,9 +149,16 @@ void Star::multiply_and_trim(Row negative) {
 /// Counts a member's products without making them.
 void Star::weigh_products(std::uint32_t index, float* promises) {
   const Member& member = members_[index];
-  partial_.count(member.cases.uncovered, uncovered_counts_);
-  if (preference_.credit > 0) partial_.count(member.cases.covered, covered_counts_);
-  partial_.count(member.cases.negatives, negative_counts_);
+  const StarCases& own = member.cases;
+  // While an exact complex has many negatives left, counts only rank its products.
+  if (preference_.is_exact() && PartialStar::is_worth_sampling(own.negatives)) {
+    partial_.estimate(own.uncovered, uncovered_counts_);
+    partial_.estimate(own.negatives, negative_counts_);
+  } else {
+    partial_.count(own.uncovered, uncovered_counts_);
+    partial_.count(own.negatives, negative_counts_);
+  }
+  if (preference_.credit > 0) partial_.estimate(own.covered, covered_counts_);
   using enum Preference::Criterion;
   const float top = preference_.criterion == coverage    ? score_products<coverage>(member.complex, promises)
                     : preference_.criterion == precision ? score_products<precision>(member.complex, promises)
@@ -249,6 +252,7 @@ void Star::adopt(std::uint32_t index, std::uint32_t selector) {
       cases_.narrow(parent.*part, partial_[selector].selector, partial_[selector].block, own.*part);
     }
   }
+  if (own.negatives.empty()) offer(member.complex, preference_.quality(own.uncovered.count(), 0, member.complex.attribute_count()));
   const float evidence = own.uncovered.count() + preference_.credit * own.covered.count();
   member.promise = preference_.promise(evidence, own.negatives.count());
 }

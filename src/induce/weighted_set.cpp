@@ -27,16 +27,14 @@ double base_gain(double gradient, double variance) {
   return gradient * gradient / (2 * (std::max(variance, 0.0) + 1 + 0.3 * std::abs(gradient)));
 }
 
-/// Scaled to add up to Kish's effective number of cases: costs must not pass for evidence.
+/// Scaled to a mean square of 1, so that large costs do not pass for more evidence.
 std::vector<double> case_weights(const TrainingSet& cases, std::span<const double> costs) {
-  double sum = 0;
   double squares = 0;
   for (std::size_t index = 0; index < costs.size(); ++index) {
-    sum += costs[index] * cases.concepts()[index].size();
     squares += costs[index] * costs[index] * cases.concepts()[index].size();
   }
   std::vector<double> weights(costs.begin(), costs.end());
-  for (double& weight : weights) weight *= sum / squares;
+  for (double& weight : weights) weight *= std::sqrt(cases.size() / squares);
   return weights;
 }
 

@@ -86,6 +86,9 @@ class SparseRows {
   /// The rows of `source` whose bit in `words`, exclusive-or `flip`, is set. `source` may be *this.
   void assign_common(const SparseRows& source, const Word* words, Word flip);
 
+  /// About `words` of the non-zero words of `source`, evenly spread.
+  void assign_sample(const SparseRows& source, std::size_t words);
+
   /// Keeps only the rows that `rows` lacks.
   void subtract(const RowSet& rows) { assign_common(*this, rows.words().data(), ~Word{0}); }
 
@@ -111,9 +114,8 @@ class SparseRows {
   Row draw(Random& random) const;
 
   std::size_t count_common(const RowSet& other) const;
-  /// For each bitset, how many of these rows it has, or lacks where its flip is -1. The bitsets must
-  /// come in fours.
-  void count_common(std::span<const Word* const> bitsets, const std::int32_t* flips, std::int32_t* counts) const;
+  /// For each bitset, how many of these rows it has. Fastest when they come in fours.
+  void count_common(std::span<const Word* const> bitsets, std::uint32_t* counts) const;
 
   void add_to(RowSet& rows) const;
   void remove_from(RowSet& rows) const;

@@ -43,8 +43,8 @@ struct InduceOptions {
   std::size_t min_strength = 1;
   /// Compact: scales the price of a rule and of a condition. More gives fewer rules.
   double simplicity = 1;
-  /// Ensemble: the number of covers.
-  std::size_t covers = 20;
+  /// Ensemble: the number of covers. Unset: 40, or 25 from 4,000 rows.
+  std::optional<std::size_t> covers;
 
   /// Describe this class against the rest.
   std::optional<std::string> target;
