@@ -86,7 +86,8 @@ class Options {
   // NOLINTBEGIN(performance-unnecessary-value-param): the check misses moves in templates
   /// For text, unsigned and real numbers, and optionals and vectors of those.
   template <class T>
-  Option& value(const std::string& names, const std::string& value_name, T& target, const std::string& help) {
+  Option& value(const std::string& names, const std::string& value_name, T& target,
+                const std::string& help) {
     Option& option = custom(
         names, value_name, help,
         [&target](const Option& self, const std::string& text) { read(self, text, target); });
@@ -99,7 +100,8 @@ class Options {
 
   /// `target` is a T or an optional T.
   template <class T, class Target>
-  Option& choice(const std::string& names, const std::string& value_name, Target& target, const Choices<T>& choices, const std::string& help) {
+  Option& choice(const std::string& names, const std::string& value_name, Target& target,
+                 const Choices<T>& choices, const std::string& help) {
     Option& option = custom(names, value_name, help,
                             [&target, choices](const Option& self, const std::string& text) {
                               target = choices[self.choice(text)].second;

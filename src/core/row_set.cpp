@@ -56,10 +56,12 @@ AQ_DISPATCHED std::size_t count_one(std::span<const Chunk> chunks, const Word* w
 }
 
 /// Four bitsets share each load of a chunk.
-AQ_DISPATCHED void count_each(std::span<const Chunk> chunks, std::span<const Word* const> bitsets, std::uint32_t* counts) {
+AQ_DISPATCHED void count_each(std::span<const Chunk> chunks, std::span<const Word* const> bitsets,
+                              std::uint32_t* counts) {
   std::size_t next = 0;
   for (; next + 4 <= bitsets.size(); next += 4) {
-    const std::array<const Word*, 4> four = {bitsets[next], bitsets[next + 1], bitsets[next + 2], bitsets[next + 3]};
+    const std::array<const Word*, 4> four = {bitsets[next], bitsets[next + 1], bitsets[next + 2],
+                                             bitsets[next + 3]};
     std::array<std::uint32_t, 4> sums{};
     for (const Chunk chunk : chunks) {
       sums[0] += std::popcount(chunk.bits & four[0][chunk.index]);
@@ -154,7 +156,9 @@ Row SparseRows::draw(Random& random) const {
   return static_cast<Row>(chunk.index * word_bits + (from + ahead) % word_bits);
 }
 
-std::size_t SparseRows::count_common(const RowSet& other) const { return count_one(chunks(), other.words().data()); }
+std::size_t SparseRows::count_common(const RowSet& other) const {
+  return count_one(chunks(), other.words().data());
+}
 
 void SparseRows::count_common(std::span<const Word* const> bitsets, std::uint32_t* counts) const {
   count_each(chunks(), bitsets, counts);

@@ -127,8 +127,10 @@ void AttributeBlocks::fill_slots(bool has_missing) {
 void AttributeBlocks::make_literals() {
   const std::size_t bins = bin_count();
   literals_.resize(2 * (bins + plain_slot + 1));
-  const auto set = [this](std::size_t number, bool second, std::size_t index, Relation relation, Code code) {
-    literals_[2 * number + (second ? 1 : 0)] = {side(index, index, second), {attribute_, relation, code}};
+  const auto set = [this](std::size_t number, bool second, std::size_t index, Relation relation,
+                          Code code) {
+    literals_[2 * number + (second ? 1 : 0)] = {side(index, index, second),
+                                                {attribute_, relation, code}};
   };
   for (std::size_t number = 1; number <= bins; ++number) {
     if (!ordered_) {

@@ -66,7 +66,9 @@ class AttributeBlocks {
   /// For a regular attribute. Ordered: the widest selectors that admit a bin and none above it, or
   /// none below it. Nominal: `=` and `!=` its value. The bin after the last has the missing cells,
   /// with `is missing` and `is known`.
-  const Literal& literal(std::size_t bin, bool second) const { return literals_[2 * bin + (second ? 1 : 0)]; }
+  const Literal& literal(std::size_t bin, bool second) const {
+    return literals_[2 * bin + (second ? 1 : 0)];
+  }
 
   Block block(const Selector& selector) const;
 

@@ -1,7 +1,6 @@
 #include "induce/partial_star.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace aq {
 
@@ -33,7 +32,8 @@ void PartialStar::build(std::span<const Code> seed, Row negative) {
 }
 
 // Which attributes differ, and which way, is as good as random: hence the few branches.
-void PartialStar::build_with_alternatives(std::span<const Code> seed, Row negative, bool two_thresholds, Word attributes) {
+void PartialStar::build_with_alternatives(std::span<const Code> seed, Row negative,
+                                          bool two_thresholds, Word attributes) {
   clear();
   const Row row = cases_.table_row(negative);
   std::size_t count = 0;
@@ -48,7 +48,8 @@ void PartialStar::build_with_alternatives(std::span<const Code> seed, Row negati
   finish();
 }
 
-inline void PartialStar::add_alternatives(std::uint32_t attribute, Code seed, Code other, Row negative, bool two_thresholds) {
+inline void PartialStar::add_alternatives(std::uint32_t attribute, Code seed, Code other,
+                                          Row negative, bool two_thresholds) {
   const AttributeBlocks& blocks = cases_.attribute(attribute);
   const auto own_bin = static_cast<std::ptrdiff_t>(blocks.bin_of(seed));
   const auto other_bin = static_cast<std::ptrdiff_t>(blocks.bin_of(other));
@@ -56,11 +57,18 @@ inline void PartialStar::add_alternatives(std::uint32_t attribute, Code seed, Co
   if (!blocks.is_regular() || own_bin == other_bin) {
     // Excluding rare values one by one would take a step for each negative.
     const bool are_values = both_known && !blocks.is_ordered();
-    if (!are_values || !blocks.shares_bin(other)) add_most_general(attribute, seed, other, negative);
-    if (are_values) add({attribute, Relation::equal, seed});
-    else if (both_known && own_bin != other_bin) add({attribute, seed < other ? Relation::at_most : Relation::at_least, std::midpoint(seed, other)});
+    if (!are_values || !blocks.shares_bin(other))
+      add_most_general(attribute, seed, other, negative);
+    if (are_values) {
+      add({attribute, Relation::equal, seed});
+    } else if (both_known && own_bin != other_bin) {
+      const Code edge = blocks.first_code((own_bin + other_bin + 1) / 2);
+      add(seed < other ? Selector{attribute, Relation::at_most, edge - 1}
+                       : Selector{attribute, Relation::at_least, edge});
+    }
   } else if (!blocks.is_ordered()) {
-    add(blocks.literal(other_bin, true), blocks.is_known(seed) && (blocks.value_count() > 2 || !both_known));
+    add(blocks.literal(other_bin, true),
+        blocks.is_known(seed) && (blocks.value_count() > 2 || !both_known));
     add(blocks.literal(own_bin, false));
   } else if (both_known) {
     const std::ptrdiff_t edges = other_bin - own_bin;
@@ -114,7 +122,8 @@ void PartialStar::estimate(const SparseRows& cases, std::vector<std::int32_t>& c
   sample_.assign_sample(cases, sample_words);
   count(sample_, counts);
   const float scale = static_cast<float>(cases.count()) / static_cast<float>(sample_.count() + 1);
-  for (std::size_t i = 0; i < size_; ++i) counts[i] = static_cast<std::int32_t>(scale * (counts[i] + 0.5F)) + 1;
+  for (std::size_t i = 0; i < size_; ++i)
+    counts[i] = static_cast<std::int32_t>(scale * (counts[i] + 0.5F)) + 1;
 }
 
 void PartialStar::count(const SparseRows& cases, std::vector<std::int32_t>& counts) {

@@ -21,7 +21,8 @@ class PartialStar {
   /// For a star that is being trimmed, where the most general selector is seldom the best. A value
   /// also gives `= the seed's`; a number gives one or two bin edges spread between the two. Only
   /// for the attributes whose bit, counted modulo 64, is set.
-  void build_with_alternatives(std::span<const Code> seed, Row negative, bool two_thresholds, Word attributes);
+  void build_with_alternatives(std::span<const Code> seed, Row negative, bool two_thresholds,
+                               Word attributes);
 
   std::size_t size() const { return size_; }
   const Literal& operator[](std::size_t index) const { return *literals_[index]; }
@@ -36,7 +37,9 @@ class PartialStar {
   void count(const SparseRows& cases, std::vector<std::int32_t>& counts);
   /// The same from a sample where `cases` are many; such an estimate is never 0.
   void estimate(const SparseRows& cases, std::vector<std::int32_t>& counts);
-  static bool is_worth_sampling(const SparseRows& cases) { return cases.chunks().size() >= 2 * sample_words; }
+  static bool is_worth_sampling(const SparseRows& cases) {
+    return cases.chunks().size() >= 2 * sample_words;
+  }
 
  private:
   static constexpr std::size_t sample_words = 20;
@@ -49,7 +52,8 @@ class PartialStar {
   }
   void add(const Selector& selector);
   void add_most_general(std::uint32_t attribute, Code seed, Code other, Row negative);
-  void add_alternatives(std::uint32_t attribute, Code seed, Code other, Row negative, bool two_thresholds);
+  void add_alternatives(std::uint32_t attribute, Code seed, Code other, Row negative,
+                        bool two_thresholds);
 
   const TrainingSet& cases_;
   std::size_t size_ = 0;

@@ -55,11 +55,13 @@ Clause Refiner::refine(std::vector<Term> terms, const SparseRows& positives,
 bool Refiner::refit(Term& term, const RowSet& context) {
   if (negatives_.empty()) return false;
   const AttributeBlocks& blocks = cases_.attribute(term.attribute);
-  const float without = preference_.quality(positives_.count(), negatives_.count(), conditions_ - 1);
+  const float without =
+      preference_.quality(positives_.count(), negatives_.count(), conditions_ - 1);
   if (term.kind != Term::Kind::missing && blocks.value_count() > 2 && !blocks.has_wild_cells()) {
     const std::size_t words = positives_.chunks().size() + negatives_.chunks().size();
-    const bool by_blocks = blocks.is_regular() && blocks.value_count() == blocks.bin_count() &&
-                           blocks.bin_count() * words < 8 * (positives_.count() + negatives_.count());
+    const bool by_blocks =
+        blocks.is_regular() && blocks.value_count() == blocks.bin_count() &&
+        blocks.bin_count() * words < 8 * (positives_.count() + negatives_.count());
     tallies_.clear();
     by_blocks ? tally_by_blocks(blocks) : tally_by_cases(blocks);
     return (blocks.is_ordered() ? refit_range(term, blocks) : refit_values(term)) > without;
@@ -78,7 +80,8 @@ void Refiner::tally_by_blocks(const AttributeBlocks& blocks) {
   Tally below;
   for (std::size_t first = 1; first <= blocks.bin_count(); first += 4) {
     std::array<const Word*, 4> bitsets;
-    for (std::size_t i = 0; i < 4; ++i) bitsets[i] = blocks.bitset(std::min(first + i, blocks.bin_count()));
+    for (std::size_t i = 0; i < 4; ++i)
+      bitsets[i] = blocks.bitset(std::min(first + i, blocks.bin_count()));
     positives_.count_common(bitsets, p.data());
     negatives_.count_common(bitsets, n.data());
     for (std::size_t i = 0; i < 4 && first + i <= blocks.bin_count(); ++i) {

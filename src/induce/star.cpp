@@ -24,7 +24,14 @@ void check_size(std::size_t complexes, std::size_t cases) {
 }  // namespace
 
 Star::Star(const TrainingSet& cases, const StarOptions& options, Random random)
-    : cases_(cases), options_(options), random_(random), partial_(cases), uncovered_counts_(partial_.capacity()), covered_counts_(partial_.capacity()), negative_counts_(partial_.capacity()), qualities_(partial_.capacity()) {}
+    : cases_(cases),
+      options_(options),
+      random_(random),
+      partial_(cases),
+      uncovered_counts_(partial_.capacity()),
+      covered_counts_(partial_.capacity()),
+      negative_counts_(partial_.capacity()),
+      qualities_(partial_.capacity()) {}
 
 const Complex* Star::search(std::span<const Code> seed, const StarCases& cases,
                             const Preference& preference, const Observer& observer) {
@@ -128,7 +135,8 @@ bool Star::is_absorbed(const Complex& product, std::uint32_t index, std::uint32_
 void Star::multiply_and_trim(Row negative) {
   const Word attributes = options_.halves_attributes ? random_.next() : ~Word{0};
   partial_.build_with_alternatives(seed_, negative, options_.two_thresholds, attributes);
-  if (partial_.size() == 0) partial_.build_with_alternatives(seed_, negative, options_.two_thresholds, ~attributes);
+  if (partial_.size() == 0)
+    partial_.build_with_alternatives(seed_, negative, options_.two_thresholds, ~attributes);
   // No selector excludes a negative that is like the seed: draw another, a few times.
   const bool is_stuck = partial_.size() == 0 && ++misses_ > most_misses;
 
@@ -160,15 +168,17 @@ void Star::weigh_products(std::uint32_t index, float* promises) {
   }
   if (preference_.credit > 0) partial_.estimate(own.covered, covered_counts_);
   using enum Preference::Criterion;
-  const float top = preference_.criterion == coverage    ? score_products<coverage>(member.complex, promises)
-                    : preference_.criterion == precision ? score_products<precision>(member.complex, promises)
-                                                         : score_products<gain>(member.complex, promises);
+  const float top =
+      preference_.criterion == coverage    ? score_products<coverage>(member.complex, promises)
+      : preference_.criterion == precision ? score_products<precision>(member.complex, promises)
+                                           : score_products<gain>(member.complex, promises);
   if (top == Preference::unacceptable || top < best_quality_) return;
   const std::uint32_t selector = std::ranges::find(qualities_, top) - qualities_.begin();
   offer(draft(index, selector).complex, top);
 }
 
-/// Returns the highest quality. A product that is finished, or cannot beat the best, has no promise.
+/// Returns the highest quality. A product that is finished, or cannot beat the best, has no
+/// promise.
 template <Preference::Criterion criterion>
 float Star::score_products(const Complex& complex, float* promises) {
   Preference preference = preference_;
@@ -177,9 +187,11 @@ float Star::score_products(const Complex& complex, float* promises) {
   // Until it is overwritten, each product's number of conditions.
   float* const qualities = qualities_.data();
   for (std::size_t i = 0; !preference.is_exact() && i < partial_.size(); ++i) {
-    qualities[i] = static_cast<float>(complex.attribute_count() + (complex.tests(partial_.selector(i).attribute) ? 0 : 1));
+    qualities[i] = static_cast<float>(complex.attribute_count() +
+                                      (complex.tests(partial_.selector(i).attribute) ? 0 : 1));
   }
-  const float most_conditions = preference.is_exact() ? 0 : static_cast<float>(preference.max_conditions);
+  const float most_conditions =
+      preference.is_exact() ? 0 : static_cast<float>(preference.max_conditions);
   const float best = best_quality_;
   const std::int32_t* const uncovered = uncovered_counts_.data();
   const std::int32_t* const covered = covered_counts_.data();
@@ -192,7 +204,8 @@ float Star::score_products(const Complex& complex, float* promises) {
     const float conditions = preference.is_exact() ? 0 : qualities[i];
     const bool is_allowed = (p > 0) & (conditions <= most_conditions);
     const float quality = preference.quality(p, n, conditions);
-    const float promise = preference.promise(p + preference.credit * static_cast<float>(covered[i]), n);
+    const float promise =
+        preference.promise(p + preference.credit * static_cast<float>(covered[i]), n);
     const bool has_promise = is_allowed & (n > 0) & (preference.quality(p, 0, conditions) > best);
     qualities[i] = is_allowed ? quality : Preference::unacceptable;
     promises[i] = has_promise ? promise : Preference::unacceptable;
@@ -209,14 +222,16 @@ void Star::keep_best_products() {
     float top = Preference::unacceptable;
     for (const float promise : promises_) top = top > promise ? top : promise;
     if (top == Preference::unacceptable) break;
-    const auto place = static_cast<std::uint32_t>(std::ranges::find(promises_, top) - promises_.begin());
+    const auto place =
+        static_cast<std::uint32_t>(std::ranges::find(promises_, top) - promises_.begin());
     promises_[place] = Preference::unacceptable;
     const std::uint32_t index = place / stride;
     const std::uint32_t selector = place % stride < partial_.size() ? place % stride : unchanged;
     if (selector != unchanged) {
       // An attribute has at most two selectors, side by side.
       const auto is_twin = [&](std::size_t other) {
-        return other < partial_.size() && partial_.selector(other).attribute == partial_.selector(selector).attribute;
+        return other < partial_.size() &&
+               partial_.selector(other).attribute == partial_.selector(selector).attribute;
       };
       promises_[place + is_twin(selector + 1) - is_twin(selector - 1)] = Preference::unacceptable;
     }
@@ -224,7 +239,8 @@ void Star::keep_best_products() {
     const auto absorbs = [&complex](const Member& kept) { return kept.complex.includes(complex); };
     if (std::none_of(next_.begin(), next_.begin() + next_size_, absorbs)) adopt(index, selector);
   }
-  while (next_size_ > 0 && !may_beat_best(next_[0])) std::rotate(next_.begin(), next_.begin() + 1, next_.begin() + next_size_--);
+  while (next_size_ > 0 && !may_beat_best(next_[0]))
+    std::rotate(next_.begin(), next_.begin() + 1, next_.begin() + next_size_--);
 }
 
 /// Writes a product's complex into the next free place, without taking that place.
@@ -252,7 +268,9 @@ void Star::adopt(std::uint32_t index, std::uint32_t selector) {
       cases_.narrow(parent.*part, partial_[selector].selector, partial_[selector].block, own.*part);
     }
   }
-  if (own.negatives.empty()) offer(member.complex, preference_.quality(own.uncovered.count(), 0, member.complex.attribute_count()));
+  if (own.negatives.empty())
+    offer(member.complex,
+          preference_.quality(own.uncovered.count(), 0, member.complex.attribute_count()));
   const float evidence = own.uncovered.count() + preference_.credit * own.covered.count();
   member.promise = preference_.promise(evidence, own.negatives.count());
 }
@@ -266,7 +284,8 @@ void Star::offer(const Complex& complex, float quality) {
 
 bool Star::may_beat_best(const Member& member) const {
   return !member.cases.negatives.empty() &&
-         preference_.quality(member.cases.uncovered.count(), 0, member.complex.attribute_count()) > best_quality_;
+         preference_.quality(member.cases.uncovered.count(), 0, member.complex.attribute_count()) >
+             best_quality_;
 }
 
 }  // namespace aq

@@ -36,7 +36,8 @@ void narrow_to_values(const TrainingSet& cases, RowSet& rows, const Term& term) 
     return;
   }
   RowSet rest = rows;
-  for (const Code value : term.values) cases.narrow(rest, {term.attribute, Relation::unequal, value});
+  for (const Code value : term.values)
+    cases.narrow(rest, {term.attribute, Relation::unequal, value});
   cases.narrow(rows, {term.attribute, Relation::known});
   rows -= rest;
 }

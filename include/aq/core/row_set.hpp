@@ -69,9 +69,9 @@ class SparseRows {
 
   SparseRows() = default;
   explicit SparseRows(const RowSet& rows) {
- assign_common(rows, rows);
- shrink_to_fit();
-}
+    assign_common(rows, rows);
+    shrink_to_fit();
+  }
 
   /// Words must come in ascending order. One that comes again with some of its rows counts those
   /// twice: that is how a set weighs its rows.
