@@ -32,6 +32,9 @@ constexpr std::size_t failed_trials = 3;
 /// In prices of a condition: a rule that gains more than this is not tried.
 constexpr double clear_profit = 20;
 
+/// Two rules of a class that share this much of their cases read as one rule said twice.
+constexpr double repeated_share = 0.85;
+
 double size_of(const Clause& clause) { return static_cast<double>(clause.terms.size()) + 0.5; }
 
 class Booster {
@@ -133,11 +136,20 @@ class Booster {
     clause.conclude(cases_, index_);
     const auto [right, matched] = clause.coverage;
     const bool has_lift = right * cases_.size() > matched * cases_.concepts()[index_].size();
-    const auto is_same = [&clause](const Clause& other) { return other.terms == clause.terms; };
-    if (!has_lift || right < options_.min_strength || std::ranges::any_of(clauses(), is_same))
-      return std::nullopt;
+    if (!has_lift || right < options_.min_strength || repeats_a_rule(clause)) return std::nullopt;
     set_.weigh(clause);
     return clause;
+  }
+
+  bool repeats_a_rule(const Clause& clause) const {
+    RowSet own(cases_.size());
+    clause.matched.add_to(own);
+    return std::ranges::any_of(clauses(), [&](const Clause& other) {
+      const auto [fewer, more] = std::minmax(clause.coverage.matched, other.coverage.matched);
+      if (fewer < repeated_share * more) return false;
+      const std::size_t common = other.matched.count_common(own);
+      return common >= repeated_share * (fewer + more - common);
+    });
   }
 
   /// Fits the weights again, and the terms if asked, and drops what no longer pays.
