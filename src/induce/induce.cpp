@@ -125,6 +125,14 @@ Code default_class(const TrainingSet& cases, const RuleSet& rules, const InduceO
   return std::ranges::max(first_rows(cases.concepts().size()), {}, standing);
 }
 
+/// Makes a decision list of rules that were learnt in no order.
+void put_surest_first(RuleSet& rules) {
+  std::ranges::stable_sort(rules.rules, std::greater{}, [](const Rule& rule) {
+    return (rule.coverage.right + 1.0) / (rule.coverage.matched + 2.0);
+  });
+  for (std::size_t i = 0; i < rules.rules.size(); ++i) rules.rules[i].number = i + 1;
+}
+
 RuleSet learn(const Table& table, RowSpan rows, const InduceOptions& options,
               const Monitor& monitor) {
   const TrainingSet cases(table, rows, bins_for(table, rows));
@@ -146,6 +154,7 @@ RuleSet learn(const Table& table, RowSpan rows, const InduceOptions& options,
   };
   if (std::ranges::any_of(first_rows(cases.attribute_count()), is_wild))
     recount(rules, table, rows);
+  if (rules.voting.scheme == Scheme::first) put_surest_first(rules);
   return rules;
 }
 

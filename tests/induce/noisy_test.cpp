@@ -141,6 +141,15 @@ TEST_CASE("compact rules for a target are all for that class") {
   CHECK(classes[rules.otherwise] == "not Iris-versicolor");
 }
 
+TEST_CASE("a decision list starts with its surest rules") {
+  const RuleSet rules =
+      induce(sample_table("diabetes"), {.mode = Mode::compact, .voting = Voting{Scheme::first}});
+  REQUIRE(rules.rules.size() > 3);
+  CHECK(std::ranges::is_sorted(rules.rules, std::greater{}, [](const Rule& rule) {
+    return (rule.coverage.right + 1.0) / (rule.coverage.matched + 2.0);
+  }));
+}
+
 TEST_CASE("noisy modes take one class, one row, and rows that all look alike") {
   const Table table =
       table_from(GENERATE("a,class\nx,p\ny,p\n", "a,class\nx,p\n", "a,class\nx,q\nx,p\nx,p\n"));
