@@ -97,7 +97,9 @@ class Booster {
     const double against_chance = 0.6 * std::pow(std::min(weight, 5000.0) / 200, 0.3);
     const double against_growth =
         0.043 * weight * std::pow(doubt / weight, 0.6) / (set_.condition_count() + 10.0);
-    price_ = options_.simplicity * (against_chance + against_growth);
+    // Uneven costs make the common cases light, and ask for more detail about the rare ones.
+    const double evenness = std::pow(weight / cases_.size(), 0.6);
+    price_ = options_.simplicity * evenness * (against_chance + against_growth);
   }
 
   std::span<const Clause> clauses() const { return set_.clauses(index_); }

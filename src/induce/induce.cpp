@@ -55,7 +55,7 @@ void note_conflicts(std::size_t count, Conflicts conflicts, const Monitor& monit
 
 void note_tiny_rules(const TrainingSet& cases, const std::vector<Clause>& clauses,
                      const Monitor& monitor) {
-  const std::size_t few = std::max<std::size_t>(5, cases.size() / 50);
+  const std::size_t few = std::max<std::size_t>(5, cases.size() / 25);
   const std::size_t tiny = std::ranges::count_if(
       clauses, [few](const Clause& clause) { return clause.coverage.right <= few; });
   if (clauses.size() < 20 || 2 * tiny <= clauses.size()) return;
