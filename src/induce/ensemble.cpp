@@ -13,12 +13,13 @@ namespace {
 /// Past this a cover sees only some words of cases, so that the work stays linear in the rows.
 constexpr std::size_t most_words = 512;
 
-/// About three quarters of `cases`, and a `share` of their words; never none of them.
-SparseRows draw_bag(const RowSet& cases, double share, Random& random) {
+/// A `share` of the words of `cases` and, if `thinned`, three quarters of the cases in those; never
+/// none of them.
+SparseRows draw_bag(const RowSet& cases, double share, bool thinned, Random& random) {
   SparseRows bag(cases);
   bag.assign_filtered(bag, [&](Word bits, std::size_t) {
     if (random.unit() >= share) return Word{0};
-    const Word half = random.next();
+    const Word half = thinned ? random.next() : ~Word{0};
     return bits & (half | random.next());
   });
   return bag.empty() ? SparseRows(cases) : bag;
@@ -29,7 +30,7 @@ std::vector<Clause> tolerant_cover(const TrainingSet& cases, std::size_t concept
   const double share = static_cast<double>(most_words) / words_for(cases.size());
   const RowSet& members = cases.members(concept_index);
   StarCases left = {
-      draw_bag(members, share, random), {}, draw_bag(cases.all() - members, share, random)};
+      draw_bag(members, share, false, random), {}, draw_bag(cases.all() - members, share, true, random)};
   RowList seeds;
   left.uncovered.for_each([&seeds](Row position) { seeds.push_back(position); });
   random.shuffle(seeds);
@@ -44,7 +45,7 @@ std::vector<Clause> tolerant_cover(const TrainingSet& cases, std::size_t concept
         .criterion = Preference::Criterion::precision,
         .positives = static_cast<float>(left.uncovered.count()),
         .negatives = static_cast<float>(left.negatives.count()),
-        .smoothing = 2,
+        .smoothing = 4,
         .price = 0.5F / static_cast<float>(left.uncovered.count()),
         .max_conditions = options.max_conditions.value_or(Preference{}.max_conditions)};
     const Complex* const best = star.search(cases.describe(seed), left, preference);
