@@ -56,7 +56,7 @@ void define_size(Options& options, InduceOptions& induce) {
       .at_most(1000)
       .only("with --mode compact", [&induce] { return induce.mode == Mode::compact; });
   options.value("--covers", "N", induce.covers, "The number of covers that vote")
-      .defaults_to("50, or 32 from 4,000 rows")
+      .defaults_to("50, or 24 from 4,000 rows")
       .at_least(1)
       .at_most(10'000)
       .only("with --mode ensemble", [&induce] { return induce.mode == Mode::ensemble; });

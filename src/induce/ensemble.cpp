@@ -88,7 +88,7 @@ void limit(std::vector<std::vector<Clause>>& covers, std::size_t most) {
 std::vector<Clause> ensemble_clauses(const TrainingSet& cases, const InduceOptions& options,
                                      const Monitor& monitor) {
   const std::size_t concepts = cases.concepts().size();
-  std::vector<std::vector<Clause>> covers(options.covers.value_or(cases.size() < 4000 ? 50 : 32) *
+  std::vector<std::vector<Clause>> covers(options.covers.value_or(cases.size() < 4000 ? 50 : 24) *
                                           concepts);
   std::atomic<std::size_t> done = 0;
   parallel_for(covers.size(), [&](std::size_t item) {

@@ -114,6 +114,15 @@ RuleSet compact_rules(const TrainingSet& cases, std::vector<double> costs,
   return rules;
 }
 
+RuleSet rules_of_mode(const TrainingSet& cases, const std::vector<double>& costs, const InduceOptions& options, const Monitor& monitor) {
+  if (options.mode == Mode::compact) return compact_rules(cases, costs, options, monitor);
+  Statement statement(cases, options.negation);
+  if (options.mode == Mode::exact) return statement.rule_set(exact_clauses(cases, options, monitor));
+  RuleSet rules = statement.rule_set(ensemble_clauses(cases, options, monitor));
+  rules.calibration = ensemble_calibration;
+  return rules;
+}
+
 /// The class that wins when no rule votes.
 Code default_class(const TrainingSet& cases, const RuleSet& rules, const InduceOptions& options) {
   const auto standing = [&](Code index) {
@@ -137,14 +146,8 @@ RuleSet learn(const Table& table, RowSpan rows, const InduceOptions& options,
               const Monitor& monitor) {
   const TrainingSet cases(table, rows, bins_for(table, rows));
   const std::vector<double> costs = concept_costs(cases, options);
-  RuleSet rules =
-      options.mode == Mode::compact
-          ? compact_rules(cases, costs, options, monitor)
-          : Statement(cases, options.negation)
-                .rule_set((options.mode == Mode::exact ? exact_clauses : ensemble_clauses)(
-                    cases, options, monitor));
+  RuleSet rules = rules_of_mode(cases, costs, options, monitor);
   rules.costs = costs;
-  if (options.mode == Mode::ensemble) rules.calibration = ensemble_calibration;
   rules.voting = default_voting(options);
   rules.otherwise = default_class(cases, rules, options);
   if (options.voting) override_voting(rules, *options.voting);

@@ -43,7 +43,7 @@ struct InduceOptions {
   std::size_t min_strength = 1;
   /// Compact: scales the price of a rule and of a condition. More gives fewer rules.
   double simplicity = 1;
-  /// Ensemble: the number of covers. Unset: 50, or 32 from 4,000 rows.
+  /// Ensemble: the number of covers. Unset: 50, or 24 from 4,000 rows.
   std::optional<std::size_t> covers;
 
   /// Describe this class against the rest.
