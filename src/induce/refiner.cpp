@@ -101,7 +101,7 @@ void Refiner::tally_by_cases(const AttributeBlocks& blocks) {
   blocks.column().with_codes([&](const auto* cells) {
     for (const std::size_t side : {0, 1}) {
       (side == 0 ? positives_ : negatives_).for_each([&](Row position) {
-        const Code code = cells[cases_.table_row(position)];
+        const std::size_t code = cells[cases_.table_row(position)];
         ++counts_[2 * code + side];
         seen_[code / word_bits] |= bit_of(code);
       });
@@ -109,8 +109,8 @@ void Refiner::tally_by_cases(const AttributeBlocks& blocks) {
   });
   for (std::size_t index = 0; index < words_for(codes); ++index) {
     for_each_bit(std::exchange(seen_[index], 0), index, [&](Code code) {
-      const Tally one = {code, static_cast<float>(std::exchange(counts_[2 * code], 0)),
-                         static_cast<float>(std::exchange(counts_[2 * code + 1], 0))};
+      const Tally one = {code, static_cast<float>(std::exchange(counts_[std::size_t{2} * code], 0)),
+                         static_cast<float>(std::exchange(counts_[std::size_t{2} * code + 1], 0))};
       if (blocks.is_known(code)) tallies_.push_back(one);
     });
   }
