@@ -21,6 +21,13 @@ void check_size(std::size_t complexes, std::size_t cases) {
                  complexes - 1));
 }
 
+/// Without branches: which value wins is as good as random.
+float highest(std::span<const float> values) {
+  float top = Preference::unacceptable;
+  for (const float value : values) top = top > value ? top : value;
+  return top;
+}
+
 }  // namespace
 
 Star::Star(const TrainingSet& cases, const StarOptions& options, Random random)
@@ -196,8 +203,7 @@ float Star::score_products(const Complex& complex, float* promises) {
   const std::int32_t* const uncovered = uncovered_counts_.data();
   const std::int32_t* const covered = covered_counts_.data();
   const std::int32_t* const negatives = negative_counts_.data();
-  float top = Preference::unacceptable;
-#pragma omp simd simdlen(4) reduction(max : top)
+#pragma omp simd simdlen(4)
   for (std::size_t i = 0; i < size; ++i) {
     const auto p = static_cast<float>(uncovered[i]);
     const auto n = static_cast<float>(negatives[i]);
@@ -209,9 +215,8 @@ float Star::score_products(const Complex& complex, float* promises) {
     const bool has_promise = is_allowed & (n > 0) & (preference.quality(p, 0, conditions) > best);
     qualities[i] = is_allowed ? quality : Preference::unacceptable;
     promises[i] = has_promise ? promise : Preference::unacceptable;
-    top = top > qualities[i] ? top : qualities[i];
   }
-  return top;
+  return highest({qualities, size});
 }
 
 /// Trimming and absorption in one: takes products from the most promising down, of each member only
@@ -219,8 +224,7 @@ float Star::score_products(const Complex& complex, float* promises) {
 void Star::keep_best_products() {
   const std::size_t stride = partial_.padded_size() + 1;
   while (next_size_ < options_.maxstar || options_.maxstar == 0) {
-    float top = Preference::unacceptable;
-    for (const float promise : promises_) top = top > promise ? top : promise;
+    const float top = highest(promises_);
     if (top == Preference::unacceptable) break;
     const auto place =
         static_cast<std::uint32_t>(std::ranges::find(promises_, top) - promises_.begin());
