@@ -29,8 +29,9 @@ std::vector<Clause> tolerant_cover(const TrainingSet& cases, std::size_t concept
                                    const InduceOptions& options, Random random) {
   const double share = static_cast<double>(most_words) / words_for(cases.size());
   const RowSet& members = cases.members(concept_index);
-  StarCases left = {
-      draw_bag(members, share, false, random), {}, draw_bag(cases.all() - members, share, true, random)};
+  StarCases left = {draw_bag(members, share, false, random),
+                    {},
+                    draw_bag(cases.all() - members, share, true, random)};
   RowList seeds;
   left.uncovered.for_each([&seeds](Row position) { seeds.push_back(position); });
   random.shuffle(seeds);

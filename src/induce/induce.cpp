@@ -114,10 +114,12 @@ RuleSet compact_rules(const TrainingSet& cases, std::vector<double> costs,
   return rules;
 }
 
-RuleSet rules_of_mode(const TrainingSet& cases, const std::vector<double>& costs, const InduceOptions& options, const Monitor& monitor) {
+RuleSet rules_of_mode(const TrainingSet& cases, const std::vector<double>& costs,
+                      const InduceOptions& options, const Monitor& monitor) {
   if (options.mode == Mode::compact) return compact_rules(cases, costs, options, monitor);
   Statement statement(cases, options.negation);
-  if (options.mode == Mode::exact) return statement.rule_set(exact_clauses(cases, options, monitor));
+  if (options.mode == Mode::exact)
+    return statement.rule_set(exact_clauses(cases, options, monitor));
   RuleSet rules = statement.rule_set(ensemble_clauses(cases, options, monitor));
   rules.calibration = ensemble_calibration;
   return rules;
