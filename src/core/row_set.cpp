@@ -85,13 +85,6 @@ RowSet::RowSet(std::size_t rows, Row first, Row last) : RowSet(rows) {
 
 std::size_t RowSet::count() const { return count_words(words_); }
 
-bool RowSet::intersects(const RowSet& other) const {
-  for (std::size_t i = 0; i < words_.size(); ++i) {
-    if ((words_[i] & other.words_[i]) != 0) return true;
-  }
-  return false;
-}
-
 RowSet& RowSet::operator&=(const RowSet& other) {
   std::ranges::transform(words_, other.words_, words_.begin(), std::bit_and{});
   return *this;
@@ -106,13 +99,6 @@ RowSet& RowSet::operator-=(const RowSet& other) {
   std::ranges::transform(words_, other.words_, words_.begin(),
                          [](Word a, Word b) { return a & ~b; });
   return *this;
-}
-
-RowList RowSet::list() const {
-  RowList rows;
-  rows.reserve(count());
-  for_each([&rows](Row row) { rows.push_back(row); });
-  return rows;
 }
 
 void SparseRows::assign_common(const RowSet& a, const RowSet& b) {

@@ -94,10 +94,4 @@ void narrow(const TrainingSet& cases, RowSet& rows, const Term& term) {
   }
 }
 
-SparseRows matching_cases(const TrainingSet& cases, const std::vector<Term>& terms) {
-  RowSet rows = cases.all();
-  for (const Term& term : terms) narrow(cases, rows, term);
-  return SparseRows(rows);
-}
-
 }  // namespace aq

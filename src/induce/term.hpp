@@ -48,7 +48,4 @@ std::vector<Term> merge_selectors(const TrainingSet& cases, const Complex& compl
 /// Removes from `rows` the cases that do not satisfy the term.
 void narrow(const TrainingSet& cases, RowSet& rows, const Term& term);
 
-/// The cases that satisfy all the terms.
-SparseRows matching_cases(const TrainingSet& cases, const std::vector<Term>& terms);
-
 }  // namespace aq

@@ -37,7 +37,6 @@ class RowSet {
   void insert(Row row) { words_[row / word_bits] |= bit_of(row); }
   void erase(Row row) { words_[row / word_bits] &= ~bit_of(row); }
   std::size_t count() const;
-  bool intersects(const RowSet& other) const;
 
   RowSet& operator&=(const RowSet& other);
   RowSet& operator|=(const RowSet& other);
@@ -50,7 +49,6 @@ class RowSet {
   void for_each(Visit&& visit) const {
     for (std::size_t i = 0; i < words_.size(); ++i) for_each_bit(words_[i], i, visit);
   }
-  RowList list() const;
 
   std::span<Word> words() { return words_; }
   std::span<const Word> words() const { return words_; }
