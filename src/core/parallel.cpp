@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
+#include <condition_variable>
 #include <exception>
 #include <mutex>
-#include <system_error>
 #include <thread>
+#include <utility>
 #include <vector>
 
 // Standard threads rather than oneTBB, which needs the shared C++ runtime and so doubles the
@@ -16,9 +18,13 @@
 namespace aq {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+using Lock = std::unique_lock<std::mutex>;
+
+/// An idle thread stays awake this long, since loops come in bursts and waking takes as long.
+constexpr auto wakefulness = std::chrono::microseconds(100);
+
 std::atomic<std::size_t> chosen_limit{0};
-/// Threads at work beyond the caller's; a thread that only waits for others does not count.
-std::atomic<std::ptrdiff_t> extra_threads{0};
 
 std::size_t processors() {
   cpu_set_t allowed;
@@ -26,74 +32,127 @@ std::size_t processors() {
   return std::max(1U, std::thread::hardware_concurrency());
 }
 
-bool claim_thread() {
-  const auto most = static_cast<std::ptrdiff_t>(thread_limit()) - 1;
-  std::ptrdiff_t busy = extra_threads.load();
-  while (busy < most) {
-    if (extra_threads.compare_exchange_weak(busy, busy + 1)) return true;
-  }
-  return false;
-}
-
 class Loop {
  public:
   Loop(std::size_t count, const std::function<void(std::size_t)>& body)
       : count_(count), failed_at_(count), body_(body) {}
 
-  void run() {
-    do recruit();
-    while (step());
-    leave();
-    helpers_.clear();
+  std::size_t count() const { return count_; }
+  bool has_items() const { return next_ < count_; }
+  bool is_inside(const Loop* other) const {
+    return outer_ == other || (outer_ != nullptr && outer_->is_inside(other));
+  }
+
+  /// Items are taken in order, so all those before a failed one still run.
+  void work() {
+    const Loop* const before = std::exchange(current, this);
+    for (std::size_t item = next_++; item < count_; item = next_++) {
+      try {
+        body_(item);
+      } catch (...) {
+        fail(item);
+      }
+    }
+    current = before;
+  }
+
+  void rethrow() const {
     if (failure_) std::rethrow_exception(failure_);
   }
 
+  /// The threads at work on it beside its caller. The pool's mutex guards it.
+  std::size_t helpers = 0;
+
  private:
-  /// Items are taken in order, so all those before a failed one still run.
-  bool step() {
-    const std::size_t item = next_++;
-    if (item >= count_) return false;
-    try {
-      body_(item);
-    } catch (...) {
-      next_ = count_;
-      const std::scoped_lock lock(mutex_);
-      if (item < failed_at_) {
-        failed_at_ = item;
-        failure_ = std::current_exception();
-      }
-    }
-    return true;
+  void fail(std::size_t item) {
+    next_ = count_;
+    const std::scoped_lock lock(mutex_);
+    if (item > failed_at_) return;
+    failed_at_ = item;
+    failure_ = std::current_exception();
   }
 
-  void recruit() {
-    while (next_ + working_ < count_ && claim_thread()) {
-      ++working_;
-      try {
-        helpers_.emplace_back([this] {
-          while (step()) continue;
-          leave();
-        });
-      } catch (const std::exception&) {
-        leave();  // The system has no thread to spare: the others do the work.
-        return;
-      }
-    }
-  }
+  static inline thread_local const Loop* current = nullptr;
 
-  /// The last to leave hands its place back to the caller.
-  void leave() {
-    if (--working_ > 0) --extra_threads;
-  }
-
+  const Loop* const outer_ = current;
   const std::size_t count_;
   std::atomic<std::size_t> next_{0};
-  std::atomic<std::size_t> working_{1};
   std::mutex mutex_;
   std::size_t failed_at_;
   std::exception_ptr failure_;
   const std::function<void(std::size_t)>& body_;
-  std::vector<std::jthread> helpers_;
+};
+
+/// Threads that are started when first needed, and last as long as the process.
+class Pool {
+ public:
+  void run(Loop& loop) {
+    Lock lock(mutex_);
+    open_.push_back(&loop);
+    std::size_t items = 0;
+    for (const Loop* other : open_) items += other->count() - 1;
+    hire(std::min(items, thread_limit() - 1));
+    announce();
+    lock.unlock();
+    loop.work();
+    lock.lock();
+    std::erase(open_, &loop);
+    while (loop.helpers > 0) {
+      if (!help_inside(&loop, lock)) await_news(lock);
+    }
+  }
+
+ private:
+  void hire(std::size_t wanted) {
+    try {
+      for (; workers_ < wanted; ++workers_) std::thread(&Pool::serve, this, workers_ + 1).detach();
+    } catch (const std::exception&) {
+      return;  // The system has no thread to spare: the others do the work.
+    }
+  }
+
+  [[noreturn]] void serve(std::size_t number) {
+    for (Lock lock(mutex_);;) {
+      if (number >= thread_limit() || !help_inside(nullptr, lock)) await_news(lock);
+    }
+  }
+
+  /// Works on the oldest loop that has items left, if there is one. A caller that waits for its
+  /// own loop joins only those inside it, since others might need a lock that it holds.
+  bool help_inside(const Loop* outer, Lock& lock) {
+    const auto found = std::ranges::find_if(
+        open_, [outer](const Loop* loop) { return loop->has_items() && loop->is_inside(outer); });
+    if (found == open_.end()) return false;
+    Loop& loop = **found;
+    ++loop.helpers;
+    lock.unlock();
+    loop.work();
+    lock.lock();
+    if (--loop.helpers == 0) announce();
+    return true;
+  }
+
+  void announce() {
+    ++news_;
+    woken_.notify_all();
+  }
+
+  void await_news(Lock& lock) {
+    const auto has_news = [this, seen = news_.load()] { return news_ != seen; };
+    lock.unlock();
+    for (const auto until = Clock::now() + wakefulness; Clock::now() < until;) {
+      if (has_news() && lock.try_lock()) return;
+    }
+    lock.lock();
+    woken_.wait(lock, has_news);
+  }
+
+  std::mutex mutex_;
+  std::condition_variable woken_;
+  /// Counts the loops opened and those that their helpers have left.
+  std::atomic<std::size_t> news_{0};
+  std::vector<Loop*> open_;
+  std::size_t workers_ = 0;
 };
 
 }  // namespace
@@ -107,8 +166,15 @@ std::size_t thread_limit() {
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body,
                   bool worthwhile) {
-  if (worthwhile && count > 1 && thread_limit() > 1) return Loop(count, body).run();
-  for (std::size_t item = 0; item < count; ++item) body(item);
+  if (!worthwhile || count < 2 || thread_limit() < 2) {
+    for (std::size_t item = 0; item < count; ++item) body(item);
+    return;
+  }
+  // Never destroyed: its threads still wait on it while the process exits.
+  static Pool& pool = *new Pool;
+  Loop loop(count, body);
+  pool.run(loop);
+  loop.rethrow();
 }
 
 }  // namespace aq

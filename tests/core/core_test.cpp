@@ -1,5 +1,9 @@
 #include <algorithm>
 #include <atomic>
+#include <chrono>
+#include <mutex>
+#include <set>
+#include <thread>
 #include <vector>
 
 #include "aq/core/error.hpp"
@@ -25,6 +29,32 @@ TEST_CASE("nested loops visit every item once, within the thread limit") {
   });
   CHECK(std::ranges::all_of(visits, [](const auto& count) { return count == 1; }));
   CHECK_FALSE(too_many);
+}
+
+TEST_CASE("threads that an earlier loop started respect a lower limit") {
+  set_thread_limit(6);
+  parallel_for(6, [](std::size_t) {});
+  set_thread_limit(2);
+  std::mutex mutex;
+  std::set<std::thread::id> threads;
+  parallel_for(200, [&](std::size_t) {
+    std::this_thread::sleep_for(std::chrono::microseconds(100));
+    const std::scoped_lock lock(mutex);
+    threads.insert(std::this_thread::get_id());
+  });
+  CHECK(threads.size() <= 2);
+}
+
+TEST_CASE("a program's own threads may each run loops") {
+  set_thread_limit(3);
+  std::atomic<std::size_t> sum = 0;
+  const auto run_loops = [&sum] {
+    for (int loop = 0; loop < 2000; ++loop) parallel_for(5, [&](std::size_t item) { sum += item; });
+  };
+  std::thread other(run_loops);
+  run_loops();
+  other.join();
+  CHECK(sum == 40'000);
 }
 
 TEST_CASE("a loop rethrows the failure of its lowest item") {

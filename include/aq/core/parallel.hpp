@@ -12,8 +12,8 @@ std::size_t thread_limit();
 
 /// Calls `body(i)` for each i below `count`, in no fixed order. Loops may nest: an inner one gets
 /// the threads that the outer has no more use for. Of several exceptions, the lowest i's is
-/// rethrown. A thread takes about 50 microseconds to start: pass `worthwhile = false` for small
-/// work.
+/// rethrown. Waking a thread takes about 50 microseconds, and one microsecond if it has just left
+/// another loop: pass `worthwhile = false` for small work.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body,
                   bool worthwhile = true);
 
