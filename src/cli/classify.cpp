@@ -3,36 +3,18 @@
 #include "aq/core/error.hpp"
 #include "aq/report/explain.hpp"
 #include "aq/report/lers_summary.hpp"
-#include "aq/report/text_table.hpp"
 #include "aq/rules/binding.hpp"
 #include "aq/rules/rule_file.hpp"
 #include "cli/command.hpp"
-#include "cli/predictions.hpp"
+#include "cli/output.hpp"
+#include "cli/prediction_options.hpp"
 #include "cli/table_options.hpp"
 #include "cli/voting_options.hpp"
 
 namespace aq::cli {
 namespace {
 
-/// The cells that the rules look at, and the decision.
-std::string row_values(const CaseReader& reader, std::size_t row) {
-  TextRows lines;
-  const auto add = [&](std::size_t column, Cell cell, std::string remark) {
-    if (cell.is_missing()) remark = "(missing)";
-    lines.push_back({"", reader.names()[column], std::string(reader.text(row, column)), remark});
-  };
-  for (std::size_t attribute = 0; attribute < reader.cases().attribute_count(); ++attribute) {
-    const Cell cell = reader.cases().at(attribute, row);
-    const bool is_unseen = cell == Cell::of_value(Cell::unseen);
-    if (const auto column = reader.column_of(attribute)) {
-      add(*column, cell, is_unseen ? "(not among the rules' values)" : "");
-    }
-  }
-  if (const auto column = reader.decision_column()) add(*column, reader.actual()[row], "(actual)");
-  return text_table(lines, "l");
-}
-
-class Classify final : public Command {
+class ClassifyCommand final : public Command {
  public:
   Manual manual() const override {
     return {
@@ -54,7 +36,7 @@ class Classify final : public Command {
         .defaults_to("-")
         .input();
     options.only({"without --explain and --summary", [this] { return !explain_ && !summary_; }},
-                 [&] { predictions_.define(options); });
+                 [&] { define_prediction_options(options, predictions_); });
     options
         .value("--explain", "ROW", explain_,
                "Show this row's values, the rules that fired and the support arithmetic instead")
@@ -80,12 +62,17 @@ class Classify final : public Command {
     const Schema schema = common_schema(sets);
     CaseReader reader(table_, schema, read_, reading_monitor(sets.front(), monitor));
     const RuleClassifier classifier(std::move(sets), schema);
-    if (!explain_ && !summary_) {
-      return write_rule_predictions(reader, classifier, predictions_, output, monitor);
+    ErrorCount errors;
+    if (explain_) {
+      output.write(explanation(reader, classifier, *explain_));
+    } else if (summary_) {
+      output.write(summary(reader, classifier));
+    } else {
+      const auto write = [&](std::string_view text) { output.write(text); };
+      errors = write_rule_predictions(reader, classifier, predictions_, write, monitor);
     }
-    output.write(explain_ ? explanation(reader, classifier, *explain_)
-                          : summary(reader, classifier));
     output.commit();
+    print_error_rate(errors, monitor);
   }
 
  private:
@@ -95,9 +82,7 @@ class Classify final : public Command {
     while (reader.next()) {
       rows = reader.rows_before() + reader.cases().size();
       if (number > rows) continue;
-      const std::size_t row = number - 1 - reader.rows_before();
-      return aq::format("Row {}\n{}\n{}", number, row_values(reader, row),
-                        explain_case(classifier, reader.cases(), row, rule_files_));
+      return explain_row(classifier, reader, number - 1 - reader.rows_before(), rule_files_);
     }
     throw UsageError(
         aq::format("--explain must be at most {}, the table's last row, not {}", rows, number));
@@ -109,11 +94,7 @@ class Classify final : public Command {
           "--summary needs the decision, and {} has no column {}: name it with --decision",
           printable(table_), cited(classifier.decision().name)));
     }
-    LersSummary counts(classifier);
-    while (reader.next()) {
-      counts.add(classifier.judge(reader.cases(), 0, reader.cases().size()), reader.actual());
-    }
-    return counts.text();
+    return lers_summary(classifier, reader);
   }
 
   std::string table_;
@@ -128,6 +109,6 @@ class Classify final : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> make_classify() { return std::make_unique<Classify>(); }
+std::unique_ptr<Command> make_classify() { return std::make_unique<ClassifyCommand>(); }
 
 }  // namespace aq::cli

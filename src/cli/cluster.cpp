@@ -25,9 +25,9 @@ class ClusterCommand final : public Command {
   }
 
   void define(Options& options) override {
-    options.value("TABLE", "FILE", path_, "The table to cluster").required().input();
+    options.value("TABLE", "TABLE", table_, "The table to cluster").required().input();
     define_cluster_options(options, clustering_);
-    options.value("--seed", "N", clustering_.seed, "Seed of the random choices");
+    define_seed(options, clustering_.seed);
     distance_.define(options);
     options.section("Output");
     options.choice<Format>("--format", "FORMAT", format_,
@@ -37,15 +37,15 @@ class ClusterCommand final : public Command {
         .only("with --format text or json", [this] { return format_ != Format::csv; });
     options.value("--html", "FILE", page_path_, "Also write a page that draws the clusters")
         .output();
-    define_output(options, output_path_);
+    define_output(options, output_);
     define_table_options(options, read_);
   }
 
   void run(const Monitor& monitor) override {
-    Output output(output_path_);
+    Output output(output_);
     std::optional<Output> page;
     if (page_path_) page.emplace(*page_path_);
-    const Table table = read_table(path_, read_, monitor);
+    const Table table = read_table(table_, read_, monitor);
     const DistanceOptions distance = distance_.resolve(table.schema(), monitor);
     const Clustering clustering =
         cluster_rows(table, table.all_rows(), distance, clustering_, monitor);
@@ -57,7 +57,7 @@ class ClusterCommand final : public Command {
       case Format::json: output.write(clustering_json(table, clustering, rules)); break;
     }
     if (page) {
-      page->write(cluster_page(table, path_, distance, clustering));
+      page->write(cluster_page(table, table_, distance, clustering));
       page->commit();
     }
     output.commit();
@@ -66,13 +66,13 @@ class ClusterCommand final : public Command {
  private:
   enum class Format : std::uint8_t { text, csv, json };
 
-  std::string path_;
+  std::string table_;
   ReadOptions read_;
   DistanceArguments distance_;
   ClusterOptions clustering_;
   Format format_ = Format::text;
   bool describe_ = false;
-  std::string output_path_;
+  std::string output_;
   std::optional<std::string> page_path_;
 };
 

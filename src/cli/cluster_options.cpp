@@ -12,17 +12,15 @@ void define_search_options(Options& options, ClusterOptions& clustering) {
   options.choice("--algorithm", "NAME", clustering.algorithm, algorithms,
                  "The search for clusters; pam and kmeans are baselines that ignore the classes");
 
-  const auto chosen = [&clustering](Algorithm algorithm) {
-    return Need{format("with --algorithm {}", algorithm_name(algorithm)),
-                [&clustering, algorithm] { return clustering.algorithm == algorithm; }};
+  const auto is = [&clustering](Algorithm algorithm) {
+    return [&clustering, algorithm] { return clustering.algorithm == algorithm; };
   };
-  options.only(chosen(Algorithm::sridhcr), [&] {
-    options.value("--restarts", "N", clustering.restarts, "Descents from random representatives")
-        .at_least(1)
-        .at_most(1e6)
-        .defaults_to("50, falling to 2 on large tables");
-  });
-  options.only(chosen(Algorithm::scec), [&] {
+  options.value("--restarts", "N", clustering.restarts, "Descents from random representatives")
+      .at_least(1)
+      .at_most(1e6)
+      .defaults_to("50, falling to 2 on large tables")
+      .only("with --algorithm sridhcr", is(Algorithm::sridhcr));
+  options.only({"with --algorithm scec", is(Algorithm::scec)}, [&] {
     options.value("--population", "N", clustering.population, "Sets of representatives that evolve")
         .at_least(1);
     options.value("--generations", "N", clustering.generations, "Generations to evolve");

@@ -1,5 +1,7 @@
 #include "cli/command.hpp"
 
+#include <array>
+
 namespace aq::cli {
 
 std::unique_ptr<Command> make_induce();
@@ -16,7 +18,7 @@ std::unique_ptr<Command> make_predict();
 std::unique_ptr<Command> make_manual();
 
 std::span<const CommandEntry> commands() {
-  static const std::vector<CommandEntry> entries = {
+  static constexpr auto entries = std::to_array<CommandEntry>({
       {"induce", "aq-induce", "Learn rules from a table", make_induce},
       {"classify", "lers-classify", "Classify a table's rows by rules", make_classify},
       {"validate", "aq-validate", "Estimate a learner's error rate", make_validate},
@@ -29,7 +31,7 @@ std::span<const CommandEntry> commands() {
       {"decompose", "", "Split a table's classes into subclasses", make_decompose},
       {"predict", "", "Fit any learner and classify new rows", make_predict},
       {"manual", "", "", make_manual},
-  };
+  });
   return entries;
 }
 
@@ -41,6 +43,10 @@ void CommonOptions::define(Options& options) {
   options.flag("-q,--quiet", quiet, "Print no notes or progress, only warnings and errors");
   options.flag("-v,--verbose", verbose, "Also print each stage with its time")
       .only("without --quiet", [this] { return !quiet; });
+}
+
+Option& define_seed(Options& options, std::uint64_t& seed) {
+  return options.value("--seed", "N", seed, "Fixes every random choice");
 }
 
 }  // namespace aq::cli

@@ -52,4 +52,6 @@ struct CommonOptions {
   void define(Options& options);
 };
 
+Option& define_seed(Options& options, std::uint64_t& seed);
+
 }  // namespace aq::cli

@@ -6,7 +6,7 @@
 namespace aq::cli {
 namespace {
 
-class CompareCommand : public Command {
+class CompareCommand final : public Command {
  public:
   Manual manual() const override {
     return {

@@ -32,8 +32,8 @@ std::string cases_of(const Reference& reference) {
     names += aq::format("{} ", option.long_name());
     const std::string pattern = aq::format("\"{} {} \"*", command, option.long_name());
     if (!option.choices.empty()) {
-      cases += aq::format("    {}) words=\"{}\" ;;\n", pattern, joined(option.choices, " "));
-    } else if (!option.value_name.empty() && option.file == FileRole::none) {
+      cases += aq::format("    {}) words=\"{}\" ;;\n", pattern, option.choice_list(" "));
+    } else if (!option.is_flag() && option.file == FileRole::none) {
       free_values.push_back(pattern);
     }
   }

@@ -1,8 +1,6 @@
-#include <algorithm>
-
 #include "aq/prepare/cluster_editing.hpp"
 #include "aq/prepare/wilson.hpp"
-#include "aq/report/text_table.hpp"
+#include "aq/report/preparation_report.hpp"
 #include "aq/table/read.hpp"
 #include "cli/cluster_options.hpp"
 #include "cli/command.hpp"
@@ -15,46 +13,7 @@ namespace {
 
 enum class EditMethod : std::uint8_t { wilson, cluster };
 
-std::vector<std::string> compression_row(std::string name, std::size_t rows, std::size_t kept) {
-  const double removed = 1 - static_cast<double>(kept) / static_cast<double>(rows);
-  return {std::move(name), std::to_string(rows), std::to_string(kept),
-          aq::format("{:.1f}%", 100 * removed)};
-}
-
-void report_compression(const Table& table, const Representatives& edited, const Monitor& monitor) {
-  const std::vector<std::string>& classes = table.schema().decision.values;
-  const std::vector<std::size_t> before = table.class_sizes(table.all_rows());
-  const std::vector<std::size_t> after = edited.table.class_sizes(edited.rows);
-  TextRows lines{{"class", "rows", "kept", "compression"}};
-  std::vector<std::string> lost;
-  for (std::size_t c = 0; c < classes.size(); ++c) {
-    if (before[c] == 0) continue;
-    lines.push_back(compression_row(classes[c], before[c], after[c]));
-    if (after[c] == 0) lost.push_back(cited(classes[c]));
-  }
-  lines.push_back(compression_row("all", table.row_count(), edited.rows.size()));
-  std::string summary = text_table(lines, "lr");
-  summary.pop_back();
-  monitor.note(aq::format("kept {} of {}\n{}", edited.rows.size(),
-                          counted(table.row_count(), "row"), summary));
-
-  const std::size_t relabelled = std::ranges::count_if(
-      edited.rows, [&](Row row) { return edited.table.class_of(row) != table.class_of(row); });
-  if (relabelled > 0) {
-    monitor.note(aq::format("{} took the majority class of the cluster",
-                            counted(relabelled, "representative")));
-  }
-  if (lost.empty()) return;
-  const std::string count = counted(lost.size(), "class", "classes");
-  constexpr std::size_t most_named = 10;
-  if (lost.size() > most_named) {
-    lost.resize(most_named);
-    lost.emplace_back("...");
-  }
-  monitor.warn(aq::format("{} lost, with no row left: {}", count, joined(lost, ", ")));
-}
-
-class Edit final : public Command {
+class EditCommand final : public Command {
  public:
   Manual manual() const override {
     return {
@@ -70,8 +29,8 @@ class Edit final : public Command {
   }
 
   void define(Options& options) override {
-    options.value("TABLE", "FILE", path_, "The table to edit").required().input();
-    define_output(options, output_path_);
+    options.value("TABLE", "TABLE", table_, "The table to edit").required().input();
+    define_output(options, output_);
     options.choice(
         "--method", "NAME", method_,
         Choices<EditMethod>{{"wilson", EditMethod::wilson}, {"cluster", EditMethod::cluster}},
@@ -83,14 +42,14 @@ class Edit final : public Command {
     options.section("Editing by clusters");
     options.only({"with --method cluster", [this] { return method_ == EditMethod::cluster; }}, [&] {
       define_cluster_options(options, clustering_);
-      options.value("--seed", "N", clustering_.seed, "Seed of the search");
+      define_seed(options, clustering_.seed);
     });
-    define_table_options(options, reading_);
+    define_table_options(options, read_);
   }
 
   void run(const Monitor& monitor) override {
-    Output output(output_path_);
-    const TypedTable typed(path_, reading_, monitor);
+    Output output(output_);
+    const TypedTable typed(table_, read_, monitor);
     const Table& table = typed.table();
     const DistanceOptions distance = distance_.resolve(table.schema(), monitor);
     const auto write = [&](std::string_view text) { output.write(text); };
@@ -98,20 +57,20 @@ class Edit final : public Command {
       RowList kept = wilson_edit(table, table.all_rows(), distance, neighbours_, monitor);
       typed.write(kept, write);
       output.commit();
-      report_compression(table, {table, std::move(kept)}, monitor);
+      report_editing(table, {table, std::move(kept)}, monitor);
     } else {
       const Representatives kept =
           edit_by_clusters(table, table.all_rows(), distance, clustering_, monitor);
       typed.write(kept.rows, kept.table, write);
       output.commit();
-      report_compression(table, kept, monitor);
+      report_editing(table, kept, monitor);
     }
   }
 
  private:
-  std::string path_;
-  std::string output_path_;
-  ReadOptions reading_;
+  std::string table_;
+  std::string output_;
+  ReadOptions read_;
   EditMethod method_ = EditMethod::wilson;
   std::size_t neighbours_ = 1;
   DistanceArguments distance_;
@@ -120,6 +79,6 @@ class Edit final : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> make_edit() { return std::make_unique<Edit>(); }
+std::unique_ptr<Command> make_edit() { return std::make_unique<EditCommand>(); }
 
 }  // namespace aq::cli

@@ -15,7 +15,7 @@ namespace {
 
 enum class Format : std::uint8_t { text, sql, json, lers };
 
-class Export final : public Command {
+class ExportCommand final : public Command {
  public:
   Manual manual() const override {
     return {
@@ -109,6 +109,6 @@ class Export final : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> make_export() { return std::make_unique<Export>(); }
+std::unique_ptr<Command> make_export() { return std::make_unique<ExportCommand>(); }
 
 }  // namespace aq::cli

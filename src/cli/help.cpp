@@ -22,8 +22,9 @@ std::string wrapped(std::string_view text, std::size_t indent) {
 
 std::string entry(std::string_view heading, std::string_view description, std::size_t column) {
   std::string line = aq::format("  {}  ", heading);
-  if (line.size() > column)
+  if (line.size() > column) {
     return aq::format("  {}\n{:{}}", heading, "", column) + wrapped(description, column);
+  }
   line.resize(column, ' ');
   return line + wrapped(description, column);
 }
@@ -42,7 +43,7 @@ std::string synopsis(const Options& options) {
   std::string text = "[OPTIONS]";
   for (const Option& option : options.all()) {
     if (option.is_operand()) {
-      const std::string name = option.names + (option.repeats ? "..." : "");
+      const std::string name = aq::format("{}{}", option.names, option.repeats ? "..." : "");
       text += option.mandatory ? " " + name : " [" + name + "]";
     } else if (option.mandatory) {
       text += aq::format(" {} {}", option.long_name(), option.value_name);
@@ -52,16 +53,19 @@ std::string synopsis(const Options& options) {
 }
 
 std::string option_heading(const Option& option) {
-  std::string text = option.names;
+  std::string text(option.names);
   if (const auto comma = text.find(','); comma != std::string::npos) text.insert(comma + 1, " ");
-  if (option.is_operand() || option.value_name.empty()) return text;
-  return text + " " + (option.choices.empty() ? option.value_name : joined(option.choices, "|"));
+  if (option.is_operand() || option.is_flag()) return text;
+  return aq::format("{} {}", text,
+                    option.choices.empty() ? option.value_name : option.choice_list("|"));
 }
 
 std::string option_description(const Option& option) {
-  std::string text = option.help + ".";
+  std::string text = aq::format("{}.", option.help);
   if (option.repeats && !option.is_operand()) text += " May be repeated.";
-  if (!option.needs.empty()) text += " Only " + option.needs.back().text + ".";
+  const Need* need = &option.need;
+  while (need != nullptr && !need->holds) need = need->outer;
+  if (need != nullptr) text += aq::format(" Only {}.", need->text);
   if (!option.default_text.empty()) text += " Default: " + option.default_text + ".";
   return text;
 }

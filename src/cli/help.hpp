@@ -18,7 +18,7 @@ std::string option_heading(const Option& option);
 std::string option_description(const Option& option);
 
 struct Section {
-  std::string title;
+  std::string_view title;
   std::vector<const Option*> options;
 };
 

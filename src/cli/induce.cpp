@@ -16,7 +16,7 @@ namespace {
 
 enum class Format : std::uint8_t { text, lers };
 
-class Induce final : public Command {
+class InduceCommand final : public Command {
  public:
   Manual manual() const override {
     return {
@@ -32,6 +32,7 @@ class Induce final : public Command {
   }
 
   void define(Options& options) override {
+    InduceOptions& given = induce_.given();
     options.value("TABLE", "TABLE", table_, "The training table").input().required();
     define_output(options, output_);
     options.choice<Format>("--format", "FORMAT", format_,
@@ -44,36 +45,37 @@ class Induce final : public Command {
         .at_most(0.9)
         .only("with --format text", [this] { return format_ == Format::text; });
     options.flag("--trace", trace_, "Show each step of the search on standard error")
-        .only("with --mode exact", [this] { return induce_.mode == Mode::exact; });
-    options.value("--seed", "N", induce_.seed, "Fixes every random choice")
-        .only("with --learner aq or --holdout",
-              [this] { return induce_.learner == RuleLearner::aq || holdout_; });
+        .only("with --mode exact", [&given] { return given.mode == Mode::exact; });
+    define_seed(options, given.seed).only("with --learner aq or --holdout", [this, &given] {
+      return given.learner == RuleLearner::aq || holdout_;
+    });
     options.section("Learning rules");
-    options.choice<RuleLearner>("--learner", "NAME", induce_.learner,
+    options.choice<RuleLearner>("--learner", "NAME", given.learner,
                                 {{"aq", RuleLearner::aq}, {"lem2", RuleLearner::lem2}},
                                 "AQ, or LEM2 (MLEM2 on numbers)");
-    define_induce_options(options, induce_);
+    induce_.define(options);
     define_table_options(options, read_);
   }
 
   void run(const Monitor& console) override {
+    const InduceOptions induce = induce_.resolve();
     Output output(output_);
     Monitor monitor = console;
     if (trace_) monitor.on_trace = print_aside;
     const Table table = read_table(table_, read_, monitor);
     Split split = {table.all_rows(), {}};
     if (holdout_) {
-      Random random(induce_.seed);
+      Random random(induce.seed);
       split = hold_out(table, split.train, *holdout_, random);
     }
-    RuleSet rules = induce_rules(table, split.train, induce_, monitor);
-    if (rules.rules.empty() && induce_.mode != Mode::exact && table.class_count() > 1) {
+    RuleSet rules = induce_rules(table, split.train, induce, monitor);
+    if (rules.rules.empty() && induce.mode != Mode::exact && table.class_count() > 1) {
       monitor.note(
-          "no rule has enough evidence, so OTHERWISE decides every row: --mode exact "
-          "covers even a small table");
+          "no rule has enough evidence, so OTHERWISE decides every row: --mode exact covers even a "
+          "small table");
     }
     if (format_ == Format::lers) {
-      output.write(lers_file_text(std::move(rules), induce_.negation, monitor,
+      output.write(lers_file_text(std::move(rules), induce.negation, monitor,
                                   [&](RuleSet& stated) { recount(stated, table, split.train); }));
     } else {
       RuleComments comments;
@@ -94,12 +96,12 @@ class Induce final : public Command {
   Format format_ = Format::text;
   std::optional<double> holdout_;
   bool trace_ = false;
-  InduceOptions induce_;
+  InduceArguments induce_;
   ReadOptions read_;
 };
 
 }  // namespace
 
-std::unique_ptr<Command> make_induce() { return std::make_unique<Induce>(); }
+std::unique_ptr<Command> make_induce() { return std::make_unique<InduceCommand>(); }
 
 }  // namespace aq::cli

@@ -1,26 +1,13 @@
 #include "cli/induce_options.hpp"
 
-#include <memory>
+#include <algorithm>
 
 #include "aq/core/error.hpp"
-#include "cli/voting_options.hpp"
 
 namespace aq::cli {
 namespace {
 
-void define_search(Options& options, InduceOptions& induce) {
-  const auto is_aq = [&induce] { return induce.learner == RuleLearner::aq; };
-  options.choice<Mode>(
-      "--mode", "MODE", induce.mode,
-      {{"exact", Mode::exact}, {"compact", Mode::compact}, {"ensemble", Mode::ensemble}},
-      "Cover the table exactly, find a few rules that tolerate noise, or let many covers vote");
-  options.all().back().only("with --learner aq",
-                            [&induce, is_aq] { return is_aq() || induce.mode == Mode::exact; });
-  options
-      .value("--maxstar", "N", induce.maxstar,
-             "The most complexes that a star keeps; 0 is unlimited")
-      .defaults_to("2; 10 for an exact cover of up to 50 rows; 1 in an ensemble")
-      .only("with --learner aq", is_aq);
+void define_cover(Options& options, InduceOptions& induce) {
   options.choice<Negation>("--negation", "WHEN", induce.negation,
                            {negation_names.begin(), negation_names.end()},
                            "State nominal conditions in the shorter form, negated, or positive");
@@ -36,7 +23,11 @@ void define_search(Options& options, InduceOptions& induce) {
   });
 }
 
-void define_size(Options& options, InduceOptions& induce) {
+void define_search(Options& options, InduceOptions& induce) {
+  options
+      .value("--maxstar", "N", induce.maxstar,
+             "The most complexes that a star keeps; 0 is unlimited")
+      .defaults_to("2; 10 for an exact cover of up to 50 rows; 1 in an ensemble");
   options.only(
       {"with --mode compact or ensemble", [&induce] { return induce.mode != Mode::exact; }}, [&] {
         options.value("--max-rules", "N", induce.max_rules, "Make at most N rules").at_least(1);
@@ -62,14 +53,18 @@ void define_size(Options& options, InduceOptions& induce) {
       .only("with --mode ensemble", [&induce] { return induce.mode == Mode::ensemble; });
 }
 
-void define_classes(Options& options, InduceOptions& induce) {
-  options.value("--target", "CLASS", induce.target, "Describe this class against all the others");
+void define_costs(Options& options, InduceOptions& induce) {
   options.flag("--balance", induce.balance, "Make missing a class cost the more, the rarer it is");
   const auto store_cost = [&induce](const Option& option, const std::string& text) {
     const std::size_t sign = text.rfind('=');
-    if (sign == std::string::npos)
+    if (sign == std::string::npos) {
       throw UsageError(aq::format("--cost must be CLASS=N, not {}", cited(text)));
-    induce.costs.emplace_back(text.substr(0, sign), option.number(text.substr(sign + 1)));
+    }
+    const std::string name = text.substr(0, sign);
+    if (std::ranges::any_of(induce.costs, [&](const auto& cost) { return cost.first == name; })) {
+      throw UsageError(aq::format("--cost names {} twice: keep one", cited(name)));
+    }
+    induce.costs.emplace_back(name, option.number(text.substr(sign + 1)));
   };
   options
       .custom("--cost", "CLASS=N", "Missing a row of CLASS costs N; missing any other costs 1",
@@ -81,23 +76,33 @@ void define_classes(Options& options, InduceOptions& induce) {
 
 }  // namespace
 
-void define_induce_options(Options& options, InduceOptions& induce) {
+void InduceArguments::define(Options& options, const Need& learns_rules) {
+  const auto has_rules = [learns_rules] { return learns_rules.unmet() == nullptr; };
+  const auto is_aq = [this, has_rules] {
+    return has_rules() && induce_.learner == RuleLearner::aq;
+  };
   options.section("Learning rules");
-  define_search(options, induce);
-  define_size(options, induce);
-  define_classes(options, induce);
+  options
+      .choice<Mode>(
+          "--mode", "MODE", induce_.mode,
+          {{"exact", Mode::exact}, {"compact", Mode::compact}, {"ensemble", Mode::ensemble}},
+          "Cover the table exactly, find a few rules that tolerate noise, or let many covers vote")
+      // LEM2's covers are exact, so it may be told so.
+      .only("with --learner aq",
+            [=, this] { return induce_.mode == Mode::exact ? has_rules() : is_aq(); });
+  options.only({"with --learner aq", is_aq}, [&] { define_search(options, induce_); });
+  options.value("--target", "CLASS", induce_.target, "Tell this class from all the others");
+  options.only(learns_rules, [&] {
+    define_cover(options, induce_);
+    define_costs(options, induce_);
+    voting_.define(options);
+  });
+}
 
-  // --voting comes first among these and --mode before them, so each sees all that it builds on.
-  const auto voting = std::make_shared<VotingArguments>();
-  const std::size_t first = options.all().size();
-  voting->define(options);
-  for (std::size_t i = first; i < options.all().size(); ++i) {
-    auto& store = options.all()[i].store;
-    store = [&induce, voting, store](const Option& option, const std::string& text) {
-      store(option, text);
-      induce.voting = voting->over(default_voting(induce));
-    };
-  }
+InduceOptions InduceArguments::resolve() const {
+  InduceOptions induce = induce_;
+  if (voting_.given()) induce.voting = voting_.over(default_voting(induce));
+  return induce;
 }
 
 }  // namespace aq::cli

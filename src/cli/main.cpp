@@ -7,6 +7,7 @@
 #include "aq/core/parallel.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "cli/file_checks.hpp"
 #include "cli/help.hpp"
 #include "cli/output.hpp"
 #include "cli/parser.hpp"
@@ -28,16 +29,29 @@ const CommandEntry* find_command(std::string_view CommandEntry::*key, std::strin
   return name.empty() || found == commands().end() ? nullptr : &*found;
 }
 
+std::string command_names() {
+  std::vector<std::string> names;
+  for (const CommandEntry& entry : commands()) {
+    if (!entry.summary.empty()) names.emplace_back(entry.name);
+  }
+  return joined(names, ", ");
+}
+
+void print_version() { print("aqlers " AQLERS_VERSION "\n"); }
+
 void run_command(const CommandEntry& entry, const std::string& program,
-                 std::vector<std::string> arguments) {
+                 const std::vector<std::string>& arguments) {
+  if (!arguments.empty() && arguments.front() == "--version") return print_version();
   const std::unique_ptr<Command> command = entry.make();
   Options options;
   CommonOptions common;
   command->define(options);
   common.define(options);
-  if (!parse_arguments(std::move(arguments), options)) {
+  if (!parse_arguments(arguments, options)) {
     return print(command_help(program, command->manual(), options));
   }
+  options.apply();
+  check_files(options);
   set_thread_limit(common.threads);
   command->run(console_monitor(program, common));
   clear_progress();
@@ -45,23 +59,22 @@ void run_command(const CommandEntry& entry, const std::string& program,
 
 /// `program` starts as the name that the program was called by, and ends as the command's.
 void run(std::string& program, std::vector<std::string> arguments) {
-  if (arguments.size() == 2 && arguments[0] == "help" &&
-      find_command(&CommandEntry::name, arguments[1]) != nullptr) {
-    arguments = {arguments[1], "--help"};
+  if (const CommandEntry* entry = find_command(&CommandEntry::alias, program)) {
+    return run_command(*entry, program, arguments);
   }
-  const std::string first = arguments.empty() ? "" : arguments.front();
-  const CommandEntry* entry = find_command(&CommandEntry::alias, program);
-  if (entry == nullptr) program = "aq";
-  if (first == "--version") return print("aqlers " AQLERS_VERSION "\n");
+  program = "aq";
+  if (arguments.empty()) throw UsageError("a command is required: one of " + command_names());
+  if (arguments.size() == 2 && arguments[0] == "help") arguments = {arguments[1], "--help"};
+  const std::string name = arguments.front();
+  if (name == "--version") return print_version();
+  if (name == "-h" || name == "--help" || name == "help") return print(program_help());
+  const CommandEntry* entry = find_command(&CommandEntry::name, name);
   if (entry == nullptr) {
-    if (first == "-h" || first == "--help" || first == "help") return print(program_help());
-    if (arguments.empty()) throw UsageError("a command is required");
-    entry = find_command(&CommandEntry::name, first);
-    if (entry == nullptr) throw UsageError(aq::format("{} is not a command", cited(first)));
-    program += " " + first;
-    arguments.erase(arguments.begin());
+    throw UsageError(
+        aq::format("{} is not a command: use one of {}", cited(name), command_names()));
   }
-  run_command(*entry, program, std::move(arguments));
+  program += " " + name;
+  run_command(*entry, program, {arguments.begin() + 1, arguments.end()});
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 namespace aq::cli {
 namespace {
 
-class ManualCommand : public Command {
+class ManualCommand final : public Command {
  public:
   Manual manual() const override {
     return {

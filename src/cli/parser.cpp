@@ -12,44 +12,63 @@ namespace {
 /// a small table. So it hears only of those that the arguments may hold.
 bool may_be_given(const Option& option, const std::vector<std::string>& arguments) {
   const std::string_view name = option.long_name();
-  const auto names_it = [name](const std::string& argument) { return argument.starts_with(name); };
-  const bool has_short_name = name.size() < option.names.size();
-  return option.is_operand() || option.mandatory || has_short_name ||
-         std::ranges::any_of(arguments, names_it);
+  const bool has_short_name = name != option.names;
+  const auto may_name_it = [&](const std::string& argument) {
+    return argument.starts_with("--") ? argument.starts_with(name)
+                                      : has_short_name && argument.starts_with('-');
+  };
+  return option.is_operand() || std::ranges::any_of(arguments, may_name_it);
 }
 
 void declare(CLI::App& app, Option& option) {
-  if (option.value_name.empty()) {
-    app.add_flag_callback(option.names, [&option] { option.given.emplace_back(); })
+  const std::string names(option.names);
+  if (option.is_flag()) {
+    app.add_flag_callback(names, [&option] { option.given.emplace_back(); })
         ->disable_flag_override();
     return;
   }
-  CLI::Option* declared = app.add_option(option.names, [&option](const CLI::results_t& values) {
+  CLI::Option* declared = app.add_option(names, [&option](const CLI::results_t& values) {
     option.given = values;
     return true;
   });
-  declared->required(option.mandatory);
-  if (!option.repeats) return;
-  declared->take_all();
-  if (option.is_operand()) declared->expected(1, -1)->allow_extra_args();
+  // An option given too often is refused later, in plainer words than CLI11's.
+  if (option.repeats || !option.is_operand()) declared->take_all();
+  if (option.repeats && option.is_operand()) declared->expected(1, -1)->allow_extra_args();
 }
 
-/// The option that differs from `typed` only in its last letters, if there is one.
+/// The option that differs from `typed` only in dashes, in a first word or in its last letters.
 std::string_view likely_meant(std::string_view typed, const Options& options) {
+  const std::string letters = replaced(typed, {{'-', ""}, {'_', ""}});
   std::string_view meant;
-  auto longest = std::max<std::ptrdiff_t>(4, std::ssize(typed) - 3);
+  auto longest = std::max<std::ptrdiff_t>(2, std::ssize(letters) - 3);
   for (const Option& option : options.all()) {
-    const std::string_view name = option.long_name();
-    const auto alike = std::ranges::mismatch(typed, name).in1 - typed.begin();
+    const std::string name = replaced(option.long_name(), {{'-', ""}});
+    const auto alike = name.ends_with(letters)
+                           ? std::ssize(letters)
+                           : std::ranges::mismatch(letters, name).in1 - letters.begin();
+    if (name == letters) return option.long_name();
     if (alike <= longest) continue;
     longest = alike;
-    meant = name;
+    meant = option.long_name();
   }
   return meant;
 }
 
+/// CLI11 has one error for a flag with a value and for a last option without its own.
+std::string complaint_about_values(const std::vector<std::string>& arguments,
+                                   const Options& options) {
+  for (const Option& option : options.all()) {
+    const std::string with_value = aq::format("{}=", option.long_name());
+    const auto gives_value = [&](const std::string& one) { return one.starts_with(with_value); };
+    if (option.is_flag() && std::ranges::any_of(arguments, gives_value)) {
+      return aq::format("{} takes no value", option.long_name());
+    }
+  }
+  return aq::format("{} needs a value after it", printable(arguments.back()));
+}
+
 /// An unknown option is blamed before a spare operand, which is likely to be its value.
-std::string complaint_about(std::vector<std::string> extras, const Options& options) {
+std::string complaint_about_extras(std::vector<std::string> extras, const Options& options) {
   const auto end_of_options = std::ranges::find(extras, "--");
   if (extras.size() > 1 && end_of_options != extras.end()) extras.erase(end_of_options);
   const auto unknown = std::ranges::find_if(
@@ -66,22 +85,23 @@ std::string complaint_about(std::vector<std::string> extras, const Options& opti
 
 }  // namespace
 
-bool parse_arguments(std::vector<std::string> arguments, Options& options) {
+bool parse_arguments(const std::vector<std::string>& arguments, Options& options) {
   CLI::App app;
   for (Option& option : options.all()) {
     if (may_be_given(option, arguments)) declare(app, option);
   }
-  std::ranges::reverse(arguments);  // CLI11 takes them from the back.
   try {
-    app.parse(arguments);
+    // CLI11 takes them from the back.
+    app.parse(std::vector(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::CallForHelp&) {
     return false;
   } catch (const CLI::ExtrasError&) {
-    throw UsageError(complaint_about(app.remaining(), options));
+    throw UsageError(complaint_about_extras(app.remaining(), options));
+  } catch (const CLI::ArgumentMismatch&) {
+    throw UsageError(complaint_about_values(arguments, options));
   } catch (const CLI::ParseError& error) {
     throw UsageError(printable(error.what()));
   }
-  options.apply();
   return true;
 }
 

@@ -8,6 +8,6 @@
 namespace aq::cli {
 
 /// Fills in each option's `given`, or returns false if help was asked for.
-bool parse_arguments(std::vector<std::string> arguments, Options& options);
+bool parse_arguments(const std::vector<std::string>& arguments, Options& options);
 
 }  // namespace aq::cli

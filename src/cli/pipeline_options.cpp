@@ -3,7 +3,7 @@
 #include <array>
 
 #include "cli/cluster_options.hpp"
-#include "cli/induce_options.hpp"
+#include "cli/command.hpp"
 
 namespace aq::cli {
 namespace {
@@ -27,12 +27,9 @@ void PipelineArguments::define(Options& options) {
   define_learner(options);
   define_preparation(options);
   define_clustering(options);
-  for (std::size_t i = first; i < options.all().size(); ++i) {
-    Option& option = options.all()[i];
-    if (option.names != "--seed") in_label_.push_back(&option);
-    // Any learner can tell one class from the rest.
-    if (option.names == "--target") option.needs.clear();
-  }
+  for (std::size_t i = first; i < options.all().size(); ++i) in_label_.push_back(&options.all()[i]);
+  options.section("Learner");
+  define_seed(options, seed_);
 }
 
 void PipelineArguments::define_learner(Options& options) {
@@ -42,16 +39,15 @@ void PipelineArguments::define_learner(Options& options) {
       [this](const Option& self, const std::string& text) {
         const NamedLearner& chosen = learners.at(self.choice(text));
         pipeline_.learner = chosen.learner;
-        pipeline_.rules.learner = chosen.rules;
+        rules_.given().learner = chosen.rules;
       });
   for (const NamedLearner& learner : learners) choice.choices.emplace_back(learner.name);
   choice.defaults_to(learners.front().name);
   options.value("--neighbours", "K", pipeline_.neighbours, "The nearest rows that vote")
       .at_least(1)
       .only("with --learner knn", [this] { return pipeline_.learner == Learner::knn; });
-  options.value("--seed", "N", seed_, "Fixes every random choice");
-  options.only({"with --learner aq or lem2", [this] { return learns_rules(); }},
-               [&] { define_induce_options(options, pipeline_.rules); });
+  rules_.define(options, {"with --learner aq or lem2",
+                          [this] { return pipeline_.learner == Learner::rules; }});
 }
 
 void PipelineArguments::define_preparation(Options& options) {
@@ -117,6 +113,7 @@ bool PipelineArguments::searches_clusters() const {
 
 Pipeline PipelineArguments::resolve(const Schema& schema, const Monitor& monitor) {
   Pipeline pipeline = pipeline_;
+  pipeline.rules = rules_.resolve();
   pipeline.distance = distance_.resolve(schema, monitor);
   pipeline.rules.seed = pipeline.clustering.seed = seed_;
   if (learns_weights()) {

@@ -6,6 +6,7 @@
 
 #include "aq/validate/pipeline.hpp"
 #include "cli/distance_options.hpp"
+#include "cli/induce_options.hpp"
 #include "cli/options.hpp"
 
 namespace aq::cli {
@@ -27,7 +28,6 @@ class PipelineArguments {
   void define_preparation(Options& options);
   void define_clustering(Options& options);
 
-  bool learns_rules() const { return pipeline_.learner == Learner::rules; }
   bool learns_weights() const { return !learn_weights_->given.empty(); }
   bool decomposes() const { return !decompose_->given.empty(); }
   bool measures_distance() const;
@@ -35,12 +35,13 @@ class PipelineArguments {
 
   Pipeline pipeline_;
   std::uint64_t seed_ = 1;
+  InduceArguments rules_;
   DistanceArguments distance_;
   WeightOptions weighting_;
   DecomposeOptions decomposition_;
   const Option* learn_weights_ = nullptr;
   const Option* decompose_ = nullptr;
-  /// `--learner` first.
+  /// All the options but `--seed`, with `--learner` first.
   std::vector<const Option*> in_label_;
 };
 

@@ -2,7 +2,7 @@
 #include "cli/command.hpp"
 #include "cli/output.hpp"
 #include "cli/pipeline_options.hpp"
-#include "cli/predictions.hpp"
+#include "cli/prediction_options.hpp"
 #include "cli/table_options.hpp"
 
 namespace aq::cli {
@@ -18,7 +18,7 @@ ReadOptions for_new_rows(ReadOptions read) {
   return read;
 }
 
-class PredictCommand : public Command {
+class PredictCommand final : public Command {
  public:
   Manual manual() const override {
     return {
@@ -33,7 +33,7 @@ class PredictCommand : public Command {
   void define(Options& options) override {
     options.value("NEW", "NEW", new_rows_, "The rows to classify").required().input();
     options.value("--train", "TABLE", training_, "The table to learn from").required().input();
-    predictions_.define(options);
+    define_prediction_options(options, predictions_);
     define_output(options, output_);
     pipeline_.define(options);
     define_table_options(options, read_);
@@ -51,7 +51,11 @@ class PredictCommand : public Command {
     const Table scored = scored_table(table, pipeline);
     const RowList rows = table.all_rows();
     const std::unique_ptr<Classifier> model = fit_pipeline(scored, rows, pipeline, monitor);
-    write_predictions(reader, *model, scored.schema().decision, predictions_, output, monitor);
+    const auto write = [&](std::string_view text) { output.write(text); };
+    const ErrorCount errors =
+        write_predictions(reader, *model, scored.schema().decision, predictions_, write, monitor);
+    output.commit();
+    print_error_rate(errors, monitor);
   }
 
  private:

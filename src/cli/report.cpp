@@ -7,7 +7,7 @@
 namespace aq::cli {
 namespace {
 
-class ReportCommand : public Command {
+class ReportCommand final : public Command {
  public:
   Manual manual() const override {
     return {

@@ -4,7 +4,6 @@
 #include "aq/report/validation_report.hpp"
 #include "aq/table/read.hpp"
 #include "aq/validate/folds_file.hpp"
-#include "aq/validate/runs.hpp"
 #include "cli/command.hpp"
 #include "cli/output.hpp"
 #include "cli/pipeline_options.hpp"
@@ -15,14 +14,6 @@ namespace {
 
 using Render = std::string (*)(const ValidationReport&);
 
-std::string validation_csv(const ValidationReport& report) {
-  std::string text = fold_csv_header();
-  for (const ValidatedTable& table : report.tables) {
-    text += fold_csv_rows(table.name, report.label, table.validation.folds);
-  }
-  return text;
-}
-
 template <double (Scorecard::*figure)() const>
 std::string bare_figures(const ValidationReport& report) {
   std::string text;
@@ -32,7 +23,7 @@ std::string bare_figures(const ValidationReport& report) {
   return text;
 }
 
-class ValidateCommand : public Command {
+class ValidateCommand final : public Command {
  public:
   Manual manual() const override {
     return {
@@ -101,7 +92,8 @@ class ValidateCommand : public Command {
                         {"calibration-error", bare_figures<&Scorecard::calibration_error>}},
         "Write just this number, a line for each table");
     options.value("--label", "TEXT", label_, "The run's name in the results")
-        .defaults_to("the learner and its options");
+        .defaults_to("the learner and its options")
+        .only("without --print, or with --html", [this] { return !figure_ || page_path_; });
     options.value("--html", "FILE", page_path_, "Also write a page with the errors by fold")
         .output();
     define_output(options, output_);

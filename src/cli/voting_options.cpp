@@ -13,13 +13,12 @@ void VotingArguments::define(Options& options) {
                       "How rules vote: by LERS's support, by their precision, by AQ15's estimate "
                       "of probability, the first that matches, or by adding log-odds")
       .defaults_to("what the rules were made for");
-  constexpr std::array<std::string_view, lers_switches.size()> help = {
-      "LERS: a partly matched rule votes in full", "LERS: do not multiply votes by specificity",
-      "LERS: the best single rule decides, not the sum",
-      "LERS: vote with right / matched in place of strength"};
-  for (std::size_t i = 0; i < help.size(); ++i) {
-    options.flag(aq::format("--{}", lers_switches[i].first), switched_[i], std::string(help[i]));
-  }
+  // In the order of lers_switches.
+  options.flag("--no-matching-factor", switched_[0], "LERS: a partly matched rule votes in full");
+  options.flag("--no-specificity", switched_[1], "LERS: do not multiply votes by specificity");
+  options.flag("--no-support", switched_[2], "LERS: the best single rule decides, not the sum");
+  options.flag("--conditional-probability", switched_[3],
+               "LERS: vote with right / matched in place of strength");
 }
 
 bool VotingArguments::given() const {

@@ -1,7 +1,7 @@
 #include "aq/prepare/weights.hpp"
 
+#include "aq/report/preparation_report.hpp"
 #include "aq/report/weights_page.hpp"
-#include "aq/table/csv_writer.hpp"
 #include "aq/table/read.hpp"
 #include "cli/cluster_options.hpp"
 #include "cli/command.hpp"
@@ -12,31 +12,7 @@
 namespace aq::cli {
 namespace {
 
-void write_rounds(const Schema& schema, const LearntWeights& learnt, Output& output) {
-  std::vector<std::string> cells{"round", "score"};
-  for (const Attribute& attribute : schema.attributes) cells.push_back(attribute.name);
-  std::string line;
-  append_csv_row(line, cells);
-  for (std::size_t round = 0; round < learnt.rounds.size(); ++round) {
-    output.write(line);
-    line = aq::format("{},{}", round, shortest_decimal(learnt.rounds[round].score));
-    for (const double weight : learnt.rounds[round].weights) line += ',' + shortest_decimal(weight);
-    line += '\n';
-  }
-  output.write(line);
-}
-
-std::string summary(const LearntWeights& learnt, Evaluator evaluator) {
-  const std::size_t rounds = learnt.rounds.size() - 1;
-  const std::string source =
-      learnt.chosen_round > 0
-          ? aq::format("round {} of {}", learnt.chosen_round, rounds)
-          : aq::format("no gain in {}, so the weights are unchanged", counted(rounds, "round"));
-  return aq::format("{}: {:.4f} before, {:.4f} after ({})", score_name(evaluator),
-                    learnt.score_before, learnt.score_after, source);
-}
-
-class Weights final : public Command {
+class WeightsCommand final : public Command {
  public:
   Manual manual() const override {
     return {
@@ -54,8 +30,8 @@ class Weights final : public Command {
   }
 
   void define(Options& options) override {
-    options.value("TABLE", "FILE", path_, "The table to learn from").required().input();
-    define_output(options, output_path_);
+    options.value("TABLE", "TABLE", table_, "The table to learn from").required().input();
+    define_output(options, output_);
     options
         .value("--write-rounds", "FILE", rounds_path_,
                "Write each round's score and weights as CSV")
@@ -75,41 +51,41 @@ class Weights final : public Command {
     define_beta(options, learning_.beta).only("with --evaluator q", [this] {
       return learning_.evaluator == Evaluator::q;
     });
-    options.value("--seed", "N", learning_.seed, "Seed of the search, clusters and sample");
-    define_table_options(options, reading_);
+    define_seed(options, learning_.seed);
+    define_table_options(options, read_);
   }
 
   void run(const Monitor& monitor) override {
-    Output output(output_path_);
+    Output output(output_);
     std::optional<Output> rounds;
     if (rounds_path_) rounds.emplace(*rounds_path_);
     std::optional<Output> page;
     if (page_path_) page.emplace(*page_path_);
-    const Table table = read_table(path_, reading_, monitor);
+    const Table table = read_table(table_, read_, monitor);
     const LearntWeights learnt = learn_weights(
         table, table.all_rows(), distance_.resolve(table.schema(), monitor), learning_, monitor);
 
     output.write(weights_file_text(table.schema(), learnt.weights));
-    if (rounds) write_rounds(table.schema(), learnt, *rounds);
-    if (page) page->write(weights_page(table.schema(), path_, learning_.evaluator, learnt));
+    if (rounds) rounds->write(weight_rounds_csv(table.schema(), learnt));
+    if (page) page->write(weights_page(table.schema(), table_, learning_.evaluator, learnt));
     if (rounds) rounds->commit();
     if (page) page->commit();
     output.commit();
-    monitor.note(summary(learnt, learning_.evaluator));
+    monitor.note(weights_summary(learnt, learning_.evaluator));
   }
 
  private:
-  std::string path_;
-  std::string output_path_;
+  std::string table_;
+  std::string output_;
   std::optional<std::string> rounds_path_;
   std::optional<std::string> page_path_;
-  ReadOptions reading_;
+  ReadOptions read_;
   DistanceArguments distance_;
   WeightOptions learning_;
 };
 
 }  // namespace
 
-std::unique_ptr<Command> make_weights() { return std::make_unique<Weights>(); }
+std::unique_ptr<Command> make_weights() { return std::make_unique<WeightsCommand>(); }
 
 }  // namespace aq::cli

@@ -55,7 +55,8 @@ Json bound_json(const Attribute& attribute, double bound) {
 }
 
 Json condition_json(const Attribute& attribute, const Condition& condition) {
-  Json json = {{"attribute", attribute.name}};
+  Json json;
+  json["attribute"] = attribute.name;
   if (condition.test == Test::values) {
     json["test"] = condition.negated ? "not in" : "in";
     json["values"] = Json::array();
@@ -84,7 +85,7 @@ Json rule_json(const RuleSet& rules, std::size_t index, Vote vote, double class_
   const bool has_rows = rule.coverage.matched > 0;
   return {{"id", rules.label(index)},
           {"text", rule_text(rules.schema, rule)},
-          {"conditions", conditions},
+          {"conditions", std::move(conditions)},
           {"class", rules.schema.decision.values[rule.decision]},
           {"right", rule.coverage.right},
           {"matched", rule.coverage.matched},
@@ -111,14 +112,20 @@ std::string rules_as_json(const RuleSet& rules) {
   for (const auto& [name, field] : calibration_fields) {
     json["calibration"][std::string(name)] = rules.calibration.*field;
   }
-  json["rules"] = Json::array();
-  for (std::size_t i = 0; i < rules.rules.size(); ++i) {
-    json["rules"].push_back(
-        rule_json(rules, i, votes.rules[i].complete, shares[rules.rules[i].decision]));
-  }
   json["otherwise"] = rules.schema.decision.values[rules.otherwise];
+
+  // A rule as a tree takes ten times the memory of its text, so the rules are added one at a time,
+  // each on a line, before the brace that closes the rest.
   constexpr bool ascii_only = true;  // No control code reaches a terminal.
-  return json.dump(2, ' ', ascii_only) + "\n";
+  std::string text = json.dump(2, ' ', ascii_only);
+  text.replace(text.rfind('\n'), std::string::npos, ",\n  \"rules\": [");
+  for (std::size_t i = 0; i < rules.rules.size(); ++i) {
+    text += i == 0 ? "\n    " : ",\n    ";
+    text += rule_json(rules, i, votes.rules[i].complete, shares[rules.rules[i].decision])
+                .dump(-1, ' ', ascii_only);
+  }
+  text += "\n  ]\n}\n";
+  return text;
 }
 
 }  // namespace aq

@@ -55,15 +55,22 @@ std::string among(const Attribute& attribute, const Condition& condition, SqlSyn
   return column + (negated ? " NOT IN (" : " IN (") + joined(listed, ", ") + ")";
 }
 
+std::string plain_test(const Attribute& attribute, const Condition& condition, SqlSyntax syntax) {
+  switch (condition.test) {
+    case Test::missing: return is_missing(attribute, syntax);
+    case Test::known: return is_known(attribute, syntax);
+    case Test::interval: return within(attribute, condition.interval, syntax);
+    default: return among(attribute, condition, syntax);
+  }
+}
+
 }  // namespace
 
 std::string sql_condition(const Schema& schema, const Condition& condition, SqlSyntax syntax) {
   const Attribute& attribute = schema.attributes[condition.attribute];
-  const std::string missing = is_missing(attribute, syntax);
-  std::string test = condition.test == Test::missing ? missing : is_known(attribute, syntax);
-  if (condition.test == Test::interval) test = within(attribute, condition.interval, syntax);
-  if (condition.test == Test::values) test = among(attribute, condition, syntax);
-  return schema.missing >= Missing::any ? "(" + missing + " OR " + test + ")" : test;
+  std::string test = plain_test(attribute, condition, syntax);
+  if (schema.missing < Missing::any) return test;
+  return aq::format("({} OR {})", is_missing(attribute, syntax), test);
 }
 
 }  // namespace aq

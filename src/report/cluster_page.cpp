@@ -1,11 +1,11 @@
 #include "aq/report/cluster_page.hpp"
 
 #include <algorithm>
-#include <functional>
 
 #include "aq/core/format.hpp"
 #include "aq/core/random.hpp"
 #include "report/chart.hpp"
+#include "report/phrases.hpp"
 #include "report/projection.hpp"
 
 namespace aq {
@@ -30,6 +30,13 @@ RowList rows_to_draw(const Table& table, const Clustering& clustering) {
 Axis bare_axis(const std::vector<Spot>& spots, double Spot::*coordinate) {
   const auto [least, most] = std::ranges::minmax(spots, {}, coordinate);
   return {"", least.*coordinate - 1e-3, most.*coordinate + 1e-3, Ticks::none};
+}
+
+void add_legend(Chart& chart, const std::vector<std::string>& classes) {
+  for (Code decision = 0; decision < std::min(classes.size(), palette_size + 1); ++decision) {
+    chart.add_to_legend(decision < palette_size ? classes[decision] : "other classes",
+                        colour_style(decision));
+  }
 }
 
 View map_view(const Table& table, const DistanceOptions& distance, const Clustering& clustering) {
@@ -63,41 +70,23 @@ View map_view(const Table& table, const DistanceOptions& distance, const Cluster
   for (std::size_t i = count; i-- > 0;) {
     chart.ring(spots[i], i < most_rings_numbered ? std::to_string(i + 1) : "", hub_mark(i));
   }
-  for (Code decision = 0; decision < std::min(names.size(), palette_size + 1); ++decision) {
-    chart.add_to_legend(decision < palette_size ? names[decision] : "other classes",
-                        colour_style(decision));
-  }
+  add_legend(chart, names);
   return std::move(chart).finish();
-}
-
-/// "b (12), c (3)".
-std::string other_classes(const Cluster& cluster, const std::vector<std::string>& names) {
-  RowList others = first_rows(cluster.class_sizes.size());
-  const auto size_of = [&](Code decision) { return cluster.class_sizes[decision]; };
-  std::erase_if(others, [&](Code one) { return one == cluster.majority || size_of(one) == 0; });
-  std::ranges::stable_sort(others, std::greater{}, size_of);
-  std::vector<std::string> parts(std::min(others.size(), most_other_classes));
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    parts[i] = aq::format("{} ({})", names[others[i]], size_of(others[i]));
-  }
-  if (parts.size() < others.size())
-    parts.push_back(aq::format("{} more", others.size() - parts.size()));
-  return joined(parts, ", ");
 }
 
 View cluster_view(const Table& table, const Clustering& clustering, std::size_t index) {
   const std::vector<std::string>& names = table.schema().decision.values;
   const Cluster& cluster = clustering.clusters[index];
-  const Rate purity = rate(cluster.class_sizes[cluster.majority], cluster.size);
+  const std::vector<std::string> counts = class_counts(cluster, table.schema().decision);
   return View{{"number", std::to_string(index + 1)},
               {"majority", names[cluster.majority]},
               {"style", colour_style(cluster.majority)},
-              {"others", other_classes(cluster, names)},
+              {"others", first_few({counts.begin() + 1, counts.end()}, most_other_classes)},
               {"representative", std::to_string(table.row_number(cluster.representative))}}
       .add("bars",
            bar(cluster.size, static_cast<double>(clustering.clusters.front().size),
                std::to_string(cluster.size), percent(rate(cluster.size, table.row_count()))))
-      .add("bars", bar(purity, 1, percent(purity)));
+      .add("bars", bar(purity(cluster), 1, percent(purity(cluster))));
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include "aq/report/comparison_report.hpp"
 #include "aq/report/text_table.hpp"
 #include "aq/table/csv_writer.hpp"
-#include "report/validation_phrases.hpp"
+#include "report/phrases.hpp"
 
 namespace aq {
 namespace {

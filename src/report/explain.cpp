@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "aq/core/format.hpp"
+#include "aq/report/text_table.hpp"
 #include "aq/rules/rule_text.hpp"
 
 namespace aq {
@@ -176,12 +177,32 @@ class Explanation {
   std::vector<double> scores_ = aq_scores(rules_);
 };
 
+/// The cells that the rules look at, and the decision.
+std::string row_values(const CaseReader& reader, std::size_t row) {
+  TextRows lines;
+  const auto add = [&](std::size_t column, Cell cell, std::string remark) {
+    if (cell.is_missing()) remark = "(missing)";
+    lines.push_back({"", reader.names()[column], std::string(reader.text(row, column)), remark});
+  };
+  for (std::size_t attribute = 0; attribute < reader.cases().attribute_count(); ++attribute) {
+    const Cell cell = reader.cases().at(attribute, row);
+    const bool is_unseen = cell == Cell::of_value(Cell::unseen);
+    if (const auto column = reader.column_of(attribute)) {
+      add(*column, cell, is_unseen ? "(not among the rules' values)" : "");
+    }
+  }
+  if (const auto column = reader.decision_column()) add(*column, reader.actual()[row], "(actual)");
+  return text_table(lines, "l");
+}
+
 }  // namespace
 
-std::string explain_case(const RuleClassifier& classifier, const Cases& cases, std::size_t row,
-                         const std::vector<std::string>& set_names) {
+std::string explain_row(const RuleClassifier& classifier, const CaseReader& reader, std::size_t row,
+                        const std::vector<std::string>& set_names) {
   const std::vector<Voter>& voters = classifier.voters();
-  std::string text;
+  const Cases& cases = reader.cases();
+  std::string text =
+      aq::format("Row {}\n{}\n", reader.rows_before() + row + 1, row_values(reader, row));
   for (std::size_t set = 0; set < voters.size(); ++set) {
     if (voters.size() > 1)
       text += aq::format("Rule set {}, {}\n", set + 1, printable(set_names[set]));

@@ -20,27 +20,41 @@ std::string page_file(std::string_view name) {
   return std::ranges::find(page_files, name, &PageFile::first)->second;
 }
 
-/// With every file as a partial.
-std::string render(mustache::mustache& parsed, mustache::data data) {
-  for (const PageFile& file : page_files) {
-    data.set(file.first, mustache::partial([&file] { return std::string(file.second); }));
+/// The file with each `{{> NAME}}` replaced by that file, and `{{> body}}` by `body`. Mustache
+/// would parse a partial again at every use, which is most of the work on a long list.
+std::string with_partials(std::string_view name, std::string_view body) {
+  constexpr std::string_view opening = "{{> ";
+  constexpr std::string_view closing = "}}";
+  std::string text = page_file(name == "body" ? body : name);
+  for (std::size_t at = 0; (at = text.find(opening, at)) != std::string::npos;) {
+    const std::size_t first = at + opening.size();
+    const std::size_t last = text.find(closing, first);
+    text.replace(at, last + closing.size() - at,
+                 with_partials(text.substr(first, last - first), body));
   }
-  std::string markup = parsed.render(data);
-  if (!parsed.is_valid()) throw std::logic_error(parsed.error_message());
-  return markup;
+  return text;
 }
 
 mustache::data data_of(const View& view) {
+  if (view.texts.size() == 1 && view.texts[0].first == ".") return printable(view.texts[0].second);
   mustache::data data;
+  // Assigning moves a value, where set() would copy it twice.
   for (const auto& [name, text] : view.texts) {
-    data.set(std::string(name), text.empty() ? mustache::data(false) : printable(text));
+    data[std::string(name)] = text.empty() ? mustache::data(false) : printable(text);
   }
   for (const auto& [name, items] : view.lists) {
-    mustache::data list(mustache::data::type::list);
+    mustache::list list;
+    list.reserve(items.size());
     for (const View& item : items) list.push_back(data_of(item));
-    data.set(std::string(name), list);
+    data[std::string(name)] = list;
   }
   return data;
+}
+
+void render(mustache::mustache& parsed, const mustache::data& data, std::string& markup) {
+  parsed.render(
+      data, mustache::mustache::render_handler([&](const std::string& part) { markup += part; }));
+  if (!parsed.is_valid()) throw std::logic_error(parsed.error_message());
 }
 
 }  // namespace
@@ -54,17 +68,19 @@ View& View::add(std::string_view list, View item) & {
 
 std::string render_page(std::string_view body, const View& view, const std::string& rows) {
   mustache::data data = data_of(view);
-  data.set("body", mustache::partial([body] { return page_file(body); }));
-  if (!rows.empty()) data.set("rows", rows);
-  mustache::mustache frame(page_file("frame.html"));
-  return render(frame, std::move(data));
+  if (!rows.empty()) data["rows"] = rows;
+  mustache::mustache frame(with_partials("frame.html", body));
+  std::string page;
+  page.reserve(2 * rows.size());
+  render(frame, data, page);
+  return page;
 }
 
 std::string render_rows(std::string_view row, std::size_t count,
                         const std::function<View(std::size_t)>& view_of) {
-  mustache::mustache parsed(page_file(row));
+  mustache::mustache parsed(with_partials(row, ""));
   std::string rows;
-  for (std::size_t i = 0; i < count; ++i) rows += render(parsed, data_of(view_of(i)));
+  for (std::size_t i = 0; i < count; ++i) render(parsed, data_of(view_of(i)), rows);
   return rows;
 }
 

@@ -30,6 +30,9 @@ struct View {
   std::vector<std::pair<std::string_view, std::vector<View>>> lists;
 };
 
+/// An item of a list of bare texts, which the template calls `{{.}}`.
+inline View text_item(std::string text) { return {{".", std::move(text)}}; }
+
 /// The template `body` in the frame that all pages share. `view` has a title and a subtitle.
 /// `rows`, from render_rows, stands for `{{{rows}}}`.
 std::string render_page(std::string_view body, const View& view, const std::string& rows = "");

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "aq/core/random.hpp"
+#include "validate/moments.hpp"
 
 namespace aq {
 namespace {
@@ -19,10 +20,6 @@ using Matrix = std::vector<Vector>;
 
 double dot(const Vector& a, const Vector& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-}
-
-double mean(const Vector& values) {
-  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
 /// For each point, its products with the landmarks about their centre, as their distances imply.

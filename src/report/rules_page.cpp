@@ -10,8 +10,6 @@
 namespace aq {
 namespace {
 
-View text_view(std::string text) { return {{"text", std::move(text)}}; }
-
 class RulesPage {
  public:
   RulesPage(const RuleSet& rules, const Audit& audit, const AuditSource& source)
@@ -111,7 +109,7 @@ class RulesPage {
                {{"text", condition_text(rules_.schema.attributes[condition.attribute], condition)},
                 {"joint", &condition == rule.conditions.data() ? "" : "yes"}});
     }
-    if (rule.conditions.empty()) view.add("conditions", text_view("TRUE"));
+    if (rule.conditions.empty()) view.add("conditions", {{"text", "TRUE"}});
     view.add("bars", bar(coverage.matched, widest_coverage_, std::to_string(coverage.matched),
                          percent(rate(coverage.matched, scores_.tested()))));
     view.add("bars", bar(precision, 1, percent(precision),
@@ -123,17 +121,17 @@ class RulesPage {
   void add_examples(View& view, const Rule& rule, const RuleAudit& audit) const {
     if (audit.right.empty() && audit.wrong.empty()) return;
     View examples;
-    examples.add("headings", text_view(source_.id_name));
+    examples.add("headings", text_item(source_.id_name));
     for (const Condition& condition : rule.conditions) {
-      examples.add("headings", text_view(rules_.schema.attributes[condition.attribute].name));
+      examples.add("headings", text_item(rules_.schema.attributes[condition.attribute].name));
     }
-    examples.add("headings", text_view(rules_.schema.decision.name));
+    examples.add("headings", text_item(rules_.schema.decision.name));
     for (const auto* rows : {&audit.right, &audit.wrong}) {
       for (const ExampleRow& example : *rows) {
         View row{{"outcome", rows == &audit.right ? "right" : "wrong"}};
-        row.add("cells", text_view(example.id));
-        for (const std::string& cell : example.cells) row.add("cells", text_view(cell));
-        row.add("cells", text_view(example.actual));
+        row.add("cells", text_item(example.id));
+        for (const std::string& cell : example.cells) row.add("cells", text_item(cell));
+        row.add("cells", text_item(example.actual));
         examples.add("rows", std::move(row));
       }
     }

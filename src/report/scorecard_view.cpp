@@ -3,7 +3,7 @@
 
 #include "aq/core/format.hpp"
 #include "report/html.hpp"
-#include "report/validation_phrases.hpp"
+#include "report/phrases.hpp"
 
 namespace aq {
 namespace {

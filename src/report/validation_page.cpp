@@ -4,7 +4,7 @@
 #include "aq/core/format.hpp"
 #include "aq/report/validation_report.hpp"
 #include "report/chart.hpp"
-#include "report/validation_phrases.hpp"
+#include "report/phrases.hpp"
 
 namespace aq {
 namespace {

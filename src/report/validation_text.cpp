@@ -3,7 +3,8 @@
 #include "aq/core/format.hpp"
 #include "aq/report/text_table.hpp"
 #include "aq/report/validation_report.hpp"
-#include "report/validation_phrases.hpp"
+#include "aq/validate/runs.hpp"
+#include "report/phrases.hpp"
 
 namespace aq {
 namespace {
@@ -114,6 +115,14 @@ std::string validation_text(const ValidationReport& report) {
     parts.push_back(table_text(table, report.label));
   if (parts.size() > 1) parts.push_back(overview(report.tables));
   return joined(parts, "\n\n");
+}
+
+std::string validation_csv(const ValidationReport& report) {
+  std::string text = fold_csv_header();
+  for (const ValidatedTable& table : report.tables) {
+    text += fold_csv_rows(table.name, report.label, table.validation.folds);
+  }
+  return text;
 }
 
 }  // namespace aq

@@ -1,11 +1,11 @@
 #include "aq/validate/comparison.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <tuple>
 
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
+#include "validate/moments.hpp"
 
 namespace aq {
 namespace {
@@ -65,10 +65,6 @@ std::vector<RunPair> pairs_of(std::size_t runs, std::optional<std::size_t> basel
 double difference_in_rate(std::size_t errors, std::size_t other_errors, std::size_t tested) {
   return (static_cast<double>(errors) - static_cast<double>(other_errors)) /
          static_cast<double>(tested);
-}
-
-double mean(const std::vector<double>& values) {
-  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
 FoldComparison compare_folds(RunPair pair, Folds first, Folds second) {

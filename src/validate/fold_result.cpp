@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <numeric>
 #include <tuple>
 #include <vector>
 
 #include "aq/rules/coverage.hpp"
+#include "validate/moments.hpp"
 
 namespace aq {
 namespace {
@@ -30,15 +30,6 @@ double pooled_error_rate(std::span<const FoldResult> folds) {
   return total(folds, &FoldResult::errors) / total(folds, &FoldResult::test_rows);
 }
 
-std::optional<double> standard_deviation(const std::vector<double>& values) {
-  if (values.size() < 2) return std::nullopt;
-  const auto count = static_cast<double>(values.size());
-  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
-  double squares = 0;
-  for (const double value : values) squares += (value - mean) * (value - mean);
-  return std::sqrt(squares / (count - 1));
-}
-
 }  // namespace
 
 FoldSummary summarise(std::span<const FoldResult> folds) {
@@ -50,7 +41,7 @@ FoldSummary summarise(std::span<const FoldResult> folds) {
     by_repeat.push_back(pooled_error_rate(repeat));
     summary.absent_folds += std::max(repeat.front().fold_count, repeat.size()) - repeat.size();
   }
-  const auto mean = [folds](auto measure) {
+  const auto per_fold = [folds](auto measure) {
     return total(folds, measure) / static_cast<double>(folds.size());
   };
 
@@ -61,11 +52,11 @@ FoldSummary summarise(std::span<const FoldResult> folds) {
   std::tie(summary.low, summary.high) =
       wilson_interval(summary.error_rate,
                       static_cast<double>(summary.tested) / static_cast<double>(summary.repeats));
-  summary.repeat_deviation = standard_deviation(by_repeat);
-  summary.rules = mean([](const FoldResult& fold) { return fold.size.rules; });
-  summary.conditions = mean([](const FoldResult& fold) { return fold.size.conditions; });
-  summary.prototypes = mean([](const FoldResult& fold) { return fold.size.prototypes; });
-  summary.fit_seconds = mean(&FoldResult::fit_seconds);
+  if (by_repeat.size() > 1) summary.repeat_deviation = std::sqrt(sample_variance(by_repeat));
+  summary.rules = per_fold([](const FoldResult& fold) { return fold.size.rules; });
+  summary.conditions = per_fold([](const FoldResult& fold) { return fold.size.conditions; });
+  summary.prototypes = per_fold([](const FoldResult& fold) { return fold.size.prototypes; });
+  summary.fit_seconds = per_fold(&FoldResult::fit_seconds);
   return summary;
 }
 

@@ -9,6 +9,9 @@ namespace aq {
 namespace {
 
 constexpr std::size_t most_shuffled = 100;
+constexpr std::size_t sample_cells = 1U << 21U;
+constexpr std::size_t least_sample = 256;
+constexpr std::size_t largest_sample = 4096;
 
 double accuracy(const Classifier& classifier, CaseSample& sample) {
   const std::vector<Prediction> predictions = classifier.classify(sample.cases());
@@ -49,18 +52,23 @@ std::vector<Importance> by_strength(const RuleSet& rules) {
 
 }  // namespace
 
+CaseSample::CaseSample(std::size_t attributes)
+    : capacity_(std::clamp(sample_cells / std::max<std::size_t>(attributes, 1), least_sample,
+                           largest_sample)),
+      cases_(attributes, capacity_) {}
+
 void CaseSample::offer(const Cases& cases, std::size_t row, Code actual) {
   ++offered_;
-  const std::size_t place = offered_ <= capacity ? offered_ - 1 : random_.next() % offered_;
-  if (place >= capacity) return;
+  const std::size_t place = offered_ <= capacity_ ? offered_ - 1 : random_.next() % offered_;
+  if (place >= capacity_) return;
   copy(cases, row, place);
-  classes_.resize(std::min(offered_, capacity));
+  classes_.resize(std::min(offered_, capacity_));
   classes_[place] = actual;
 }
 
 void CaseSample::fill_up() {
   const std::size_t distinct = classes_.size();
-  const std::size_t size = capacity / distinct * distinct;
+  const std::size_t size = capacity_ / distinct * distinct;
   for (std::size_t place = distinct; place < size; ++place) {
     copy(cases_, place - distinct, place);
     classes_.push_back(classes_[place - distinct]);

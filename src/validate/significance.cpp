@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <boost/math/quadrature/gauss_kronrod.hpp>
-#include <boost/math/tools/roots.hpp>
+#include <boost/math/tools/toms748_solve.hpp>
 #include <cmath>
 #include <numbers>
 #include <numeric>
 
 #include "aq/core/rows.hpp"
+#include "validate/moments.hpp"
 
 namespace aq {
 namespace {
@@ -15,24 +16,34 @@ namespace {
 constexpr std::size_t most_exact_with_ties = 13;
 constexpr std::size_t most_exact = 50;
 
-/// P(|T| > |t|) under Student's distribution. With t = sqrt(freedom) tan(a), the density of a is
-/// proportional to cos(a)^(freedom - 1). Boost's own students_t would run static initialisers,
-/// 30 page faults at the start of every command.
-double student_tails(double t, double freedom) {
-  const auto area_beyond = [freedom](double angle) {
-    const auto density = [freedom](double a) { return std::pow(std::cos(a), freedom - 1); };
-    return boost::math::quadrature::gauss_kronrod<double, 61>::integrate(density, angle,
-                                                                         std::numbers::pi / 2);
-  };
-  return area_beyond(std::atan(std::abs(t) / std::sqrt(freedom))) / area_beyond(0);
-}
+/// Student's distribution. Boost's own students_t runs static initialisers, which would cost every
+/// command 30 page faults at its start.
+class Student {
+ public:
+  explicit Student(double freedom) : freedom_(freedom), half_(area_beyond(0)) {}
 
-/// The t whose two tails hold 5%; it is largest, 12.7, at one degree of freedom.
-double critical_t(double freedom) {
-  const auto excess = [freedom](double t) { return student_tails(t, freedom) - 0.05; };
-  const boost::math::tools::eps_tolerance<double> bits(40);
-  return boost::math::tools::bisect(excess, 1.0, 13.0, bits).first;
-}
+  /// P(|T| > |t|).
+  double tails(double t) const { return area_beyond(std::abs(t)) / half_; }
+
+  /// The t whose two tails hold 5%. It lies between 1.96 and, at one degree of freedom, 12.7.
+  double critical_t() const {
+    const auto excess = [this](double t) { return tails(t) - 0.05; };
+    const boost::math::tools::eps_tolerance<double> bits(40);
+    std::uintmax_t most_steps = 100;
+    return boost::math::tools::toms748_solve(excess, 1.9, 13.0, bits, most_steps).first;
+  }
+
+ private:
+  /// With t = sqrt(freedom) tan(a), the density of a is proportional to cos(a)^(freedom - 1).
+  double area_beyond(double t) const {
+    const auto density = [this](double a) { return std::pow(std::cos(a), freedom_ - 1); };
+    return boost::math::quadrature::gauss_kronrod<double, 61>::integrate(
+        density, std::atan(t / std::sqrt(freedom_)), std::numbers::pi / 2);
+  }
+
+  double freedom_;
+  double half_;
+};
 
 /// Twice each rank, so that the mean ranks of ties are whole.
 struct DoubledRanks {
@@ -74,13 +85,13 @@ double exact_tail(const std::vector<std::size_t>& ranks, std::size_t most) {
 }
 
 double normal_tail(const std::vector<std::size_t>& ranks, std::size_t most) {
-  double mean = 0;
+  double expected = 0;
   double variance = 0;
   for (const double rank : ranks) {
-    mean += rank / 2;
+    expected += rank / 2;
     variance += rank * rank / 4;
   }
-  return std::erfc((mean - static_cast<double>(most)) / std::sqrt(2 * variance)) / 2;
+  return std::erfc((expected - static_cast<double>(most)) / std::sqrt(2 * variance)) / 2;
 }
 
 }  // namespace
@@ -92,16 +103,15 @@ std::optional<TTest> corrected_t_test(std::span<const double> differences, doubl
   if (least == most) return most == 0 ? std::optional(test) : std::nullopt;
 
   const auto folds = static_cast<double>(differences.size());
-  const double mean = std::accumulate(differences.begin(), differences.end(), 0.0) / folds;
-  double squares = 0;
-  for (const double difference : differences) squares += (difference - mean) * (difference - mean);
-  const double standard_error = std::sqrt((1 / folds + test_to_train) * squares / (folds - 1));
-
-  const double margin = critical_t(folds - 1) * standard_error;
-  test.t = mean / standard_error;
-  test.p = student_tails(test.t, folds - 1);
-  test.low = mean - margin;
-  test.high = mean + margin;
+  const double difference = mean(differences);
+  const double standard_error =
+      std::sqrt((1 / folds + test_to_train) * sample_variance(differences));
+  const Student student(folds - 1);
+  const double margin = student.critical_t() * standard_error;
+  test.t = difference / standard_error;
+  test.p = student.tails(test.t);
+  test.low = difference - margin;
+  test.high = difference + margin;
   return test;
 }
 

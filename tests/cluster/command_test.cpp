@@ -17,7 +17,7 @@ TEST_CASE("aq cluster prints a summary, CSV and JSON") {
   CHECK(scratch.output("aq cluster t.csv --algorithm tds") ==
         "tds: 2 clusters of 6 rows in 2 classes\n"
         "q         0.0000  (impurity + beta 0.1 x penalty 0.0000)\n"
-        "impurity  0.0000  (0 rows not in their cluster's majority class)\n"
+        "impurity  0.0000  (0 rows outside the majority classes)\n"
         "\n"
         "cluster  size  purity  representative  classes\n"
         "      1     3   1.000           row 2  =a (3)\n"

@@ -19,6 +19,8 @@ struct ValidationReport {
 };
 
 std::string validation_text(const ValidationReport& report);
+/// A row for each fold, as read_runs reads them.
+std::string validation_csv(const ValidationReport& report);
 /// An object for one table, an array of them for several.
 std::string validation_json(const ValidationReport& report);
 /// A self-contained HTML page.

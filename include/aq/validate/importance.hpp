@@ -15,13 +15,12 @@ class RuleClassifier;
 /// A uniform sample of a stream of cases, with their classes.
 class CaseSample {
  public:
-  static constexpr std::size_t capacity = 4096;
-
-  explicit CaseSample(std::size_t attributes) : cases_(attributes, capacity) {}
+  /// It holds 4,096 cases, or fewer past 512 attributes.
+  explicit CaseSample(std::size_t attributes);
 
   void offer(const Cases& cases, std::size_t row, Code actual);
 
-  /// Repeats a short stream's cases, each as often, so that one shuffle averages many.
+  /// Fills spare room with whole copies of the cases, so that one shuffle does the work of many.
   void fill_up();
 
   Cases& cases() { return cases_; }
@@ -30,6 +29,7 @@ class CaseSample {
  private:
   void copy(const Cases& cases, std::size_t row, std::size_t place);
 
+  std::size_t capacity_;
   Cases cases_;
   std::vector<Code> classes_;
   std::size_t offered_ = 0;

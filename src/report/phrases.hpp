@@ -4,11 +4,23 @@
 #include <string>
 #include <vector>
 
+#include "aq/cluster/clustering.hpp"
 #include "aq/validate/validation.hpp"
 
-// Wording that the text and the page share.
+// What the text, the JSON and the pages have in common.
 
 namespace aq {
+
+/// "a, b, c", or past `most` items "a, b and 7 more".
+std::string first_few(const std::vector<std::string>& items, std::size_t most);
+
+/// The classes that a cluster has: its majority, then the others, commonest first.
+std::vector<Code> classes_in(const Cluster& cluster);
+
+/// Those classes as "name (rows)".
+std::vector<std::string> class_counts(const Cluster& cluster, const Attribute& decision);
+
+double purity(const Cluster& cluster);
 
 /// "150 rows, 4 attributes, 3 classes".
 std::string shape_phrase(const Validation& validation);

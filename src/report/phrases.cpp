@@ -1,4 +1,4 @@
-#include "report/validation_phrases.hpp"
+#include "report/phrases.hpp"
 
 #include <algorithm>
 
@@ -24,6 +24,36 @@ std::string_view default_sizes(Method method) {
 }
 
 }  // namespace
+
+std::string first_few(const std::vector<std::string>& items, std::size_t most) {
+  if (items.size() <= most) return joined(items, ", ");
+  const std::span shown = std::span(items).first(most);
+  return aq::format("{} and {} more", joined({shown.begin(), shown.end()}, ", "),
+                    items.size() - most);
+}
+
+std::vector<Code> classes_in(const Cluster& cluster) {
+  std::vector<Code> codes = {cluster.majority};
+  for (Code code = 0; code < cluster.class_sizes.size(); ++code) {
+    if (cluster.class_sizes[code] > 0 && code != cluster.majority) codes.push_back(code);
+  }
+  std::ranges::stable_sort(codes, std::greater(),
+                           [&](Code code) { return cluster.class_sizes[code]; });
+  return codes;
+}
+
+double purity(const Cluster& cluster) {
+  return static_cast<double>(cluster.class_sizes[cluster.majority]) /
+         static_cast<double>(cluster.size);
+}
+
+std::vector<std::string> class_counts(const Cluster& cluster, const Attribute& decision) {
+  std::vector<std::string> counts;
+  for (const Code code : classes_in(cluster)) {
+    counts.push_back(aq::format("{} ({})", decision.values[code], cluster.class_sizes[code]));
+  }
+  return counts;
+}
 
 std::string shape_phrase(const Validation& validation) {
   return aq::format("{}, {}, {}", counted(validation.rows, "row"),

@@ -1,9 +1,12 @@
-// Validations and comparisons of them, as JSON.
+// Validations, comparisons and clusterings as JSON. They share a file because the JSON library is
+// slow to compile.
 
 #include <nlohmann/json.hpp>
 
+#include "aq/report/clustering_report.hpp"
 #include "aq/report/comparison_report.hpp"
 #include "aq/report/validation_report.hpp"
+#include "report/phrases.hpp"
 
 namespace aq {
 namespace {
@@ -11,7 +14,8 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 std::string dumped(const Json& json) {
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  constexpr bool ascii_only = true;  // No control code reaches a terminal.
+  return json.dump(2, ' ', ascii_only, Json::error_handler_t::replace) + "\n";
 }
 
 Json nullable(std::optional<double> number) { return number ? Json(*number) : Json(); }
@@ -153,6 +157,30 @@ Json table_json(const TableComparison& table, const Comparison& comparison) {
   return json;
 }
 
+Json cluster_json(const Table& table, const Cluster& cluster, std::size_t number) {
+  const std::vector<std::string>& names = table.schema().decision.values;
+  Json classes = Json::object();
+  for (const Code code : classes_in(cluster)) {
+    classes[names[code]] = cluster.class_sizes[code];
+  }
+  return {{"cluster", number},
+          {"size", cluster.size},
+          {"representative", table.row_number(cluster.representative)},
+          {"majority", names[cluster.majority]},
+          {"purity", purity(cluster)},
+          {"classes", std::move(classes)}};
+}
+
+Json rules_json(const std::vector<ClusterRule>& rules) {
+  Json list = Json::array();
+  for (const ClusterRule& rule : rules) {
+    list.push_back({{"conditions", rule.conditions},
+                    {"right", rule.coverage.right},
+                    {"matched", rule.coverage.matched}});
+  }
+  return list;
+}
+
 }  // namespace
 
 std::string validation_json(const ValidationReport& report) {
@@ -184,6 +212,27 @@ std::string comparison_json(const Comparison& comparison) {
     entry["holm_p"] = pair.adjusted_p;
   }
   return dumped(json);
+}
+
+std::string clustering_json(const Table& table, const Clustering& clustering,
+                            const ClusterRules& rules) {
+  Json clusters = Json::array();
+  for (std::size_t i = 0; i < clustering.clusters.size(); ++i) {
+    clusters.push_back(cluster_json(table, clustering.clusters[i], i + 1));
+    if (!rules.empty()) clusters.back()["rules"] = rules_json(rules[i]);
+  }
+  const std::optional<std::size_t> sample = clustering.sampled_candidates;
+  const Json report = {{"algorithm", algorithm_name(clustering.algorithm)},
+                       {"rows", table.row_count()},
+                       {"classes", clustering.classes},
+                       {"k", clustering.clusters.size()},
+                       {"beta", clustering.beta},
+                       {"q", clustering.q},
+                       {"impurity", clustering.impurity},
+                       {"penalty", clustering.penalty},
+                       {"sampled_candidates", sample ? Json(*sample) : Json()},
+                       {"clusters", std::move(clusters)}};
+  return dumped(report);
 }
 
 }  // namespace aq

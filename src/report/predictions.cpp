@@ -1,17 +1,16 @@
-#include "cli/predictions.hpp"
+#include "aq/report/predictions.hpp"
 
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cstring>
 
+#include "aq/core/format.hpp"
 #include "aq/core/parallel.hpp"
-#include "aq/report/lers_summary.hpp"
 #include "aq/rules/binding.hpp"
 #include "aq/table/csv_writer.hpp"
-#include "cli/console.hpp"
 
-namespace aq::cli {
+namespace aq {
 namespace {
 
 constexpr std::size_t rows_per_task = 4 * RowBits::capacity;
@@ -21,8 +20,7 @@ constexpr std::size_t conditions_worth_threads = 500;
 /// The lines of a run of rows, and their score.
 struct Lines {
   std::string text;
-  std::size_t scored = 0;
-  std::size_t wrong = 0;
+  ErrorCount errors;
 };
 
 void append_number(std::string& out, std::size_t number) {
@@ -104,9 +102,9 @@ class PredictionTable {
       } else {
         lines.text += actual_cells_[actual];
       }
-      ++lines.scored;
-      lines.wrong += static_cast<std::size_t>(prediction.decision !=
-                                              (actual == Cell::unseen ? rest_ : right_[actual]));
+      ++lines.errors.rows;
+      lines.errors.wrong += static_cast<std::size_t>(
+          prediction.decision != (actual == Cell::unseen ? rest_ : right_[actual]));
     }
     lines.text += '\n';
   }
@@ -127,19 +125,18 @@ class PredictionTable {
   std::vector<std::size_t> kept_;
 };
 
-/// Writes what `lines_of_batch` makes of each batch, then the error rate.
-void stream(CaseReader& reader, const std::function<std::vector<Lines>()>& lines_of_batch,
-            Output& output, const Monitor& monitor) {
-  Lines total;
+/// Writes what `lines_of_batch` makes of each batch.
+ErrorCount stream(CaseReader& reader, const std::function<std::vector<Lines>()>& lines_of_batch,
+                  const TextWriter& write) {
+  ErrorCount total;
   while (reader.next()) {
     for (const Lines& lines : lines_of_batch()) {
-      output.write(lines.text);
-      total.scored += lines.scored;
-      total.wrong += lines.wrong;
+      write(lines.text);
+      total.rows += lines.errors.rows;
+      total.wrong += lines.errors.wrong;
     }
   }
-  output.commit();
-  if (total.scored > 0 && monitor.on_note) print_aside(error_rate_text(total.wrong, total.scored));
+  return total;
 }
 
 /// Writes the `rules` column: `R3 R7`, or `1:R3 2:R7` where there are several sets.
@@ -181,16 +178,17 @@ class RuleLabels {
 
 }  // namespace
 
-void PredictionOptions::define(Options& options) {
-  options.value("--id", "COLUMN", id,
-                "Start each line with this column in place of the row number");
-  options.flag("--append", append, "Keep every column of the table, and add the predictions");
+std::string error_rate_text(ErrorCount errors) {
+  return aq::format("error rate {:.4f} ({} of {})",
+                    static_cast<double>(errors.wrong) / static_cast<double>(errors.rows),
+                    errors.wrong, counted(errors.rows, "row"));
 }
 
-void write_predictions(CaseReader& reader, const Classifier& classifier, const Attribute& decision,
-                       const PredictionOptions& options, Output& output, const Monitor& monitor) {
+ErrorCount write_predictions(CaseReader& reader, const Classifier& classifier,
+                             const Attribute& decision, const PredictionOptions& options,
+                             const TextWriter& write, const Monitor& monitor) {
   const PredictionTable table(reader, decision, options);
-  output.write(table.header({"predicted", "confidence"}, monitor));
+  write(table.header({"predicted", "confidence"}, monitor));
   const auto lines_of_batch = [&] {
     std::vector<Lines> lines(1);
     const std::vector<Prediction> predictions = classifier.classify(reader.cases());
@@ -200,14 +198,14 @@ void write_predictions(CaseReader& reader, const Classifier& classifier, const A
     }
     return lines;
   };
-  stream(reader, lines_of_batch, output, monitor);
+  return stream(reader, lines_of_batch, write);
 }
 
-void write_rule_predictions(CaseReader& reader, const RuleClassifier& classifier,
-                            const PredictionOptions& options, Output& output,
-                            const Monitor& monitor) {
+ErrorCount write_rule_predictions(CaseReader& reader, const RuleClassifier& classifier,
+                                  const PredictionOptions& options, const TextWriter& write,
+                                  const Monitor& monitor) {
   const PredictionTable table(reader, classifier.decision(), options);
-  output.write(table.header({"predicted", "confidence", "match", "rules"}, monitor));
+  write(table.header({"predicted", "confidence", "match", "rules"}, monitor));
   const RuleLabels labels(classifier.voters());
   const auto lines_of_rows = [&](std::size_t first, std::size_t last) {
     Lines lines;
@@ -222,7 +220,8 @@ void write_rule_predictions(CaseReader& reader, const RuleClassifier& classifier
     }
     return lines;
   };
-  const bool in_parallel = classifier.size().conditions >= conditions_worth_threads;
+  const bool in_parallel =
+      options.append || classifier.size().conditions >= conditions_worth_threads;
   const auto lines_of_batch = [&] {
     const std::size_t rows = reader.cases().size();
     std::vector<Lines> parts((rows + rows_per_task - 1) / rows_per_task);
@@ -232,7 +231,7 @@ void write_rule_predictions(CaseReader& reader, const RuleClassifier& classifier
     parallel_for(parts.size(), fill, in_parallel);
     return parts;
   };
-  stream(reader, lines_of_batch, output, monitor);
+  return stream(reader, lines_of_batch, write);
 }
 
-}  // namespace aq::cli
+}  // namespace aq

@@ -1,0 +1,80 @@
+#include "cli/file_checks.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+
+#include "aq/core/error.hpp"
+
+namespace aq::cli {
+namespace {
+
+struct NamedFile {
+  const Option* option;
+  std::string path;
+};
+
+std::vector<NamedFile> files_in_role(const Options& options, FileRole role) {
+  std::vector<NamedFile> files;
+  for (const Option& option : options.all()) {
+    if (option.file != role) continue;
+    for (const std::string& path : option.given) files.push_back({&option, path});
+    if (option.given.empty() && option.default_text == "-") files.push_back({&option, "-"});
+  }
+  return files;
+}
+
+/// Whether writing `output` would replace `other`, under any of its names.
+bool replaces(const std::string& output, const NamedFile& other) {
+  if (output == "-") return false;
+  struct stat first {};
+  struct stat second {};
+  if (stat(output.c_str(), &first) != 0) {
+    return other.option->file == FileRole::output && output == other.path;
+  }
+  const int stream = other.option->file == FileRole::input ? STDIN_FILENO : STDOUT_FILENO;
+  const int status = other.path == "-" ? fstat(stream, &second) : stat(other.path.c_str(), &second);
+  return status == 0 && S_ISREG(first.st_mode) && first.st_dev == second.st_dev &&
+         first.st_ino == second.st_ino;
+}
+
+void check_standard_input(const std::vector<NamedFile>& inputs) {
+  const Option* reader = nullptr;
+  for (const NamedFile& input : inputs) {
+    if (input.path != "-") continue;
+    if (reader != nullptr) {
+      throw UsageError(aq::format("{} and {} cannot both be standard input: give one as a file",
+                                  reader->long_name(), input.option->long_name()));
+    }
+    reader = input.option;
+  }
+  if (reader != nullptr && isatty(STDIN_FILENO) != 0) {
+    throw UsageError(
+        aq::format("nothing is piped in: pipe it, or give a file for {}", reader->long_name()));
+  }
+}
+
+}  // namespace
+
+void check_files(const Options& options) {
+  std::vector<NamedFile> used = files_in_role(options, FileRole::input);
+  check_standard_input(used);
+  for (const NamedFile& input : used) {
+    if (input.path == "-" || access(input.path.c_str(), R_OK) == 0) continue;
+    const char* const reason = std::strerror(errno);
+    throw IoError(aq::format("cannot read {}: {}", printable(input.path), reason));
+  }
+  for (const NamedFile& output : files_in_role(options, FileRole::output)) {
+    for (const NamedFile& other : used) {
+      if (!replaces(output.path, other)) continue;
+      throw UsageError(aq::format("{} {} would replace the file given for {}: choose another name",
+                                  output.option->long_name(), cited(output.path),
+                                  other.option->long_name()));
+    }
+    used.push_back(output);
+  }
+}
+
+}  // namespace aq::cli
