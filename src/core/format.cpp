@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 #include <utf8proc.h>
 
+#include <algorithm>
+
 namespace aq {
 namespace {
 
@@ -16,6 +18,9 @@ bool is_unsafe(utf8proc_int32_t point) {
 }
 
 std::string escaped(std::string_view text, std::size_t most_characters) {
+  const auto is_plain = [](char byte) { return byte >= ' ' && byte <= '~'; };
+  if (text.size() <= most_characters && std::ranges::all_of(text, is_plain))
+    return std::string(text);
   std::string result;
   for (std::size_t shown = 0; !text.empty(); ++shown) {
     if (shown == most_characters) return result + "...";

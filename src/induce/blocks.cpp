@@ -2,6 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
+#include <numeric>
+#include <utility>
+
+#include "induce/value_groups.hpp"
 
 namespace aq {
 namespace {
@@ -11,6 +16,7 @@ constexpr std::size_t plain_slot = 1;
 constexpr std::size_t lost_slot = 2;
 constexpr std::size_t wild_slot = 3;
 
+/// The rows of each known value.
 std::vector<Row> count_codes(const Column& column, RowSpan rows) {
   // Two tallies, so that a run of equal codes does not wait on one counter.
   const std::size_t codes = column.levels() + missing_kinds;
@@ -24,7 +30,7 @@ std::vector<Row> count_codes(const Column& column, RowSpan rows) {
     if (i < rows.size()) ++counts[cells[rows[i]]];
   });
   for (std::size_t code = 0; code < codes; ++code) counts[code] += counts[codes + code];
-  counts.resize(codes);
+  counts.resize(column.levels());
   return counts;
 }
 
@@ -38,25 +44,46 @@ AttributeBlocks::AttributeBlocks(const Table& table, std::size_t attribute, RowS
       attribute_(static_cast<std::uint32_t>(attribute)),
       ordered_(table.attribute(attribute).type != Type::nominal),
       stride_(words_for(rows.size())) {
-  const std::vector<Row> counts = count_codes(*column_, rows);
   const Code levels = column_->levels();
-  const std::span<const Row> known(counts.data(), levels);
-  value_count_ = levels - std::ranges::count(known, 0U);
-  slots_.resize(counts.size());
-  bins_.reserve(std::min(value_count_, 2 * most_bins));
-  if (ordered_ || value_count_ <= most_bins) {
-    bin_in_order(known, most_bins);
+  slots_.resize(levels + missing_kinds);
+  if (levels <= most_bins) {
+    bin_each_value();
+    fill_slots();
+    drop_empty_bins();
+    value_count_ = bin_count();
   } else {
-    bin_by_frequency(known, most_bins);
+    std::vector<Row> counts = count_codes(*column_, rows);
+    value_count_ = levels - std::ranges::count(counts, 0U);
+    bins_.reserve(std::min(value_count_, 3 * most_bins));
+    if (ordered_ || value_count_ <= most_bins) {
+      bin_in_order(counts, most_bins);
+    } else {
+      bin_by_frequency(std::move(counts), most_bins);
+    }
+    fill_slots();
   }
-  const auto cells = [&](Missing kind) { return counts[levels + static_cast<Code>(kind)]; };
-  const Row wild = cells(Missing::any) + cells(Missing::concept_value);
-  has_lers_cells_ = cells(Missing::lost) + wild > 0;
-  fill_slots(has_lers_cells_ || cells(Missing::plain) > 0);
-  if (wild > 0) wild_ = slot(bin_count() + wild_slot);
-  if (cells(Missing::concept_value) > 0) collect_concept_values();
+  derive_slots();
   regular_ = !has_lers_cells_ && (ordered_ || value_count_ <= most_bins);
   if (regular_) make_literals();
+}
+
+/// Which values have cases is cheaper to see from their bitsets than to count.
+void AttributeBlocks::bin_each_value() {
+  bins_.resize(column_->levels());
+  for (Code code = 0; code < bins_.size(); ++code) {
+    bins_[code] = {code, code};
+    slots_[code] = static_cast<std::uint8_t>(code + 1);
+  }
+}
+
+void AttributeBlocks::drop_empty_bins() {
+  for (std::size_t number = bin_count(); number > 0; --number) {
+    if (!is_empty(number)) continue;
+    slots_[bin(number).first] = 0;
+    for (std::uint8_t& later : slots_) later -= later > number ? 1 : 0;
+    bins_.erase(bins_.begin() + number - 1);
+    words_.erase(words_.begin() + number * stride_, words_.begin() + (number + 1) * stride_);
+  }
 }
 
 /// Bins of near-equal size, or one a value if there are few enough values.
@@ -81,47 +108,91 @@ void AttributeBlocks::bin_in_order(std::span<const Row> counts, std::size_t most
   }
 }
 
-/// Common values get a bin each, and the rare ones are dealt over as many more.
-void AttributeBlocks::bin_by_frequency(std::span<const Row> counts, std::size_t most_bins) {
-  bins_.assign(most_bins, {0, 1});
+/// Common values get a bin each, and telling ones a bin for each class. The others are dealt over
+/// `most_bins` more.
+void AttributeBlocks::bin_by_frequency(std::vector<Row> counts, std::size_t most_bins) {
+  std::vector<Code> common;
+  for (Code code = 0; code < counts.size(); ++code) {
+    if (counts[code] * most_bins < rows_.size()) continue;
+    common.push_back(code);
+    counts[code] = 0;
+  }
+  groups_ = telling_values(*column_, classes_, rows_, counts, most_bins);
+  bins_.assign(groups_.size() + most_bins, {0, 1});
   std::size_t rare = 0;
   for (Code code = 0; code < counts.size(); ++code) {
-    if (counts[code] == 0) continue;
-    const bool is_common = counts[code] * most_bins >= rows_.size();
-    if (is_common) bins_.push_back({code, code});
-    slots_[code] = static_cast<std::uint8_t>(is_common ? bins_.size() : 1 + rare++ % most_bins);
+    if (counts[code] > 0)
+      slots_[code] = static_cast<std::uint8_t>(1 + groups_.size() + rare++ % most_bins);
+  }
+  for (std::size_t number = 1; is_group(number); ++number) {
+    for (const Code code : group(number)) slots_[code] = static_cast<std::uint8_t>(number);
+  }
+  for (const Code code : common) {
+    bins_.push_back({code, code});
+    slots_[code] = static_cast<std::uint8_t>(bins_.size());
   }
 }
 
-void AttributeBlocks::fill_slots(bool has_missing) {
+/// Gives each case to the one slot of its cell.
+void AttributeBlocks::fill_slots() {
   const std::size_t bins = bin_count();
   constexpr std::array kind_slots = {plain_slot, lost_slot, wild_slot, wild_slot};
   for (Code kind = 0; kind < missing_kinds; ++kind) {
     slots_[column_->levels() + kind] = static_cast<std::uint8_t>(bins + kind_slots[kind]);
   }
-  const std::size_t direct = bins + 1 + (has_missing ? wild_slot : plain_slot);
-  complements_ = has_missing ? direct : 0;
-  words_.resize((direct + (has_missing ? bins + 1 : 0)) * stride_);
-  std::array<Word, 256> by_slot;
-  for (std::size_t index = 0; index < stride_; ++index) {
-    std::fill_n(by_slot.begin(), bins + 1 + wild_slot, 0);
-    const RowSpan rows =
-        rows_.subspan(index * word_bits)
-            .first(std::min<std::size_t>(word_bits, rows_.size() - index * word_bits));
-    column_->with_codes([&, slots = slots_.data()](const auto* cells) {
-      Word bit = 1;
-      for (const Row row : rows) {
-        by_slot[slots[cells[row]]] |= bit;
-        bit <<= 1U;
+  const std::size_t direct = bins + 1 + (column_->has_missing() ? wild_slot : plain_slot);
+  words_.resize((direct + (column_->has_missing() ? bins + 1 : 0)) * stride_);
+  column_->with_codes([&, slots = slots_.data(), stride = stride_](const auto* cells) {
+    // Four quarters of a word at once, so that a run of equal codes does not wait on one of them.
+    constexpr std::size_t quarter = word_bits / 4;
+    std::array<std::array<Word, 256>, 4> parts;
+    for (auto& part : parts) std::fill_n(part.begin(), direct, 0);
+    const std::size_t whole = rows_.size() / word_bits;
+    for (std::size_t index = 0; index < whole; ++index) {
+      const Row* const rows = rows_.data() + index * word_bits;
+#pragma GCC unroll 16
+      for (std::size_t i = 0; i < quarter; ++i) {
+        for (std::size_t k = 0; k < 4; ++k)
+          parts[k][slots[cells[rows[k * quarter + i]]]] |= 1U << i;
       }
-    });
-    for (std::size_t b = 2; ordered_ && b <= bins; ++b) by_slot[b] |= by_slot[b - 1];
-    for (std::size_t s = 1; s < direct; ++s) slot(s)[index] = by_slot[s];
-    if (!has_missing) continue;
-    const Word absent =
-        by_slot[bins + plain_slot] | by_slot[bins + lost_slot] | by_slot[bins + wild_slot];
-    for (std::size_t b = 0; b <= bins; ++b) slot(direct + b)[index] = ~(by_slot[b] | absent);
+      Word* word = words_.data() + index;
+      for (std::size_t s = 1; s < direct; ++s) {
+        Word bits = 0;
+        for (std::size_t k = 0; k < 4; ++k) bits |= std::exchange(parts[k][s], 0) << (k * quarter);
+        *(word += stride) = bits;
+      }
+    }
+    for (Row position = whole * word_bits; position < rows_.size(); ++position)
+      slot(slots[cells[rows_[position]]])[whole] |= bit_of(position);
+  });
+}
+
+bool AttributeBlocks::is_empty(std::size_t index) const {
+  return std::all_of(slot(index), slot(index + 1), [](Word word) { return word == 0; });
+}
+
+/// Accumulates ordered bins, and makes the complements that missing cells call for.
+void AttributeBlocks::derive_slots() {
+  const std::size_t bins = bin_count();
+  for (std::size_t number = 2; ordered_ && number <= bins; ++number)
+    std::transform(slot(number - 1), slot(number), slot(number), slot(number), std::bit_or{});
+  if (!column_->has_missing()) return;
+
+  complements_ = bins + wild_slot + 1;
+  Word* const known = slot(complements_);
+  for (std::size_t i = 0; i < stride_; ++i)
+    known[i] =
+        ~(slot(bins + plain_slot)[i] | slot(bins + lost_slot)[i] | slot(bins + wild_slot)[i]);
+  for (std::size_t number = 1; number <= bins; ++number) {
+    std::transform(slot(number), slot(number + 1), known, slot(complements_ + number),
+                   [](Word own, Word all) { return all & ~own; });
   }
+  if (!is_empty(bins + wild_slot)) wild_ = slot(bins + wild_slot);
+  has_lers_cells_ = has_wild_cells() || !is_empty(bins + lost_slot);
+  if (has_lers_cells_) groups_.clear();
+  const Code concept_cell = column_->levels() + static_cast<Code>(Missing::concept_value);
+  const auto is_concept_cell = [&](Row row) { return column_->code(row) == concept_cell; };
+  if (has_wild_cells() && std::ranges::any_of(rows_, is_concept_cell)) collect_concept_values();
 }
 
 void AttributeBlocks::make_literals() {
@@ -178,6 +249,8 @@ Block AttributeBlocks::block(const Selector& selector) const {
       const bool splits_bin = below < bin_count() && bins_[below].first < cut;
       return side(below, below + (splits_bin ? 1 : 0), complement);
     }
+    case Relation::in_group: return side(code, code, false);
+    case Relation::not_in_group: return side(code, code, true);
     case Relation::missing: return side(bin_count() + plain_slot, bin_count() + plain_slot, false);
     case Relation::known: break;
   }

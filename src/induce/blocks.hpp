@@ -61,6 +61,9 @@ class AttributeBlocks {
   /// The cases in a bin and, if ordered, in those below it.
   const Word* bitset(std::size_t number) const { return slot(number); }
   bool shares_bin(Code code) const { return bin(bin_of(code)).first != bin(bin_of(code)).last; }
+  /// The first bins of a nominal attribute may each hold the rare values that speak for one class.
+  bool is_group(std::size_t number) const { return number - 1 < groups_.size(); }
+  std::span<const Code> group(std::size_t number) const { return groups_[number - 1]; }
   /// Whether bins are single values, or runs of ordered ones, and missing cells are all plain.
   bool is_regular() const { return regular_; }
   /// For a regular attribute. Ordered: the widest selectors that admit a bin and none above it, or
@@ -72,6 +75,7 @@ class AttributeBlocks {
 
   Block block(const Selector& selector) const;
 
+  /// Not for a group, whose block is exact.
   bool satisfies(const Selector& selector, Row position) const;
   /// Which of `bits`, the word at `index` of some set, satisfy the selector.
   Word filter(const Selector& selector, const Block& block, Word bits, std::size_t index) const;
@@ -93,9 +97,13 @@ class AttributeBlocks {
             complement && complements_ == 0 ? ~Word{0} : 0};
   }
 
+  void bin_each_value();
+  void drop_empty_bins();
   void bin_in_order(std::span<const Row> counts, std::size_t most_bins);
-  void bin_by_frequency(std::span<const Row> counts, std::size_t most_bins);
-  void fill_slots(bool has_missing);
+  void bin_by_frequency(std::vector<Row> counts, std::size_t most_bins);
+  void fill_slots();
+  bool is_empty(std::size_t index) const;
+  void derive_slots();
   void make_literals();
   void collect_concept_values();
 
@@ -108,9 +116,10 @@ class AttributeBlocks {
   bool regular_ = false;
   std::size_t value_count_ = 0;
   std::vector<Bin> bins_;
+  std::vector<std::vector<Code>> groups_;
   std::vector<Literal> literals_;
   /// For each code its bitset. Slot 0 is empty; then come the bins, cumulative if ordered; then
-  /// the plain, lost and wild cells; then, if any cell is missing, each bin's known complement.
+  /// the plain, lost and wild cells; then, if the column has any, each bin's known complement.
   std::vector<std::uint8_t> slots_;
   std::size_t complements_ = 0;
   std::size_t stride_ = 0;

@@ -27,10 +27,6 @@ void Complex::conjoin(const Selector& selector) {
     ++attribute_count_;
   }
   selectors_.push_back(selector);
-  for (auto place = selectors_.end() - 1;
-       place != selectors_.begin() && place[-1].attribute > selector.attribute; --place) {
-    std::iter_swap(place, place - 1);
-  }
 }
 
 bool Complex::is_implied_by(const Complex& other) const {
@@ -42,11 +38,15 @@ bool Complex::is_implied_by(const Complex& other) const {
 
 bool Complex::is_simpler_than(const Complex& other) const {
   if (attribute_count_ != other.attribute_count_) return attribute_count_ < other.attribute_count_;
-  const auto mine_only = std::ranges::find_if(
-      selectors_, [&other](const Selector& own) { return !other.tests(own.attribute); });
-  const auto theirs_only = std::ranges::find_if(
-      other.selectors_, [this](const Selector& theirs) { return !tests(theirs.attribute); });
-  return mine_only != selectors_.end() && mine_only->attribute < theirs_only->attribute;
+  return first_column_beyond(other) < other.first_column_beyond(*this);
+}
+
+std::uint32_t Complex::first_column_beyond(const Complex& other) const {
+  std::uint32_t first = ~std::uint32_t{0};
+  for (const Selector& own : selectors_) {
+    if (!other.tests(own.attribute)) first = std::min(first, own.attribute);
+  }
+  return first;
 }
 
 }  // namespace aq

@@ -8,7 +8,7 @@
 
 namespace aq {
 
-/// A conjunction of selectors, in column order, none of which implies another.
+/// A conjunction of selectors, in the order of their choice, none of which implies another.
 class Complex {
  public:
   const std::vector<Selector>& selectors() const { return selectors_; }
@@ -30,11 +30,10 @@ class Complex {
   /// Whether it has fewer attributes or, with as many, earlier columns.
   bool is_simpler_than(const Complex& other) const;
 
-  bool operator==(const Complex&) const = default;
-
  private:
   bool has_selector_on(std::uint32_t attribute) const;
   bool is_implied_by(const Complex& other) const;
+  std::uint32_t first_column_beyond(const Complex& other) const;
 
   /// Bit `attribute % 64` of each selector: settles most questions without a look at them.
   std::uint64_t signature_ = 0;

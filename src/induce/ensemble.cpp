@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "aq/core/parallel.hpp"
-#include "induce/refiner.hpp"
-#include "induce/star.hpp"
+#include "induce/rule_search.hpp"
 
 namespace aq {
 namespace {
@@ -26,7 +24,8 @@ SparseRows draw_bag(const RowSet& cases, double share, bool thinned, Random& ran
 }
 
 std::vector<Clause> tolerant_cover(const TrainingSet& cases, std::size_t concept_index,
-                                   const InduceOptions& options, Random random) {
+                                   const InduceOptions& options, Random random,
+                                   RuleSearch& search) {
   const double share = static_cast<double>(most_words) / words_for(cases.size());
   const RowSet& members = cases.members(concept_index);
   StarCases left = {draw_bag(members, share, false, random),
@@ -36,8 +35,8 @@ std::vector<Clause> tolerant_cover(const TrainingSet& cases, std::size_t concept
   left.uncovered.for_each([&seeds](Row position) { seeds.push_back(position); });
   random.shuffle(seeds);
 
-  Star star(cases, {options.maxstar.value_or(1), false, true}, Random(random.next()));
-  Refiner refiner(cases);
+  auto& [star, refiner] = search;
+  star.reseed(Random(random.next()));
   RowSet covered(cases.size());
   std::vector<Clause> cover;
   for (const Row seed : seeds) {
@@ -92,14 +91,14 @@ std::vector<Clause> ensemble_clauses(const TrainingSet& cases, const InduceOptio
   std::vector<std::vector<Clause>> covers(options.covers.value_or(cases.size() < 4000 ? 50 : 24) *
                                           concepts);
   std::atomic<std::size_t> done = 0;
-  parallel_for(covers.size(), [&](std::size_t item) {
-    covers[item] = tolerant_cover(cases, item % concepts, options, Random(options.seed, item));
+  const auto cover = [&](std::size_t item, RuleSearch& search) {
+    covers[item] =
+        tolerant_cover(cases, item % concepts, options, Random(options.seed, item), search);
     monitor.progress("covering", ++done, covers.size());
-  });
+  };
+  for_each_cover(cases, {options.maxstar.value_or(1), false, true}, covers.size(), cover, true);
   if (options.max_rules) limit(covers, *options.max_rules);
-  std::vector<Clause> clauses;
-  for (std::vector<Clause>& cover : covers) std::ranges::move(cover, std::back_inserter(clauses));
-  return clauses;
+  return concatenated(std::move(covers));
 }
 
 }  // namespace aq

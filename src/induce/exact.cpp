@@ -2,29 +2,27 @@
 
 #include <algorithm>
 
-#include "induce/refiner.hpp"
-#include "induce/star.hpp"
-
 namespace aq {
 namespace {
 
 constexpr float credit_for_covered = 0.2F;
 
-/// A wider star buys a few per cent fewer conditions and no accuracy. On a table small enough to
-/// work by hand it costs nothing, and keeps the stars whole.
-std::size_t default_maxstar(const TrainingSet& cases) { return cases.size() <= 50 ? 10 : 2; }
-
 }  // namespace
 
-std::vector<Clause> aq_cover(const CoverTask& task) {
+/// A wider star buys a few per cent fewer conditions and no accuracy. On a table small enough to
+/// work by hand it costs nothing, and keeps the stars whole.
+StarOptions exact_star_options(const TrainingSet& cases, const InduceOptions& options) {
+  return {options.maxstar.value_or(cases.size() <= 50 ? 10 : 1)};
+}
+
+std::vector<Clause> aq_cover(const CoverTask& task, RuleSearch& search) {
   const TrainingSet& cases = task.cases;
   const RowSet goal = task.approximations.goal(task.concept_index);
   const SparseRows positives(goal);
   if (task.trace != nullptr) task.trace->concept_goal(task.concept_index, goal);
 
-  Star star(cases, {task.options.maxstar.value_or(default_maxstar(cases))},
-            Random(task.options.seed, task.concept_index));
-  Refiner refiner(cases);
+  auto& [star, refiner] = search;
+  star.reseed(Random(task.options.seed, task.concept_index));
   StarCases left = {positives, {}, SparseRows(cases.all() - goal)};
   RowSet covered(cases.size());
   std::vector<Clause> cover;
@@ -54,18 +52,25 @@ std::vector<Clause> aq_cover(const CoverTask& task) {
 
 void drop_needless_clauses(const TrainingSet& cases, std::vector<Clause>& clauses, RowSpan order,
                            std::size_t spare) {
-  std::vector<SparseRows> not_matched_later(order.size());
+  // A stack of each clause's words, less the cases that later clauses match.
+  std::vector<Word> not_matched_later;
   RowSet matched(cases.size());
+  const std::span<Word> words = matched.words();
   for (std::size_t i = order.size(); i-- > 0;) {
-    not_matched_later[i] = clauses[order[i]].matched;
-    not_matched_later[i].subtract(matched);
-    clauses[order[i]].matched.add_to(matched);
+    for (const auto [bits, index] : clauses[order[i]].matched.chunks()) {
+      not_matched_later.push_back(bits & ~words[index]);
+      words[index] |= bits;
+    }
   }
-  matched = RowSet(cases.size());
+  std::ranges::fill(words, 0);
+  SparseRows alone;
+  std::size_t top = not_matched_later.size();
   for (std::size_t i = 0; i < order.size(); ++i) {
     SparseRows& own = clauses[order[i]].matched;
-    not_matched_later[i].subtract(matched);
-    if (not_matched_later[i].count() <= (i + 1 < order.size() ? spare : 0)) own.clear();
+    std::size_t next = top -= own.chunks().size();
+    alone.assign_filtered(
+        own, [&](Word, std::size_t index) { return not_matched_later[next++] & ~words[index]; });
+    if (alone.count() <= (i + 1 < order.size() ? spare : 0)) own.clear();
     own.add_to(matched);
   }
   std::erase_if(clauses, [](const Clause& clause) { return clause.matched.empty(); });

@@ -6,6 +6,7 @@
 
 #include "aq/induce/induce.hpp"
 #include "induce/approximation.hpp"
+#include "induce/rule_search.hpp"
 #include "induce/term.hpp"
 #include "induce/trace.hpp"
 
@@ -23,8 +24,10 @@ struct CoverTask {
   std::function<void(std::size_t)> progress;
 };
 
+StarOptions exact_star_options(const TrainingSet& cases, const InduceOptions& options);
+
 /// AQ's cover, without needless rules.
-std::vector<Clause> aq_cover(const CoverTask& task);
+std::vector<Clause> aq_cover(const CoverTask& task, RuleSearch& search);
 
 /// Goes through all the clauses in the given order, and drops each that has at most `spare` cases
 /// which no other remaining one matches. The last in that order stays if it has any.

@@ -4,11 +4,9 @@
 #include <atomic>
 #include <chrono>
 #include <cmath>
-#include <iterator>
 
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
-#include "aq/core/parallel.hpp"
 #include "aq/rules/coverage.hpp"
 #include "aq/rules/voting.hpp"
 #include "aq/table/classes.hpp"
@@ -86,17 +84,17 @@ std::vector<Clause> exact_clauses(const TrainingSet& cases, const InduceOptions&
   };
 
   std::vector<std::vector<Clause>> covers(cases.concepts().size());
-  const auto cover_concept = [&](std::size_t index) {
+  const auto cover_concept = [&](std::size_t index, RuleSearch& search) {
     if (options.target && cases.concepts()[index].decision != 0) return;
     const CoverTask task = {cases,   approximations, index, options, trace ? &*trace : nullptr,
                             progress};
-    covers[index] = pairs ? lem2_cover(task, *pairs) : aq_cover(task);
+    covers[index] = pairs ? lem2_cover(task, *pairs) : aq_cover(task, search);
     if (options.truncate) truncate_cover(cases, covers[index], *options.truncate);
   };
-  parallel_for(covers.size(), cover_concept, cases.is_large() && !trace);
+  for_each_cover(cases, exact_star_options(cases, options), covers.size(), cover_concept,
+                 cases.is_large() && !trace);
 
-  std::vector<Clause> clauses;
-  for (std::vector<Clause>& cover : covers) std::ranges::move(cover, std::back_inserter(clauses));
+  std::vector<Clause> clauses = concatenated(std::move(covers));
   if (!advised) note_tiny_rules(cases, clauses, monitor);
   return clauses;
 }

@@ -3,6 +3,12 @@
 #include <algorithm>
 
 namespace aq {
+namespace {
+
+/// With fewer cases a threshold inside the seed's bin seldom wins, and is a last resort.
+constexpr std::size_t cases_for_thick_bins = 3000;
+
+}  // namespace
 
 std::vector<Selector> selectors_of_cell(const AttributeBlocks& blocks, std::uint32_t attribute,
                                         Code code) {
@@ -42,8 +48,12 @@ void PartialStar::build_with_alternatives(std::span<const Code> seed, Row negati
     differences_[count] = {attribute, other};
     count += (attributes >> (attribute % word_bits)) & static_cast<Word>(other != seed[attribute]);
   }
-  for (const auto& [attribute, other] : std::span(differences_).first(count)) {
+  const auto differences = std::span(differences_).first(count);
+  for (const auto& [attribute, other] : differences)
     add_alternatives(attribute, seed[attribute], other, negative, two_thresholds);
+  if (size_ == 0) {
+    for (const auto& [attribute, other] : differences)
+      add_irregular(attribute, seed[attribute], other, negative);
   }
   finish();
 }
@@ -55,17 +65,8 @@ inline void PartialStar::add_alternatives(std::uint32_t attribute, Code seed, Co
   const auto other_bin = static_cast<std::ptrdiff_t>(blocks.bin_of(other));
   const bool both_known = blocks.is_known(std::max(seed, other));
   if (!blocks.is_regular() || own_bin == other_bin) {
-    // Excluding rare values one by one would take a step for each negative.
-    const bool are_values = both_known && !blocks.is_ordered();
-    if (!are_values || !blocks.shares_bin(other))
-      add_most_general(attribute, seed, other, negative);
-    if (are_values) {
-      add({attribute, Relation::equal, seed});
-    } else if (both_known && own_bin != other_bin) {
-      const Code edge = blocks.first_code((own_bin + other_bin + 1) / 2);
-      add(seed < other ? Selector{attribute, Relation::at_most, edge - 1}
-                       : Selector{attribute, Relation::at_least, edge});
-    }
+    if (!blocks.is_regular() || cases_.size() >= cases_for_thick_bins)
+      add_irregular(attribute, seed, other, negative);
   } else if (!blocks.is_ordered()) {
     add(blocks.literal(other_bin, true),
         blocks.is_known(seed) && (blocks.value_count() > 2 || !both_known));
@@ -78,6 +79,28 @@ inline void PartialStar::add_alternatives(std::uint32_t attribute, Code seed, Co
   } else {
     add(blocks.literal(blocks.bin_count() + 1, blocks.is_known(seed)));
   }
+}
+
+/// The alternatives that the blocks do not have ready.
+void PartialStar::add_irregular(std::uint32_t attribute, Code seed, Code other, Row negative) {
+  const AttributeBlocks& blocks = cases_.attribute(attribute);
+  const auto own_bin = static_cast<Code>(blocks.bin_of(seed));
+  const auto other_bin = static_cast<Code>(blocks.bin_of(other));
+  const bool both_known = blocks.is_known(std::max(seed, other));
+  if (!both_known || blocks.is_ordered()) {
+    add_most_general(attribute, seed, other, negative);
+    if (!both_known || own_bin == other_bin) return;
+    const Code edge = blocks.first_code((own_bin + other_bin + 1) / 2);
+    return add(seed < other ? Selector{attribute, Relation::at_most, edge - 1}
+                            : Selector{attribute, Relation::at_least, edge});
+  }
+  // Excluding rare values one by one would take a step for each negative; in a group they are few.
+  if (!blocks.shares_bin(other) || (own_bin == other_bin && blocks.is_group(own_bin)))
+    add({attribute, Relation::unequal, other});
+  if (own_bin == other_bin) return add({attribute, Relation::equal, seed});
+  if (blocks.is_group(other_bin)) add({attribute, Relation::not_in_group, other_bin});
+  add(blocks.is_group(own_bin) ? Selector{attribute, Relation::in_group, own_bin}
+                               : Selector{attribute, Relation::equal, seed});
 }
 
 void PartialStar::add_most_general(std::uint32_t attribute, Code seed, Code other, Row negative) {

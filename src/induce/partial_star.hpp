@@ -52,6 +52,7 @@ class PartialStar {
   }
   void add(const Selector& selector);
   void add_most_general(std::uint32_t attribute, Code seed, Code other, Row negative);
+  void add_irregular(std::uint32_t attribute, Code seed, Code other, Row negative);
   void add_alternatives(std::uint32_t attribute, Code seed, Code other, Row negative,
                         bool two_thresholds);
 

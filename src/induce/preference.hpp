@@ -47,12 +47,21 @@ struct Preference {
   }
 
   /// Its worth as the start of a rule: what trimming goes by.
-  float promise(float p, float n) const {
+  float promise(float p, float n, float baseline) const {
     if (criterion == Criterion::gain) return quality(p, n, 0);
-    return std::sqrt(p) * (p / (p + n) - prior());
+    return std::sqrt(p) * (p / (p + n) - baseline);
+  }
+
+  /// The precision that promises nothing, where the leading complex has these counts. Against the
+  /// prior, the selector that loses fewest positives wins even if it gains nothing; against the
+  /// leader's own precision, one that is lucky on a few. So it moves with the evidence.
+  float baseline(float p, float n) const {
+    return prior() + p / (p + enough_positives) * (p / (p + n) - prior());
   }
 
  private:
+  static constexpr float enough_positives = 100;
+
   float excess(float more, float fewer) const {
     const float difference = std::sqrt(more + smoothing) - std::sqrt(fewer + smoothing);
     return difference * std::abs(difference);

@@ -41,14 +41,13 @@ Clause Refiner::refine(std::vector<Term> terms, const SparseRows& positives,
     negatives_.assign_common(negatives, context.words().data(), 0);
     if (refit(terms[i], context)) {
       narrow(cases_, before_, terms[i]);
-      std::swap(terms[kept++], terms[i]);
+      if (kept++ != i) terms[kept - 1] = std::move(terms[i]);
     } else {
       --conditions_;
     }
   }
   terms.resize(kept);
-  Clause clause{std::move(terms), SparseRows(before_)};
-  return clause;
+  return {std::move(terms), SparseRows(before_)};
 }
 
 /// Returns whether the term is needed.
@@ -150,21 +149,17 @@ float Refiner::refit_range(Term& term, const AttributeBlocks& blocks) const {
 /// term does not list.
 float Refiner::refit_values(Term& term) {
   const float m = preference_.is_exact() ? 0 : 1;
-  const auto precision = [m, prior = preference_.prior()](const Tally& t) {
-    return (t.p + m * prior) / (t.p + t.n + m);
-  };
-  // Ties go by name, since the order of the codes depends on rows outside the training set.
-  const std::vector<std::string>& names = cases_.table().attribute(term.attribute).values;
-  std::ranges::sort(tallies_, [&](const Tally& a, const Tally& b) {
-    if (precision(a) != precision(b)) return precision(a) > precision(b);
-    return names[a.code] < names[b.code];
-  });
+  for (Tally& t : tallies_) t.precision = (t.p + m * preference_.prior()) / (t.p + t.n + m);
+  std::ranges::sort(tallies_, std::greater{}, &Tally::precision);
   float best = Preference::unacceptable;
   std::size_t taken = 0;
   Tally sum;
   for (std::size_t i = 0; i < tallies_.size(); ++i) {
-    const std::size_t listed = std::max<std::size_t>(1, std::min(i + 1, tallies_.size() - i - 1));
     sum += tallies_[i];
+    // Equal values stay together: the order of their codes depends on rows outside the training
+    // set.
+    if (i + 1 < tallies_.size() && tallies_[i + 1].precision == tallies_[i].precision) continue;
+    const std::size_t listed = std::max<std::size_t>(1, std::min(i + 1, tallies_.size() - i - 1));
     const float value = preference_.quality(sum.p, sum.n, conditions_) -
                         preference_.price * value_price * static_cast<float>(listed - 1);
     if (value > best) std::tie(best, taken) = std::pair(value, i + 1);
@@ -175,7 +170,7 @@ float Refiner::refit_values(Term& term) {
   for (const Tally& t : term.kind == Term::Kind::one_of ? all.first(taken) : all.subspan(taken)) {
     term.values.push_back(t.code);
   }
-  std::ranges::sort(term.values);
+  std::sort(term.values.begin(), term.values.end());
   return best;
 }
 

@@ -27,6 +27,7 @@ class Refiner {
     Code code = 0;
     float p = 0;
     float n = 0;
+    float precision = 0;
 
     Tally& operator+=(const Tally& other) {
       p += other.p;

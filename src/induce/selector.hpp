@@ -6,7 +6,16 @@
 
 namespace aq {
 
-enum class Relation : std::uint8_t { equal, unequal, at_most, at_least, missing, known };
+enum class Relation : std::uint8_t {
+  equal,
+  unequal,
+  at_most,
+  at_least,
+  missing,
+  known,
+  in_group,  ///< The code is that of a bin with a group of values, which only the blocks know.
+  not_in_group,
+};
 
 /// One test of one attribute, on the codes of its column.
 struct Selector {
@@ -14,27 +23,26 @@ struct Selector {
   Relation relation = Relation::known;
   Code code = 0;
 
-  /// Whether a known cell satisfies it.
+  /// Whether a known cell satisfies it; false for a group.
   bool accepts(Code cell) const {
     switch (relation) {
       case Relation::equal: return cell == code;
       case Relation::unequal: return cell != code;
       case Relation::at_most: return cell <= code;
       case Relation::at_least: return cell >= code;
-      case Relation::missing: return false;
-      case Relation::known: break;
+      case Relation::known: return true;
+      default: return false;
     }
-    return true;
   }
 
-  /// Whether every cell that satisfies this satisfies `other` too.
+  /// Whether every cell that satisfies this satisfies `other` too, as far as the two can tell.
   bool implies(const Selector& other) const {
     if (attribute != other.attribute) return false;
     if (relation == Relation::equal) return other.accepts(code);
     if (other.relation == Relation::known) return relation != Relation::missing;
     if (relation != other.relation) return false;
-    return relation == Relation::unequal ? code == other.code
-                                         : relation == Relation::missing || other.accepts(code);
+    const bool is_threshold = relation == Relation::at_most || relation == Relation::at_least;
+    return is_threshold ? other.accepts(code) : code == other.code;
   }
 
   bool operator==(const Selector&) const = default;

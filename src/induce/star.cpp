@@ -1,6 +1,8 @@
 #include "induce/star.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <limits>
 
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
@@ -21,7 +23,18 @@ void check_size(std::size_t complexes, std::size_t cases) {
                  complexes - 1));
 }
 
-/// Without branches: which value wins is as good as random.
+/// The place of the first highest value. Without branches: which wins is as good as random.
+std::uint32_t place_of_highest(std::span<const float> values) {
+  std::int64_t top = std::numeric_limits<std::int64_t>::min();
+  for (std::uint32_t place = 0; place < values.size(); ++place) {
+    // As integers, negative floats are in reverse order.
+    const auto bits = std::bit_cast<std::int32_t>(values[place]);
+    const std::int64_t rank = bits ^ ((bits >> 31) & std::numeric_limits<std::int32_t>::max());
+    top = std::max(top, rank * (std::int64_t{1} << 32U) + ~place);
+  }
+  return ~static_cast<std::uint32_t>(top);
+}
+
 float highest(std::span<const float> values) {
   float top = Preference::unacceptable;
   for (const float value : values) top = top > value ? top : value;
@@ -147,6 +160,8 @@ void Star::multiply_and_trim(Row negative) {
   // No selector excludes a negative that is like the seed: draw another, a few times.
   const bool is_stuck = partial_.size() == 0 && ++misses_ > most_misses;
 
+  baseline_ =
+      preference_.baseline(evidence(members_[0].cases), members_[0].cases.negatives.count());
   const std::size_t stride = partial_.padded_size() + 1;
   promises_.assign(size_ * stride, Preference::unacceptable);
   for (std::uint32_t index = is_stuck ? 1 : 0; index < size_; ++index) {
@@ -155,7 +170,8 @@ void Star::multiply_and_trim(Row negative) {
     if (partial_.size() > 0 && member.cases.negatives.contains(negative)) {
       weigh_products(index, &promises_[index * stride]);
     } else {
-      promises_[(index + 1) * stride - 1] = member.promise;
+      promises_[(index + 1) * stride - 1] =
+          preference_.promise(evidence(member.cases), member.cases.negatives.count(), baseline_);
     }
   }
   keep_best_products();
@@ -180,7 +196,10 @@ void Star::weigh_products(std::uint32_t index, float* promises) {
       : preference_.criterion == precision ? score_products<precision>(member.complex, promises)
                                            : score_products<gain>(member.complex, promises);
   if (top == Preference::unacceptable || top < best_quality_) return;
-  const std::uint32_t selector = std::ranges::find(qualities_, top) - qualities_.begin();
+  std::uint32_t selector = std::ranges::find(qualities_, top) - qualities_.begin();
+  for (std::uint32_t i = selector + 1; preference_.credit > 0 && i < partial_.size(); ++i) {
+    if (qualities_[i] == top && covered_counts_[i] > covered_counts_[selector]) selector = i;
+  }
   offer(draft(index, selector).complex, top);
 }
 
@@ -200,6 +219,7 @@ float Star::score_products(const Complex& complex, float* promises) {
   const float most_conditions =
       preference.is_exact() ? 0 : static_cast<float>(preference.max_conditions);
   const float best = best_quality_;
+  const float baseline = baseline_;
   const std::int32_t* const uncovered = uncovered_counts_.data();
   const std::int32_t* const covered = covered_counts_.data();
   const std::int32_t* const negatives = negative_counts_.data();
@@ -211,7 +231,7 @@ float Star::score_products(const Complex& complex, float* promises) {
     const bool is_allowed = (p > 0) & (conditions <= most_conditions);
     const float quality = preference.quality(p, n, conditions);
     const float promise =
-        preference.promise(p + preference.credit * static_cast<float>(covered[i]), n);
+        preference.promise(p + preference.credit * static_cast<float>(covered[i]), n, baseline);
     const bool has_promise = is_allowed & (n > 0) & (preference.quality(p, 0, conditions) > best);
     qualities[i] = is_allowed ? quality : Preference::unacceptable;
     promises[i] = has_promise ? promise : Preference::unacceptable;
@@ -224,10 +244,8 @@ float Star::score_products(const Complex& complex, float* promises) {
 void Star::keep_best_products() {
   const std::size_t stride = partial_.padded_size() + 1;
   while (next_size_ < options_.maxstar || options_.maxstar == 0) {
-    const float top = highest(promises_);
-    if (top == Preference::unacceptable) break;
-    const auto place =
-        static_cast<std::uint32_t>(std::ranges::find(promises_, top) - promises_.begin());
+    const std::uint32_t place = place_of_highest(promises_);
+    if (promises_[place] == Preference::unacceptable) break;
     promises_[place] = Preference::unacceptable;
     const std::uint32_t index = place / stride;
     const std::uint32_t selector = place % stride < partial_.size() ? place % stride : unchanged;
@@ -275,8 +293,6 @@ void Star::adopt(std::uint32_t index, std::uint32_t selector) {
   if (own.negatives.empty())
     offer(member.complex,
           preference_.quality(own.uncovered.count(), 0, member.complex.attribute_count()));
-  const float evidence = own.uncovered.count() + preference_.credit * own.covered.count();
-  member.promise = preference_.promise(evidence, own.negatives.count());
 }
 
 void Star::offer(const Complex& complex, float quality) {
@@ -284,6 +300,10 @@ void Star::offer(const Complex& complex, float quality) {
   if (quality == best_quality_ && !complex.is_simpler_than(best_)) return;
   best_ = complex;
   best_quality_ = quality;
+}
+
+float Star::evidence(const StarCases& cases) const {
+  return cases.uncovered.count() + preference_.credit * cases.covered.count();
 }
 
 bool Star::may_beat_best(const Member& member) const {

@@ -40,12 +40,13 @@ class Star {
   struct Member {
     Complex complex;
     StarCases cases;
-    float promise = 0;
   };
   /// Called after the star has been multiplied by the partial star against a negative.
   using Observer = std::function<void(Row negative, const PartialStar&, const Star&)>;
 
-  Star(const TrainingSet& cases, const StarOptions& options, Random random);
+  Star(const TrainingSet& cases, const StarOptions& options, Random random = Random(0));
+
+  void reseed(Random random) { random_ = random; }
 
   /// The star's best complex, or null if none is acceptable; valid until the next call. `seed`
   /// holds a case's codes.
@@ -77,6 +78,7 @@ class Star {
   Member& draft(std::uint32_t index, std::uint32_t selector);
   void adopt(std::uint32_t index, std::uint32_t selector);
   void offer(const Complex& complex, float quality);
+  float evidence(const StarCases& cases) const;
   bool may_beat_best(const Member& member) const;
 
   const TrainingSet& cases_;
@@ -93,6 +95,7 @@ class Star {
   std::size_t next_size_ = 0;
   bool trimmed_ = false;
   std::size_t misses_ = 0;
+  float baseline_ = 0;
 
   Complex best_;
   float best_quality_ = Preference::unacceptable;

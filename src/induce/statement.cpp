@@ -35,14 +35,16 @@ std::optional<double> threshold_before(const AttributeBlocks& blocks, Type type,
 /// The column's codes in the order in which the training rows first show them.
 std::vector<Code> codes_by_appearance(const TrainingSet& cases, const AttributeBlocks& blocks) {
   std::vector<Code> codes;
-  std::vector<bool> seen(blocks.column().levels());
-  for (const Row row : cases.table_rows()) {
-    if (codes.size() == blocks.value_count()) break;
-    const Code code = blocks.column().code(row);
-    if (!blocks.is_known(code) || seen[code]) continue;
-    seen[code] = true;
-    codes.push_back(code);
-  }
+  codes.reserve(blocks.value_count());
+  RowSet unseen(blocks.column().levels() + missing_kinds, 0, blocks.column().levels());
+  blocks.column().with_codes([&](const auto* cells) {
+    for (const Row row : cases.table_rows()) {
+      if (!unseen.contains(cells[row])) continue;
+      unseen.erase(cells[row]);
+      codes.push_back(cells[row]);
+      if (codes.size() == blocks.value_count()) return;
+    }
+  });
   return codes;
 }
 
@@ -110,6 +112,7 @@ Condition Statement::condition(const Term& term) {
     std::ranges::copy_if(values.column_codes, std::back_inserter(condition.values),
                          [&term](Code code) { return !term.accepts(code); });
   } else {
+    condition.values.reserve(std::max<std::size_t>(term.values.size(), 4));
     for (const Code code : term.values) condition.values.push_back(values.own_codes[code]);
     std::ranges::sort(condition.values);
   }

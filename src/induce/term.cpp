@@ -1,6 +1,8 @@
 #include "induce/term.hpp"
 
 #include <algorithm>
+#include <iterator>
+#include <utility>
 
 namespace aq {
 namespace {
@@ -8,19 +10,49 @@ namespace {
 /// Past this many values, testing each case beats a pass for each value.
 constexpr std::size_t few_values = 32;
 
-void merge(Term& term, const Selector& selector) {
+/// Intersects a nominal term with a set of values, or with all the others.
+void restrict_values(Term& term, std::span<const Code> values, bool is_negated) {
+  const auto own = std::exchange(term.values, {});
+  const auto result = std::back_inserter(term.values);
+  if (term.kind == Term::Kind::one_of) {
+    if (is_negated) {
+      std::set_difference(own.begin(), own.end(), values.begin(), values.end(), result);
+    } else {
+      std::set_intersection(own.begin(), own.end(), values.begin(), values.end(), result);
+    }
+  } else if (is_negated) {
+    std::set_union(own.begin(), own.end(), values.begin(), values.end(), result);
+  } else {
+    term.kind = Term::Kind::one_of;
+    std::set_difference(values.begin(), values.end(), own.begin(), own.end(), result);
+  }
+}
+
+void merge(Term& term, const Selector& selector, const AttributeBlocks& blocks) {
   switch (selector.relation) {
     case Relation::equal:
       term.kind = Term::Kind::one_of;
-      term.values = {selector.code};
+      term.values.assign(1, selector.code);
       break;
-    case Relation::unequal:
-      term.values.insert(std::ranges::upper_bound(term.values, selector.code), selector.code);
-      break;
+    case Relation::unequal: restrict_values(term, {&selector.code, 1}, true); break;
+    case Relation::in_group: restrict_values(term, blocks.group(selector.code), false); break;
+    case Relation::not_in_group: restrict_values(term, blocks.group(selector.code), true); break;
     case Relation::at_most: term.high = selector.code; break;
     case Relation::at_least: term.low = selector.code; break;
     case Relation::missing: term.kind = Term::Kind::missing; break;
     case Relation::known: break;
+  }
+}
+
+void narrow_to_many_values(const AttributeBlocks& blocks, RowSet& rows, const Term& term) {
+  const Code levels = blocks.column().levels();
+  RowSet accepted(levels + missing_kinds, 0, term.kind == Term::Kind::one_of ? 0 : levels);
+  for (const Code value : term.values) accepted.words()[value / word_bits] ^= bit_of(value);
+  const std::span<Word> words = rows.words();
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    for_each_bit(std::exchange(words[i], 0), i, [&](Row position) {
+      words[i] |= accepted.contains(blocks.code(position)) ? bit_of(position) : 0;
+    });
   }
 }
 
@@ -47,7 +79,7 @@ void narrow_to_values(const TrainingSet& cases, RowSet& rows, const Term& term) 
 bool Term::accepts(Code cell) const {
   if (kind == Kind::range) return low <= cell && cell <= high;
   return kind != Kind::missing &&
-         std::ranges::binary_search(values, cell) == (kind == Kind::one_of);
+         std::binary_search(values.begin(), values.end(), cell) == (kind == Kind::one_of);
 }
 
 void Clause::conclude(const TrainingSet& cases, std::size_t index) {
@@ -55,15 +87,28 @@ void Clause::conclude(const TrainingSet& cases, std::size_t index) {
   coverage = {matched.count_common(cases.members(index)), matched.count()};
 }
 
+std::vector<Clause> concatenated(std::vector<std::vector<Clause>> covers) {
+  std::size_t count = 0;
+  for (const std::vector<Clause>& cover : covers) count += cover.size();
+  std::vector<Clause> clauses;
+  clauses.reserve(count);
+  for (std::vector<Clause>& cover : covers) std::ranges::move(cover, std::back_inserter(clauses));
+  return clauses;
+}
+
 std::vector<Term> merge_selectors(const TrainingSet& cases, const Complex& complex) {
-  std::vector<Term> terms;
-  terms.reserve(complex.attribute_count());
+  boost::container::small_vector<std::uint32_t, 32> columns;
+  for (const Selector& selector : complex.selectors()) columns.push_back(selector.attribute);
+  std::sort(columns.begin(), columns.end());
+  std::vector<Term> terms(std::unique(columns.begin(), columns.end()) - columns.begin());
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    terms[i].attribute = columns[i];
+    if (!cases.attribute(columns[i]).is_ordered()) terms[i].kind = Term::Kind::none_of;
+  }
   for (const Selector& selector : complex.selectors()) {
-    if (terms.empty() || terms.back().attribute != selector.attribute) {
-      const bool ordered = cases.attribute(selector.attribute).is_ordered();
-      terms.push_back({selector.attribute, ordered ? Term::Kind::range : Term::Kind::none_of});
-    }
-    merge(terms.back(), selector);
+    const auto is_before = [&selector](const Term& t) { return t.attribute < selector.attribute; };
+    merge(terms[std::ranges::count_if(terms, is_before)], selector,
+          cases.attribute(selector.attribute));
   }
   return terms;
 }
@@ -81,10 +126,7 @@ void narrow(const TrainingSet& cases, RowSet& rows, const Term& term) {
   } else if (term.kind == Term::Kind::one_of && term.values.size() == 1) {
     cases.narrow(rows, {attribute, Relation::equal, term.values[0]});
   } else if (term.values.size() > few_values && !blocks.has_wild_cells()) {
-    rows.for_each([&](Row position) {
-      const Code code = blocks.code(position);
-      if (!blocks.is_known(code) || !term.accepts(code)) rows.erase(position);
-    });
+    narrow_to_many_values(blocks, rows, term);
   } else if (term.kind == Term::Kind::one_of) {
     narrow_to_values(cases, rows, term);
   } else if (term.values.empty()) {

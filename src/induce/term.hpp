@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <vector>
 
@@ -21,7 +22,7 @@ struct Term {
   Code low = 0;
   Code high = unbounded;
   /// Ascending.
-  std::vector<Code> values;
+  boost::container::small_vector<Code, 4> values;
 
   /// Whether a known cell satisfies it.
   bool accepts(Code cell) const;
@@ -43,6 +44,9 @@ struct Clause {
   void conclude(const TrainingSet& cases, std::size_t index);
 };
 
+std::vector<Clause> concatenated(std::vector<std::vector<Clause>> covers);
+
+/// A term for each attribute, in column order.
 std::vector<Term> merge_selectors(const TrainingSet& cases, const Complex& complex);
 
 /// Removes from `rows` the cases that do not satisfy the term.

@@ -198,6 +198,26 @@ TEST_CASE("columns with hundreds of values are covered exactly") {
   }
 }
 
+TEST_CASE("rare values that decide the class make one condition, and others make none") {
+  for (const std::size_t maxstar : {1, 5}) {
+    Random random(maxstar);
+    std::string csv = "shop,till,price,class\n";
+    for (std::size_t row = 0; row < 500; ++row) {
+      const std::size_t shop = random.below(70);
+      const std::size_t price = random.below(100);
+      csv += aq::format("{},t{},{},{}\n",
+                        row % 50 == 0 && shop % 5 != 0 ? "?" : aq::format("s{}", shop),
+                        random.below(200), price, shop % 5 == 0 || price > 89 ? "yes" : "no");
+    }
+    const Table table = table_from(csv);
+    const RuleSet rules = parse_rules(rule_file_text(induce(table, {.maxstar = maxstar})));
+    INFO(rule_file_text(rules));
+    check_cover(table, rules, Conflicts::majority);
+    CHECK(rules.rules.size() <= 5);
+    CHECK(std::ranges::count(rules.schema.attributes, "till", &Attribute::name) == 0);
+  }
+}
+
 TEST_CASE("LEM2 makes the rules of its definition") {
   std::size_t dead_ends = 0;
   for (std::uint64_t seed = 0; seed < 134; ++seed) {
