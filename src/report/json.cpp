@@ -18,6 +18,13 @@ std::string dumped(const Json& json) {
   return json.dump(2, ' ', ascii_only, Json::error_handler_t::replace) + "\n";
 }
 
+/// Growing an ordered object copies all that it holds, so each starts with room for its keys.
+Json object(std::size_t keys) {
+  Json json = Json::object();
+  json.get_ref<Json::object_t&>().reserve(keys);
+  return json;
+}
+
 Json nullable(std::optional<double> number) { return number ? Json(*number) : Json(); }
 
 const char* method_name(Method method) {
@@ -45,14 +52,14 @@ void add_classes(Json& json, const Scorecard& scores, const std::vector<std::str
   Json classes = Json::array();
   Json confusion = Json::array();
   const auto add_cell = [&](Code actual, Code predicted, std::size_t rows) {
-    Json& cell = confusion.emplace_back();
+    Json& cell = confusion.emplace_back(object(3));
     cell["actual"] = names[actual];
     cell["predicted"] = names[predicted];
     cell["rows"] = rows;
   };
   for (Code decision = 0; decision < names.size(); ++decision) {
     const ClassScore& score = scores.classes()[decision];
-    Json& entry = classes.emplace_back();
+    Json& entry = classes.emplace_back(object(6));
     entry["class"] = names[decision];
     entry["actual"] = score.actual;
     entry["predicted"] = score.predicted;
@@ -70,7 +77,7 @@ void add_classes(Json& json, const Scorecard& scores, const std::vector<std::str
 Json calibration_json(const Scorecard::Bins& bins) {
   Json list = Json::array();
   for (const ConfidenceBin& bin : bins) {
-    Json& json = list.emplace_back();
+    Json& json = list.emplace_back(object(3));
     json["rows"] = bin.rows;
     json["confidence"] = bin.rows == 0 ? Json() : Json(bin.mean_confidence());
     json["accuracy"] = nullable(rate(bin.right, bin.rows));
@@ -79,7 +86,7 @@ Json calibration_json(const Scorecard::Bins& bins) {
 }
 
 Json fold_json(const FoldResult& fold) {
-  Json json;
+  Json json = object(10);
   json["split"] = fold.split;
   json["repeat"] = fold.repeat;
   json["fold"] = fold.fold;
@@ -96,7 +103,7 @@ Json fold_json(const FoldResult& fold) {
 Json protocol_json(const Validation& validation) {
   const Protocol& protocol = validation.protocol;
   const bool drawn = protocol.method == Method::kfold || protocol.method == Method::holdout;
-  Json json;
+  Json json = object(5);
   json["method"] = method_name(protocol.method);
   json["folds"] = validation.folds.front().fold_count;
   json["repeats"] = protocol.repeats;
@@ -108,7 +115,7 @@ Json protocol_json(const Validation& validation) {
 Json table_json(const ValidatedTable& table, const std::string& label) {
   const Validation& validation = table.validation;
   const Scorecard& scores = validation.scorecard;
-  Json json;
+  Json json = object(24);
   json["table"] = table.name;
   json["label"] = label;
   json["rows"] = validation.rows;
@@ -128,7 +135,7 @@ Json table_json(const ValidatedTable& table, const std::string& label) {
 }
 
 Json pair_json(const Comparison& comparison, RunPair runs, double difference) {
-  Json json;
+  Json json = object(10);
   json["first"] = comparison.runs[runs.first];
   json["second"] = comparison.runs[runs.second];
   json["difference"] = difference;
@@ -136,10 +143,10 @@ Json pair_json(const Comparison& comparison, RunPair runs, double difference) {
 }
 
 Json table_json(const TableComparison& table, const Comparison& comparison) {
-  Json json;
+  Json json = object(3);
   json["table"] = table.table;
   for (std::size_t run = 0; run < table.summaries.size(); ++run) {
-    Json& summary = json["runs"].emplace_back();
+    Json& summary = json["runs"].emplace_back(object(12));
     summary["label"] = comparison.runs[run];
     summary["folds"] = table.summaries[run].folds;
     summary["absent_folds"] = table.summaries[run].absent_folds;
@@ -191,7 +198,7 @@ std::string validation_json(const ValidationReport& report) {
 }
 
 std::string comparison_json(const Comparison& comparison) {
-  Json json;
+  Json json = object(3);
   for (std::size_t run = 0; run < comparison.runs.size(); ++run) {
     Json& entry = json["runs"].emplace_back();
     entry["label"] = comparison.runs[run];
