@@ -91,8 +91,8 @@ class ClassifyCommand final : public Command {
   std::string summary(CaseReader& reader, const RuleClassifier& classifier) const {
     if (!reader.decision_column()) {
       throw DataError(aq::format(
-          "--summary needs the decision, and {} has no column {}: name it with --decision",
-          printable(table_), cited(classifier.decision().name)));
+          "--summary needs the decision, and the table has no column {}: name it with --decision",
+          cited(classifier.decision().name)));
     }
     return lers_summary(classifier, reader);
   }

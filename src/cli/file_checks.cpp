@@ -21,7 +21,8 @@ std::vector<NamedFile> files_in_role(const Options& options, FileRole role) {
   for (const Option& option : options.all()) {
     if (option.file != role) continue;
     for (const std::string& path : option.given) files.push_back({&option, path});
-    if (option.given.empty() && option.default_text == "-") files.push_back({&option, "-"});
+    const bool defaults_to_stream = option.default_text == "-" || option.long_name() == "--output";
+    if (option.given.empty() && defaults_to_stream) files.push_back({&option, "-"});
   }
   return files;
 }
@@ -40,40 +41,48 @@ bool replaces(const std::string& output, const NamedFile& other) {
          first.st_ino == second.st_ino;
 }
 
-void check_standard_input(const std::vector<NamedFile>& inputs) {
-  const Option* reader = nullptr;
-  for (const NamedFile& input : inputs) {
-    if (input.path != "-") continue;
-    if (reader != nullptr) {
-      throw UsageError(aq::format("{} and {} cannot both be standard input: give one as a file",
-                                  reader->long_name(), input.option->long_name()));
+/// The option that names `-`, if one does; a UsageError if two do.
+const Option* user_of_stream(const std::vector<NamedFile>& files, std::string_view stream) {
+  const Option* user = nullptr;
+  for (const NamedFile& file : files) {
+    if (file.path != "-") continue;
+    if (user != nullptr) {
+      throw UsageError(aq::format("{} and {} cannot both be {}: give one as a file",
+                                  user->long_name(), file.option->long_name(), stream));
     }
-    reader = input.option;
+    user = file.option;
   }
+  return user;
+}
+
+void check_inputs(const std::vector<NamedFile>& inputs) {
+  const Option* reader = user_of_stream(inputs, "standard input");
   if (reader != nullptr && isatty(STDIN_FILENO) != 0) {
     throw UsageError(
         aq::format("nothing is piped in: pipe it, or give a file for {}", reader->long_name()));
+  }
+  for (const NamedFile& input : inputs) {
+    if (input.path == "-" || access(input.path.c_str(), R_OK) == 0) continue;
+    const char* const reason = std::strerror(errno);
+    throw IoError(aq::format("cannot read {}: {}", printable(input.path), reason));
   }
 }
 
 }  // namespace
 
 void check_files(const Options& options) {
-  std::vector<NamedFile> used = files_in_role(options, FileRole::input);
-  check_standard_input(used);
-  for (const NamedFile& input : used) {
-    if (input.path == "-" || access(input.path.c_str(), R_OK) == 0) continue;
-    const char* const reason = std::strerror(errno);
-    throw IoError(aq::format("cannot read {}: {}", printable(input.path), reason));
-  }
-  for (const NamedFile& output : files_in_role(options, FileRole::output)) {
-    for (const NamedFile& other : used) {
-      if (!replaces(output.path, other)) continue;
+  std::vector<NamedFile> files = files_in_role(options, FileRole::input);
+  const std::vector<NamedFile> outputs = files_in_role(options, FileRole::output);
+  check_inputs(files);
+  user_of_stream(outputs, "standard output");
+  files.insert(files.end(), outputs.begin(), outputs.end());
+  for (const NamedFile& output : outputs) {
+    for (const NamedFile& other : files) {
+      if (other.option == output.option || !replaces(output.path, other)) continue;
       throw UsageError(aq::format("{} {} would replace the file given for {}: choose another name",
                                   output.option->long_name(), cited(output.path),
                                   other.option->long_name()));
     }
-    used.push_back(output);
   }
 }
 

@@ -7,6 +7,7 @@
 #include "cli/command.hpp"
 #include "cli/output.hpp"
 #include "cli/pipeline_options.hpp"
+#include "cli/protocol_options.hpp"
 #include "cli/table_options.hpp"
 
 namespace aq::cli {
@@ -44,7 +45,10 @@ class ValidateCommand final : public Command {
         .required()
         .input();
     define_results(options);
-    define_protocol(options);
+    protocol_.define(options);
+    options.value("--write-folds", "FILE", write_folds_, "Write the folds for --folds-file")
+        .output()
+        .only("with a single table", [this] { return tables_.size() == 1; });
     pipeline_.define(options);
     define_table_options(options, read_);
   }
@@ -60,7 +64,7 @@ class ValidateCommand final : public Command {
     for (const std::string& path : tables_) {
       const Table table = read_table(path, read_, monitor);
       try {
-        const Plan plan = plan_for(table);
+        const Plan plan = protocol_.resolve(table, pipeline_.seed());
         if (folds) folds->write(folds_text(plan.partitions, table));
         const Pipeline pipeline = pipeline_.resolve(table.schema(), monitor);
         report.tables.push_back({path, validate(table, plan, pipeline, monitor)});
@@ -99,80 +103,16 @@ class ValidateCommand final : public Command {
     define_output(options, output_);
   }
 
-  void define_protocol(Options& options) {
-    const auto may_be = [this](Method method) {
-      return protocol_.method == Method::automatic || protocol_.method == method;
-    };
-    const auto is_shuffled = [this] { return protocol_.method != Method::leave_one_out; };
-    options.section("Protocol");
-    options
-        .choice("--method", "METHOD", protocol_.method,
-                Choices<Method>{{"auto", Method::automatic},
-                                {"loo", Method::leave_one_out},
-                                {"kfold", Method::kfold},
-                                {"holdout", Method::holdout}},
-                "auto is leave-one-out under 100 rows, k-fold under 1,000, then holdout")
-        .only("without --folds-file", [=, this] { return !folds_file_ || may_be(Method::kfold); });
-    options.only({"without --folds-file", [this] { return !folds_file_; }}, [&] {
-      options.value("--folds", "K", fold_count_, "Use k-fold cross-validation with K folds")
-          .at_least(2)
-          .defaults_to("10")
-          .only("with --method kfold or auto", [=] { return may_be(Method::kfold); });
-      options
-          .value("--holdout", "SHARE", test_share_, "Use a holdout that tests this share of rows")
-          .above(0)
-          .at_most(0.99)
-          .defaults_to("a third")
-          .only("with --method holdout, or auto without --folds",
-                [=, this] { return may_be(Method::holdout) && !fold_count_; });
-      options
-          .value("--repeats", "R", protocol_.repeats, "Validate R times, each with a new shuffle")
-          .at_least(1)
-          .at_most(10'000)
-          .only("with k-fold or a holdout", is_shuffled);
-      options.flag("--no-stratify", protocol_.stratified, "Deal the rows without regard to class")
-          .only("with k-fold or a holdout", is_shuffled);
-    });
-    options
-        .value("--folds-file", "FILE", folds_file_,
-               "Take the folds from FILE: a fold number a row, and a column for each repeat")
-        .input();
-    options.value("--write-folds", "FILE", write_folds_, "Write the folds for --folds-file")
-        .output()
-        .only("with a single table", [this] { return tables_.size() == 1; });
-    options.value("--only-fold", "K", only_fold_, "Test fold K alone, as one job of many")
-        .at_most(never_tested - 1);
-  }
-
-  Plan plan_for(const Table& table) const {
-    Protocol protocol = protocol_;
-    protocol.seed = pipeline_.seed();
-    if (fold_count_) protocol.method = Method::kfold;
-    if (test_share_) protocol.method = Method::holdout;
-    protocol.folds = fold_count_.value_or(protocol.folds);
-    protocol.test_share = test_share_.value_or(protocol.test_share);
-    Plan plan =
-        folds_file_ ? given_plan(read_folds(*folds_file_, table)) : draw_plan(table, protocol);
-    plan.protocol.seed = protocol.seed;
-    plan.only_fold = only_fold_;
-    return plan;
-  }
-
   std::vector<std::string> tables_;
   ReadOptions read_;
   PipelineArguments pipeline_;
-
-  Protocol protocol_;
-  std::optional<std::size_t> fold_count_;
-  std::optional<double> test_share_;
-  std::optional<std::string> folds_file_;
-  std::optional<std::string> write_folds_;
-  std::optional<std::size_t> only_fold_;
+  ProtocolArguments protocol_;
 
   Render render_ = validation_text;
   std::optional<Render> figure_;
   std::optional<std::string> label_;
   std::optional<std::string> page_path_;
+  std::optional<std::string> write_folds_;
   std::string output_;
 };
 

@@ -126,11 +126,40 @@ class Explanation {
     return terms;
   }
 
-  std::string class_text(Code decision, std::vector<Ballot> ballots) const {
+  std::string vote_text(Vote vote, Code decision) const {
+    return figure(rules_.voting.scheme == Scheme::aq ? estimate(vote, decision) : amount(vote));
+  }
+
+  /// The rule, the conditions that fail, and the arithmetic of its vote.
+  std::string ballot_text(const Ballot& ballot, const std::string& vote) const {
+    const std::vector<Condition> failed = failed_conditions(ballot.rule);
+    std::string text = rule_line(ballot.rule);
+    if (!failed.empty()) text += "      fails: " + conditions_text(rules_.schema, failed) + "\n";
+    const std::string product = joined(factors(ballot.rule, failed), " x ");
+    const bool is_bare_weight = product == "weight " + vote;
+    return text + "      " + product + (is_bare_weight ? "" : " = " + vote) + "\n";
+  }
+
+  /// How the terms make up a class's support.
+  std::string support_text(Code decision, const std::vector<std::string>& terms) const {
+    const Vote support = tally_.supports[decision];
     const bool by_estimate = rules_.voting.scheme == Scheme::aq;
-    const auto shown = [&](Vote vote) {
-      return figure(by_estimate ? estimate(vote, decision) : amount(vote));
-    };
+    std::string text = vote_text(support, decision);
+    if (terms.size() == 1) {
+      if (rules_.voting.scheme == Scheme::odds) text = terms.front();
+    } else if (best_rule_decides(rules_.voting)) {
+      text = aq::format("the best of {} = {}", joined(terms, ", "), text);
+    } else if (by_estimate) {
+      text = aq::format("{} combined by a + b - ab = {}", joined(terms, ", "), text);
+    } else {
+      text = aq::format("{} = {}", joined(terms, " + "), text);
+    }
+    if (!by_estimate || rules_.costs.empty()) return text;
+    return aq::format("{}; -ln(1 - that) x cost {} = {}", text,
+                      figure(class_cost(rules_, decision)), figure(amount(support)));
+  }
+
+  std::string class_text(Code decision, std::vector<Ballot> ballots) const {
     const std::size_t count = ballots.size();
     if (tally_.match == Match::partial && count > partial_rules_shown) {
       std::ranges::stable_sort(ballots, std::greater{}, &Ballot::vote);
@@ -140,34 +169,15 @@ class Explanation {
     std::vector<std::string> terms = base_terms(decision);
     Vote rest = tally_.supports[decision];
     for (const Ballot& ballot : ballots) {
-      const std::vector<Condition> failed = failed_conditions(ballot.rule);
-      text += rule_line(ballot.rule);
-      if (!failed.empty()) text += "      fails: " + conditions_text(rules_.schema, failed) + "\n";
-      terms.push_back(shown(ballot.vote));
-      const std::string product = joined(factors(ballot.rule, failed), " x ");
-      const bool is_bare_weight = product == "weight " + terms.back();
-      text += "      " + product + (is_bare_weight ? "" : " = " + terms.back()) + "\n";
+      text += ballot_text(ballot, terms.emplace_back(vote_text(ballot.vote, decision)));
       rest -= ballot.vote;
     }
-    const bool best_only = best_rule_decides(rules_.voting);
-    if (count > ballots.size() && !best_only) {
-      terms.push_back(
-          aq::format("{} from {}", shown(rest), counted(count - ballots.size(), "more rule")));
+    if (count > ballots.size() && !best_rule_decides(rules_.voting)) {
+      terms.push_back(aq::format("{} from {}", vote_text(rest, decision),
+                                 counted(count - ballots.size(), "more rule")));
     }
-    std::string sum = shown(tally_.supports[decision]);
-    if (terms.size() > 1) {
-      sum = (best_only     ? "the best of " + joined(terms, ", ")
-             : by_estimate ? joined(terms, ", ") + " combined by a + b - ab"
-                           : joined(terms, " + ")) +
-            " = " + sum;
-    } else if (count == 0 && !terms.empty()) {
-      sum = terms.front();
-    }
-    if (by_estimate && !rules_.costs.empty()) {
-      sum += aq::format("; -ln(1 - that) x cost {} = {}", figure(class_cost(rules_, decision)),
-                        figure(amount(tally_.supports[decision])));
-    }
-    return text + aq::format("  Support for {}: {}\n", decision_text(rules_.schema, decision), sum);
+    return aq::format("{}  Support for {}: {}\n", text, decision_text(rules_.schema, decision),
+                      support_text(decision, terms));
   }
 
   const RuleSet& rules_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <cmath>
 
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
@@ -23,12 +24,20 @@ std::string_view take_word(std::string_view& line) {
   return {first, last};
 }
 
+bool is_header(std::string_view line) {
+  const std::string_view word = take_word(line);
+  return !word.empty() && (word.front() == '"' || std::isalpha(word.front() & 0xff) != 0);
+}
+
+/// Read as a real number, because NumPy and pandas write `3.0`.
 std::optional<Fold> parse_fold(std::string_view word) {
-  if (word == "-1") return never_tested;
-  Fold fold = 0;
-  const auto [end, error] = std::from_chars(word.begin(), word.end(), fold);
-  if (error != std::errc{} || end != word.end() || fold == never_tested) return std::nullopt;
-  return fold;
+  double number = 0;
+  const auto [end, error] = std::from_chars(word.begin(), word.end(), number);
+  if (error != std::errc{} || end != word.end() || number != std::floor(number))
+    return std::nullopt;
+  if (number == -1) return never_tested;
+  if (number < 0 || number >= never_tested) return std::nullopt;
+  return static_cast<Fold>(number);
 }
 
 /// Each column of numbers.
@@ -38,9 +47,7 @@ std::vector<Partition> parse_columns(std::string_view text, const std::string& s
   for (std::size_t number = 1; !text.empty(); ++number) {
     std::string_view line = text.substr(0, text.find('\n'));
     text.remove_prefix(std::min(line.size() + 1, text.size()));
-    if (line.empty() ||
-        (number == 1 && (line.front() == '"' || std::isalpha(line.front() & 0xff) != 0)))
-      continue;
+    if (number == 1 && is_header(line)) continue;
     const bool is_first = columns.front().empty();
     std::size_t found = 0;
     for (std::string_view word = take_word(line); !word.empty(); word = take_word(line), ++found) {
@@ -60,6 +67,18 @@ std::vector<Partition> parse_columns(std::string_view text, const std::string& s
   return columns;
 }
 
+/// A column of row numbers would pass for a repeat by leave-one-out.
+void refuse_row_numbers(const std::vector<Partition>& columns, const std::string& source) {
+  const auto is_all_different = [](const Partition& column) {
+    return tested_folds(column).size() == column.size();
+  };
+  if (columns.size() == 1 || !is_all_different(columns[0]) || is_all_different(columns[1])) return;
+  throw DataError(aq::format(
+      "{}: the first column has a different number on every line, as row numbers have: remove it, "
+      "and give the folds in the order of the table's rows",
+      source));
+}
+
 Partition by_row(const Partition& lines, const Table& table, const std::string& source) {
   if (lines.size() == table.row_count()) return lines;
   if (lines.size() != table.record_count()) {
@@ -67,23 +86,29 @@ Partition by_row(const Partition& lines, const Table& table, const std::string& 
                                source, counted(lines.size(), "row"), table.record_count()));
   }
   Partition partition(table.row_count());
-  for (Row row = 0; row < partition.size(); ++row)
+  for (Row row = 0; row < partition.size(); ++row) {
     partition[row] = lines[table.row_number(row) - 1];
+  }
   return partition;
 }
 
 }  // namespace
 
-std::vector<Partition> read_folds(const std::string& path, const Table& table) {
+FoldsFile::FoldsFile(const std::string& path) {
   Input input = Input::of_file(path);
-  std::vector<Partition> partitions =
-      parse_columns(input.read_all(largest_folds_file), input.name());
-  for (Partition& partition : partitions) {
-    partition = by_row(partition, table, input.name());
-    const auto [least, most] = std::ranges::minmax(partition);
+  name_ = input.name();
+  columns_ = parse_columns(input.read_all(largest_folds_file), name_);
+  refuse_row_numbers(columns_, name_);
+}
+
+std::vector<Partition> FoldsFile::partitions_of(const Table& table) const {
+  std::vector<Partition> partitions;
+  for (const Partition& column : columns_) {
+    const auto [least, most] =
+        std::ranges::minmax(partitions.emplace_back(by_row(column, table, name_)));
     if (least != most) continue;
-    throw DataError(aq::format("{} gives all rows the same number, which leaves none to {}",
-                               input.name(), most == never_tested ? "test" : "train on"));
+    throw DataError(aq::format("{} gives all rows the same number, which leaves none to {}", name_,
+                               most == never_tested ? "test" : "train on"));
   }
   return partitions;
 }

@@ -1,6 +1,6 @@
 #include "aq/validate/plan.hpp"
 
-#include <algorithm>
+#include <set>
 #include <utility>
 
 #include "aq/core/error.hpp"
@@ -69,12 +69,9 @@ Plan given_plan(std::vector<Partition> partitions) {
 }
 
 std::vector<Fold> tested_folds(const Partition& partition) {
-  std::vector<Fold> folds;
-  for (const Fold fold : partition) {
-    const auto place = std::ranges::lower_bound(folds, fold);
-    if (fold != never_tested && (place == folds.end() || *place != fold)) folds.insert(place, fold);
-  }
-  return folds;
+  std::set<Fold> folds(partition.begin(), partition.end());
+  folds.erase(never_tested);
+  return {folds.begin(), folds.end()};
 }
 
 std::string split_id(const Table& table, const Partition& partition) {

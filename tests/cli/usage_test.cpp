@@ -20,6 +20,8 @@ TEST_CASE("a usage error says what to do") {
       {"aq-induce flu.csv --cost yes=3 --cost yes=4", "--cost names 'yes' twice"},
       {"aq-induce flu.csv --max-star 3", "did you mean --maxstar?"},
       {"aq-induce flu.csv -maxstar 3", "did you mean --maxstar?"},
+      {"aq-validate flu.csv --html -", "--html and --output cannot both be standard output"},
+      {"aq-validate flu.csv --html page >page", "--html 'page' would replace the file given for"},
       {"aq edit flu.csv --neighbours 3", "did you mean --edit-neighbours?"},
       {"aq-induce flu.csv | aq export --to sql --table ''", "--table must name a table"},
   }));

@@ -123,6 +123,15 @@ TEST_CASE("given folds may start at 0 and have a header") {
         "fold,train_rows,test_rows\n0,5,2\n1,5,2\n5,5,2\n");
 }
 
+TEST_CASE("given folds may come from a pipe, as NumPy writes them, and serve several tables") {
+  const Scratch scratch;
+  const std::string once = scratch.output(
+      "aq-validate iris.csv --seed 4 --write-folds folds --learner bayes --print error-rate");
+  CHECK(scratch.output(R"(cp iris.csv copy.csv; awk '{ printf "%.18e\n", $1 }' folds |
+    aq-validate iris.csv copy.csv --folds-file - --learner bayes --print error-rate)") ==
+        once + once);
+}
+
 TEST_CASE("a target is scored against the rest, for any learner") {
   const std::string learner = GENERATE("--mode compact", "--learner knn", "--learner bayes",
                                        "--mode compact --decompose per-class --balance");
@@ -171,6 +180,8 @@ TEST_CASE("options that would be ignored, and folds that do not fit, are refused
   check_refused(scratch, "seq 6" + given, 1, "6 rows, but the table has 7");
   check_refused(scratch, R"(printf '1\n2.5\n')" + given, 1, "line 2: '2.5'");
   check_refused(scratch, R"(printf '1 2\n2\n')" + given, 1, "line 2: 1 fold number");
+  check_refused(scratch, "(echo ,fold; seq 7 | awk '{ print $1 \",\" $1 % 2 }')" + given, 1,
+                "row numbers");
   check_refused(scratch, "seq 7 | sed s/./1/" + given, 1, "none to train on");
 }
 

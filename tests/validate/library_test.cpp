@@ -2,6 +2,7 @@
 #include <cmath>
 #include <set>
 
+#include "aq/validate/importance.hpp"
 #include "aq/validate/significance.hpp"
 #include "aq/validate/validation.hpp"
 #include "support/catch.hpp"
@@ -163,6 +164,21 @@ TEST_CASE("the signed-rank test and Holm's adjustment") {
   const Numbers adjusted = holm_adjusted(Numbers{0.01, 0.04, 0.03, 0.005, 0.6, 0.9});
   const Numbers expected = {0.05, 0.12, 0.12, 0.03, 1, 1};
   for (std::size_t i = 0; i < expected.size(); ++i) CHECK(adjusted[i] == close_to(expected[i]));
+}
+
+TEST_CASE(
+    "the sample that weighs attributes is drawn from all rows, and is smaller if they are wide") {
+  const auto classes_sampled = [](std::size_t attributes) {
+    const Cases row(attributes, 1);
+    CaseSample sample(attributes);
+    for (int i = 0; i < 20'000; ++i) sample.offer(row, 0, i < 10'000 ? 0 : 1);
+    sample.fill_up();
+    return sample.classes();
+  };
+  const std::vector<Code> narrow = classes_sampled(5);
+  CHECK(narrow.size() == 4096);
+  CHECK(std::ranges::count(narrow, 1) == Approx(2048).margin(130));
+  CHECK(classes_sampled(10'000).size() == 256);
 }
 
 TEST_CASE("on random labels no pipeline beats chance") {

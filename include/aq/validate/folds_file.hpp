@@ -11,9 +11,19 @@
 
 namespace aq {
 
-/// The lines may stand for all the file's data records or only for those with a decision. A first
-/// line that starts with a letter or a quote is a header.
-std::vector<Partition> read_folds(const std::string& path, const Table& table);
+class FoldsFile {
+ public:
+  /// A first line that starts with a word is a header.
+  explicit FoldsFile(const std::string& path);
+
+  /// The lines may stand for all the table's data records or only for those with a decision.
+  std::vector<Partition> partitions_of(const Table& table) const;
+
+ private:
+  std::string name_;
+  /// By repeat, then by line.
+  std::vector<Partition> columns_;
+};
 
 /// With a line for each data record.
 std::string folds_text(std::span<const Partition> partitions, const Table& table);
