@@ -67,8 +67,9 @@ class ExportCommand final : public Command {
     if (negation_ && format_ != Format::lers) {
       const std::vector<Rule> before = rules.rules;
       restate(rules, *negation_);
-      if (rules.rules != before)
+      if (rules.rules != before) {
         monitor.note("values that the rule file does not list now match differently");
+      }
     }
     output.write(format_ == Format::lers ? lers_text(std::move(rules), monitor)
                                          : text(std::move(rules), monitor));

@@ -82,8 +82,9 @@ class PredictionWriter {
       : rules_(rules), syntax_(syntax), votes_(rule_votes(rules)), order_(tie_order(rules)) {
     for (const Rule& rule : rules.rules) {
       Expressions& tests = tests_.emplace_back();
-      for (const Condition& condition : rule.conditions)
+      for (const Condition& condition : rule.conditions) {
         tests.push_back(sql_condition(rules.schema, condition, syntax));
+      }
     }
   }
 
@@ -193,8 +194,9 @@ class PredictionWriter {
       }
     }
     std::vector<std::vector<Term>> terms(order_.size());
-    for (const auto& [key, vote] : sums)
+    for (const auto& [key, vote] : sums) {
       terms[key.first].push_back({std::string(key.second), vote});
+    }
     return terms;
   }
 
@@ -213,8 +215,9 @@ class PredictionWriter {
     for (std::size_t i = 0; i < tests_.size(); ++i) {
       if (tests_[i].empty()) continue;
       Expressions held;
-      for (const std::string& test : tests_[i])
+      for (const std::string& test : tests_[i]) {
         held.push_back("CASE WHEN " + test + " THEN 1 ELSE 0 END");
+      }
       votes[rules_.rules[i].decision].push_back(aq::format(
           "({}) * CAST({} AS BIGINT)", chained(held, " + "), votes_.rules[i].per_condition));
     }
@@ -269,8 +272,9 @@ std::string rules_as_sql(const RuleSet& rules, Dialect dialect, std::string_view
         "rank.\n";
   }
   std::string prediction = PredictionWriter(rules, syntax).write();
-  if (rules.condition_count() > most_conditions_compiled)
+  if (rules.condition_count() > most_conditions_compiled) {
     prediction = syntax.interpreted(prediction);
+  }
   return aq::format("{}SELECT t.*, {} AS predicted\nFROM {} AS t;\n", head, prediction,
                     syntax.table(table));
 }

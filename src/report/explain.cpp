@@ -41,11 +41,13 @@ class Explanation {
                                       : "Partial matching, as no rule matches completely",
                                   voting_text(rules_.voting));
     std::vector<std::vector<Ballot>> by_class(tally_.supports.size());
-    for (const Ballot& ballot : tally_.fired)
+    for (const Ballot& ballot : tally_.fired) {
       by_class[rules_.rules[ballot.rule].decision].push_back(ballot);
+    }
     for (Code code = 0; code < by_class.size(); ++code) {
-      if (!by_class[code].empty() || rules_.voting.scheme == Scheme::odds)
+      if (!by_class[code].empty() || rules_.voting.scheme == Scheme::odds) {
         text += "\n" + class_text(code, by_class[code]);
+      }
     }
     const bool is_tie = std::ranges::count(tally_.supports, tally_.supports[tally_.decision]) > 1;
     return text + "\n" + outcome +
@@ -110,8 +112,9 @@ class Explanation {
       factors.push_back(voting.conditional_probability
                             ? aq::format("probability {}/{}", right, matched)
                             : aq::format("strength {}", right));
-      if (voting.specificity)
+      if (voting.specificity) {
         factors.push_back(aq::format("specificity {}", rule.stated_specificity()));
+      }
     }
     const double cost = class_cost(rules_, rule.decision);
     if (cost != 1 && voting.scheme != Scheme::odds) factors.push_back("cost " + figure(cost));
@@ -214,8 +217,9 @@ std::string explain_row(const RuleClassifier& classifier, const CaseReader& read
   std::string text =
       aq::format("Row {}\n{}\n", reader.rows_before() + row + 1, row_values(reader, row));
   for (std::size_t set = 0; set < voters.size(); ++set) {
-    if (voters.size() > 1)
+    if (voters.size() > 1) {
       text += aq::format("Rule set {}, {}\n", set + 1, printable(set_names[set]));
+    }
     voters[set].tally(cases, row, row + 1, [&](std::size_t, const Tally& tally) {
       text += Explanation(voters[set], tally, cases, row).text() + "\n";
     });

@@ -66,14 +66,20 @@ View& View::add(std::string_view list, View item) & {
   return *this;
 }
 
-std::string render_page(std::string_view body, const View& view, const std::string& rows) {
+std::string render_page(std::string_view body, const View& view, std::string rows) {
+  // Mustache would copy the rows three times, so it sees only a mark that no printable text holds.
+  constexpr char rows_mark = '\x01';
   mustache::data data = data_of(view);
-  if (!rows.empty()) data["rows"] = rows;
+  data["rows_markup"] = std::string(1, rows_mark);
+  data["page_css"] = page_file("page.css");
+  data["page_js"] = page_file("page.js");
   mustache::mustache frame(with_partials("frame.html", body));
   std::string page;
-  page.reserve(2 * rows.size());
   render(frame, data, page);
-  return page;
+  const std::size_t mark = page.find(rows_mark);
+  if (mark == std::string::npos) return page;
+  rows.insert(0, page, 0, mark).append(page, mark + 1);
+  return rows;
 }
 
 std::string render_rows(std::string_view row, std::size_t count,

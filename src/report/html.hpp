@@ -34,8 +34,8 @@ struct View {
 inline View text_item(std::string text) { return {{".", std::move(text)}}; }
 
 /// The template `body` in the frame that all pages share. `view` has a title and a subtitle.
-/// `rows`, from render_rows, stands for `{{{rows}}}`.
-std::string render_page(std::string_view body, const View& view, const std::string& rows = "");
+/// `rows`, from render_rows, stands for `{{{rows_markup}}}`.
+std::string render_page(std::string_view body, const View& view, std::string rows = "");
 
 /// The template `row` for each of `count` views. A view takes many times the memory of its markup,
 /// so those of a long list are made one at a time.

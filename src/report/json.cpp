@@ -68,8 +68,9 @@ void add_classes(Json& json, const Scorecard& scores, const std::vector<std::str
     entry["precision"] = nullable(score.precision());
     if (score.right > 0) add_cell(decision, decision, score.right);
   }
-  for (const Confusion& cell : scores.confusions())
+  for (const Confusion& cell : scores.confusions()) {
     add_cell(cell.actual, cell.predicted, cell.rows);
+  }
   json["classes"] = std::move(classes);
   json["confusion"] = std::move(confusion);
 }
@@ -192,8 +193,9 @@ Json rules_json(const std::vector<ClusterRule>& rules) {
 
 std::string validation_json(const ValidationReport& report) {
   Json tables;
-  for (const ValidatedTable& table : report.tables)
+  for (const ValidatedTable& table : report.tables) {
     tables.push_back(table_json(table, report.label));
+  }
   return dumped(tables.size() == 1 ? tables.front() : tables);
 }
 

@@ -111,8 +111,9 @@ std::string overview(const std::vector<ValidatedTable>& tables) {
 
 std::string validation_text(const ValidationReport& report) {
   std::vector<std::string> parts;
-  for (const ValidatedTable& table : report.tables)
+  for (const ValidatedTable& table : report.tables) {
     parts.push_back(table_text(table, report.label));
+  }
   if (parts.size() > 1) parts.push_back(overview(report.tables));
   return joined(parts, "\n\n");
 }

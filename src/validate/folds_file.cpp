@@ -33,8 +33,9 @@ bool is_header(std::string_view line) {
 std::optional<Fold> parse_fold(std::string_view word) {
   double number = 0;
   const auto [end, error] = std::from_chars(word.begin(), word.end(), number);
-  if (error != std::errc{} || end != word.end() || number != std::floor(number))
+  if (error != std::errc{} || end != word.end() || number != std::floor(number)) {
     return std::nullopt;
+  }
   if (number == -1) return never_tested;
   if (number < 0 || number >= never_tested) return std::nullopt;
   return static_cast<Fold>(number);

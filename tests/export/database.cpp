@@ -66,8 +66,9 @@ std::string Database::literal(const Attribute& attribute, Cell cell) const {
 
 std::string Database::run(const std::string& script) const {
   scratch_.write("script.sql", script);
-  if (dialect_ == Dialect::sqlite)
+  if (dialect_ == Dialect::sqlite) {
     return scratch_.output("sqlite3 -bail -init /dev/null :memory: < script.sql");
+  }
   return scratch_.output(postgres_shell + R"(
 env -i PATH="$PATH" psql -h "$PWD/pg" -p 5432 -U aq -d postgres \
   -XqAt -v ON_ERROR_STOP=1 -f script.sql)");
@@ -86,8 +87,9 @@ std::vector<std::string> Database::predict(const RuleSet& rules, const Cases& ca
   script += ");\n";
   for (std::size_t row = 0; row < cases.size(); ++row) {
     script += aq::format("INSERT INTO {} VALUES ({}", in_quotes(table), row);
-    for (std::size_t i = 0; i < attributes.size(); ++i)
+    for (std::size_t i = 0; i < attributes.size(); ++i) {
       script += ", " + literal(attributes[i], cases.at(i, row));
+    }
     script += ");\n";
   }
   const bool is_sqlite = dialect_ == Dialect::sqlite;
