@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "aq/core/error.hpp"
-#include "table/numbers.hpp"
-#include "table/words.hpp"
+#include "table/text/numbers.hpp"
+#include "table/text/words.hpp"
 
 namespace aq::cli {
 namespace {
@@ -35,7 +35,7 @@ Attribute ordinal_from(const std::string& text) {
   return {text.substr(0, equals), Type::ordinal, listed(std::string_view(text).substr(equals + 1))};
 }
 
-void define_cell_options(Options& options, ReadOptions& read) {
+void define_cell_options(Options& options, ReadOptions& read, const std::string& default_case) {
   options
       .custom("--na", "MARKS", "More marks of a missing cell, separated by commas",
               [&read](const Option&, const std::string& text) {
@@ -48,10 +48,12 @@ void define_cell_options(Options& options, ReadOptions& read) {
       "--missing", "MEANING", read.missing,
       {{"lost", Missing::lost}, {"any", Missing::any}, {"concept", Missing::concept_value}},
       "Give missing cells one of LERS's meanings: lost, do-not-care or attribute-concept");
-  options.choice<LetterCase>(
-      "--case", "RULE", read.letter_case,
-      {{"auto", LetterCase::automatic}, {"keep", LetterCase::keep}, {"fold", LetterCase::fold}},
-      "Whether Yes and yes stay two values or become one");
+  options
+      .choice<LetterCase>(
+          "--case", "RULE", read.letter_case,
+          {{"auto", LetterCase::automatic}, {"keep", LetterCase::keep}, {"fold", LetterCase::fold}},
+          "Whether Yes and yes stay two values or become one")
+      .defaults_to(default_case);
   options.custom(
       "--decimal", "MARK", "The decimal mark, '.' or ','",
       [&read](const Option&, const std::string& text) { read.decimal = decimal_from(text); });
@@ -85,7 +87,7 @@ void define_table_options(Options& options, ReadOptions& read) {
                 read.ordinal.push_back(ordinal_from(text));
               })
       .repeated();
-  define_cell_options(options, read);
+  define_cell_options(options, read, "auto");
   define_layout_options(options, read);
 }
 
@@ -93,7 +95,7 @@ void define_case_options(Options& options, ReadOptions& read) {
   options.section("Reading tables");
   options.value("--decision", "COLUMN", read.decision, "The column that holds the actual class")
       .defaults_to("the one named like the rules' decision");
-  define_cell_options(options, read);
+  define_cell_options(options, read, "as in the rule file");
   define_layout_options(options, read);
 }
 

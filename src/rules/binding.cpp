@@ -73,6 +73,17 @@ void absorb_attribute(const Attribute& own, Attribute& common) {
   absorb_values(own, common);
 }
 
+/// What only one of the rule files states holds for all.
+template <class Setting>
+void absorb_setting(const Setting& own, Setting& common, std::string_view keyword) {
+  if (own == common || own == Setting{}) return;
+  if (common != Setting{}) {
+    throw DataError(
+        aq::format("the rule files differ in their '{}' lines: make those the same", keyword));
+  }
+  common = own;
+}
+
 }  // namespace
 
 std::vector<Code> match_values(const Attribute& from, const Attribute& to) {
@@ -99,17 +110,6 @@ std::vector<Code> match_attributes(const Schema& from, const Schema& to) {
   return match_names(attribute_names(from), attribute_names(to), name_key);
 }
 
-std::optional<Code> rest_class(const Attribute& decision) {
-  const std::vector<std::string>& classes = decision.values;
-  if (classes.size() != 2) return std::nullopt;
-  for (const Code rest : {0U, 1U}) {
-    if (classes[rest].starts_with("not ") && classes[rest].substr(4) == classes[1 - rest]) {
-      return rest;
-    }
-  }
-  return std::nullopt;
-}
-
 std::vector<Code> right_classes(const Attribute& decision, const Attribute& actual) {
   std::vector<Code> codes = match_values(actual, decision);
   std::ranges::replace(codes, Cell::unseen, rest_class(decision).value_or(Cell::unseen));
@@ -128,6 +128,10 @@ Schema common_schema(std::span<const RuleSet> sets) {
     if (own.missing != common.missing) {
       throw DataError("the rule files differ in their 'missing' lines: make those the same");
     }
+    absorb_setting(own.notation.letter_case, common.notation.letter_case, "case");
+    absorb_setting(own.notation.decimal, common.notation.decimal, "decimal");
+    absorb_setting(own.notation.date_format, common.notation.date_format, "date-format");
+    common.lists_all_values = common.lists_all_values || own.lists_all_values;
     absorb_values(own.decision, common.decision);
     for (const std::string& mark : own.missing_marks) {
       if (std::ranges::count(common.missing_marks, mark) == 0) common.missing_marks.push_back(mark);

@@ -1,6 +1,6 @@
 #include "aq/rules/condition.hpp"
 
-#include "table/numbers.hpp"
+#include "table/text/numbers.hpp"
 
 namespace aq {
 

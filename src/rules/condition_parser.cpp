@@ -4,7 +4,7 @@
 #include "aq/rules/rule_text.hpp"
 #include "aq/table/dates.hpp"
 #include "rules/rule_parser.hpp"
-#include "table/numbers.hpp"
+#include "table/text/numbers.hpp"
 
 namespace aq {
 namespace {

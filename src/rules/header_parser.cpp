@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <span>
 
 #include "aq/core/format.hpp"
 #include "aq/rules/confidence.hpp"
 #include "aq/rules/rule_file.hpp"
 #include "rules/rule_parser.hpp"
+#include "table/text/dates.hpp"
 
 namespace aq {
 namespace {
@@ -70,11 +72,35 @@ Voting read_voting(RuleScanner& scanner) {
   return voting;
 }
 
-Missing read_missing(RuleScanner& scanner) {
-  for (Code kind = 0; kind < missing_kinds; ++kind) {
-    if (scanner.accept(missing_names[kind])) return static_cast<Missing>(kind);
+/// Reads one of `names`, which are in the order of the enumeration.
+template <class Kind>
+Kind read_kind(RuleScanner& scanner, std::span<const std::string_view> names) {
+  for (std::size_t kind = 0; kind < names.size(); ++kind) {
+    if (scanner.accept(names[kind])) return static_cast<Kind>(kind);
   }
-  scanner.expected("lost, any or concept");
+  scanner.expected("one of " + joined({names.begin(), names.end()}, ", "));
+}
+
+/// The lines that say how cells are read.
+bool read_cell_line(RuleScanner& scanner, Schema& schema) {
+  if (scanner.accept("missing")) {
+    schema.missing = read_kind<Missing>(scanner, missing_names);
+  } else if (scanner.accept("missing-marks")) {
+    do {
+      schema.missing_marks.push_back(scanner.name("a mark of missing cells").text);
+    } while (scanner.accept(","));
+  } else if (scanner.accept("case")) {
+    schema.notation.letter_case = read_kind<LetterCase>(scanner, letter_case_names);
+  } else if (scanner.accept("decimal")) {
+    schema.notation.decimal =
+        read_choice(scanner, std::array{std::pair("point", '.'), std::pair("comma", ',')});
+  } else if (scanner.accept("date-format")) {
+    if (!is_date_format(scanner.peek().text)) scanner.expected("dmy, mdy, ymd or a pattern");
+    schema.notation.date_format = scanner.take().text;
+  } else {
+    return false;
+  }
+  return true;
 }
 
 /// Reads `CLASS = NUMBER, ...` into `figures`; other classes have the `usual` one.
@@ -115,19 +141,13 @@ bool read_header_line(RuleScanner& scanner, Declarations& declared) {
       scanner.fail(first, "a cost must be above 0");
   } else if (scanner.accept("base")) {
     read_class_figures(scanner, declared, rules.bases, 0);
-  } else if (scanner.accept("missing")) {
-    rules.schema.missing = read_missing(scanner);
-  } else if (scanner.accept("missing-marks")) {
-    do {
-      rules.schema.missing_marks.push_back(scanner.name("a mark of missing cells").text);
-    } while (scanner.accept(","));
   } else if (scanner.accept("calibration")) {
     while (!scanner.at_line_end()) {
       const auto field = read_choice(scanner, calibration_fields);
       rules.calibration.*field = scanner.number("a number");
     }
   } else {
-    return false;
+    return read_cell_line(scanner, rules.schema);
   }
   return true;
 }

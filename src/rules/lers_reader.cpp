@@ -7,12 +7,10 @@
 #include "aq/rules/lers_file.hpp"
 #include "rules/name_codes.hpp"
 #include "rules/rule_scanner.hpp"
+#include "table/text/characters.hpp"
 
 namespace aq {
 namespace {
-
-bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 /// The first place from `position` on that is neither white space nor in a comment.
 std::size_t skip_blanks(std::string_view text, std::size_t position) {
@@ -148,6 +146,7 @@ class LersReader {
       values_.emplace_back();
     }
     const Code index = attributes_.find(pair.attribute).value_or(0);
+    if (pair.value == "?") return {index, Test::missing};
     if (pair.value == "not ?") return {index, Test::known};
     const bool negated = pair.value.starts_with("not ");
     if (negated) pair.value.erase(0, 4);

@@ -87,13 +87,18 @@ class LersWriter {
     if (rules_.schema.missing != Missing::plain || !rules_.schema.missing_marks.empty()) {
       differs("the marks and meaning of missing cells are lost, and come from the data file");
     }
+    if (rules_.schema.notation != Notation{}) {
+      differs("--case, --decimal and --date-format are lost: give them again when classifying");
+    }
   }
 
   Alternatives alternatives(Condition condition) {
     const Attribute& attribute = rules_.schema.attributes[condition.attribute];
     if (condition.test == Test::missing) {
-      differs("'is missing' cannot be stated, so the rules that use it are left out");
-      return {};
+      differs(
+          "'is missing' is written (attribute,?), which lers-classify reads back but LERS itself "
+          "never matches: for LERS, induce with --missing lost");
+      return {{condition}};
     }
     if (attribute.is_numeric() && condition.test == Test::known) condition.test = Test::interval;
     if (condition.test == Test::interval) return {{condition}};
@@ -192,12 +197,14 @@ class LersWriter {
     const Attribute& attribute = rules_.schema.attributes[condition.attribute];
     if (attribute.type == Type::date) differs("dates are numbers of seconds since 1970");
     if (condition.test == Test::known) return pair_text(attribute, "not ?");
+    if (condition.test == Test::missing) return pair_text(attribute, "?");
     if (condition.test == Test::interval) {
       return pair_text(attribute, interval_symbol(condition.interval));
     }
     const std::string& value = attribute.values[condition.values[0]];
     std::string text = readable_name(value, false);
     if (text.starts_with("not ")) text[3] = '_';
+    if (text == "?") text = "_";
     return pair_text(attribute, (condition.negated ? "not " : "") + written(value, text));
   }
 

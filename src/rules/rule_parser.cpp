@@ -167,16 +167,14 @@ RuleSet parse_rules(std::string_view text, std::string_view source, const Monito
   if (const std::size_t valid = valid_length(text); valid < text.size()) {
     fail_in_rules(source, text, valid, "this is not text in UTF-8: save the rule file as that");
   }
-  if (is_lers_rule_file(text)) return parse_lers_rules(text, source, monitor);
-  RuleSet rules = RuleParser(text, source).read(monitor);
+  RuleSet rules = is_lers_rule_file(text) ? parse_lers_rules(text, source, monitor)
+                                          : RuleParser(text, source).read(monitor);
   drop_unused_attributes(rules);
+  rules.schema.lists_all_values = rules.training_rows() > 0;
   return rules;
 }
 
-Monitor reading_monitor(const RuleSet& rules, Monitor monitor) {
-  if (rules.training_rows() == 0) monitor.on_warning = nullptr;
-  return monitor;
-}
+Monitor reading_monitor(const RuleSet&, Monitor monitor) { return monitor; }
 
 RuleSet read_rules(const std::string& path, const Monitor& monitor) {
   Input input = Input::of_file(path);

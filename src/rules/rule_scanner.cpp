@@ -7,14 +7,14 @@
 
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
-#include "table/numbers.hpp"
+#include "table/text/characters.hpp"
+#include "table/text/numbers.hpp"
 
 namespace aq {
 namespace {
 
 bool is_blank(char c) { return c == ' ' || c == '\t'; }
 bool is_line_end(char c) { return c == '\n' || c == '\r'; }
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 bool is_symbol(char c) {
   return c == ',' || c == ':' || c == '=' || c == '!' || c == '<' || c == '>' || c == '{' ||

@@ -9,6 +9,7 @@
 #include "aq/core/format.hpp"
 #include "aq/rules/voting.hpp"
 #include "aq/table/dates.hpp"
+#include "table/text/characters.hpp"
 
 namespace aq {
 namespace {
@@ -17,7 +18,7 @@ constexpr auto reserved_words =
     std::to_array<std::string_view>({"IF", "AND", "THEN", "TRUE", "OTHERWISE", "in", "not", "is",
                                      "missing", "known", "number", "date"});
 
-bool is_letter(utf8proc_int32_t point) {
+bool is_letter_of_any_script(std::int32_t point) {
   const utf8proc_category_t category = utf8proc_category(point);
   return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO;
 }
@@ -26,13 +27,10 @@ bool can_be_bare(std::string_view name) {
   if (name.empty() || name.front() == '.' || name.front() == '-') return false;
   if (std::ranges::find(reserved_words, name) != reserved_words.end()) return false;
   while (!name.empty()) {
-    utf8proc_int32_t point = 0;
-    const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(name.data()),
-                                         static_cast<utf8proc_ssize_t>(name.size()), &point);
+    const std::int32_t point = take_character(name);
     const bool plain =
         (point >= '0' && point <= '9') || point == '_' || point == '.' || point == '-';
-    if (length < 0 || !(plain || is_letter(point))) return false;
-    name.remove_prefix(length);
+    if (point < 0 || !(plain || is_letter_of_any_script(point))) return false;
   }
   return true;
 }

@@ -46,6 +46,24 @@ std::string class_figures_line(std::string_view keyword, const Attribute& decisi
   return stated.empty() ? "" : aq::format("{} {}\n", keyword, joined(stated, ", "));
 }
 
+/// How cells are read, where that is not the default.
+std::string cell_lines(const Schema& schema) {
+  std::string text;
+  if (schema.missing != Missing::plain) {
+    text += aq::format("missing {}\n", missing_names[static_cast<std::size_t>(schema.missing)]);
+  }
+  if (!schema.missing_marks.empty()) {
+    text += "missing-marks" + names_text(schema.missing_marks) + "\n";
+  }
+  const auto& [letter_case, decimal, date_format] = schema.notation;
+  if (letter_case != LetterCase::automatic) {
+    text += aq::format("case {}\n", letter_case_names[static_cast<std::size_t>(letter_case)]);
+  }
+  if (decimal) text += *decimal == ',' ? "decimal comma\n" : "decimal point\n";
+  if (!date_format.empty()) text += "date-format " + name_text(date_format) + "\n";
+  return text;
+}
+
 std::string header(const RuleSet& rules) {
   const Schema& schema = rules.schema;
   std::string text = decision_line(rules);
@@ -53,12 +71,7 @@ std::string header(const RuleSet& rules) {
   for (std::size_t i = 0; i < used.size(); ++i) {
     if (used[i]) text += attribute_line(schema.attributes[i]);
   }
-  if (schema.missing != Missing::plain) {
-    text += aq::format("missing {}\n", missing_names[static_cast<std::size_t>(schema.missing)]);
-  }
-  if (!schema.missing_marks.empty()) {
-    text += "missing-marks" + names_text(schema.missing_marks) + "\n";
-  }
+  text += cell_lines(schema);
   text += "voting " + voting_text(rules.voting) + "\n";
   text += class_figures_line("base", schema.decision, rules.bases, 0);
   text += class_figures_line("cost", schema.decision, rules.costs, 1);

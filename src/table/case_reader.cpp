@@ -3,8 +3,9 @@
 #include <algorithm>
 
 #include "aq/core/format.hpp"
+#include "aq/table/classes.hpp"
 #include "aq/table/text.hpp"
-#include "table/converter.hpp"
+#include "table/conversion/converter.hpp"
 
 namespace aq {
 namespace {
@@ -20,37 +21,20 @@ std::vector<std::string> names_in(const Schema& schema) {
   return names;
 }
 
-std::vector<std::string> all_marks(const Schema& schema, const ReadOptions& options) {
-  std::vector<std::string> marks = schema.missing_marks;
-  marks.insert(marks.end(), options.missing_marks.begin(), options.missing_marks.end());
-  return marks;
-}
-
 }  // namespace
 
 class CaseReader::State {
  public:
-  State(Input input, Schema schema, const ReadOptions& options, const Monitor& monitor,
-        const std::vector<bool>& needed)
+  State(Input input, Schema schema, const ReadOptions& options, const Monitor& monitor)
       : reader(open_records(std::move(input), options, monitor, names_in(schema))),
         schema_(std::move(schema)),
         monitor_(monitor),
-        marks_(all_marks(schema_, options), options.missing.value_or(schema_.missing),
-               reader->header().format == Format::lers),
-        conventions_(options, reader->header().may_have_decimal_commas),
-        has_warned_(names().size()),
-        has_noted_(names().size()) {
+        conventions_(reader->header(), options, schema_) {
     const NameIndex index(names());
-    const auto converter = [&](const Attribute& attribute, std::size_t column) {
-      return Converter(attribute, column, marks_, conventions_, options.letter_case);
-    };
     std::vector<std::string> absent;
-    attributes.resize(schema_.attributes.size());
-    for (std::size_t i = 0; i < attributes.size(); ++i) {
-      if (!needed.empty() && !needed[i]) continue;
-      const Attribute& attribute = schema_.attributes[i];
+    for (const Attribute& attribute : schema_.attributes) {
       if (const auto column = index.find(attribute.name)) {
-        attributes[i] = converter(attribute, *column);
+        attributes.emplace_back(attribute, *column, conventions_);
       } else {
         absent.push_back(attribute.name);
       }
@@ -62,7 +46,7 @@ class CaseReader::State {
     const std::optional<std::size_t> column =
         is_renamed ? find_column(names(), *options.decision, "--decision", file())
                    : index.find(schema_.decision.name);
-    if (column) decision = converter(schema_.decision, *column);
+    if (column) decision.emplace(schema_.decision, *column, conventions_);
   }
 
   const std::vector<std::string>& names() const { return reader->header().names; }
@@ -82,12 +66,10 @@ class CaseReader::State {
       cases = Cases(attributes.size(), capacity_);
     }
     cases.resize(records.size());
-    for (std::size_t i = 0; i < attributes.size(); ++i) {
-      if (std::optional<Converter>& converter = attributes[i]) convert(*converter, &cases.at(i, 0));
-    }
+    for (std::size_t i = 0; i < attributes.size(); ++i) convert(attributes[i], &cases.at(i, 0));
     if (decision) {
       actual.resize(records.size());
-      decision->convert(records, actual.data());
+      convert(*decision, actual.data());
     }
     if (records.cells.bytes() < batch_bytes) check_for_totals();
     const Input& input = reader->input();
@@ -97,7 +79,7 @@ class CaseReader::State {
   }
 
   std::unique_ptr<RecordReader> reader;
-  std::vector<std::optional<Converter>> attributes;
+  std::vector<Converter> attributes;
   std::optional<Converter> decision;
   Records records;
   Cases cases;
@@ -119,9 +101,7 @@ class CaseReader::State {
     for (std::size_t cell = 0; cell < sampled; ++cell) {
       conventions_.observe(cell_text(records.cells[cell]));
     }
-    for (std::optional<Converter>& converter : attributes) {
-      if (converter) converter->observe(records);
-    }
+    for (Converter& converter : attributes) converter.observe(records);
   }
 
   std::string about(std::size_t record, std::size_t column, std::string_view remark) const {
@@ -146,9 +126,7 @@ class CaseReader::State {
     if (rows_before + last < 3 || !is_total_label(cell_text(records.cell(last, 0)))) return;
     if (decision && actual[last].is_value() && actual[last].value() != Cell::unseen) return;
     for (std::size_t i = 0; i < attributes.size(); ++i) {
-      const std::optional<Converter>& converter = attributes[i];
-      if (converter && converter->column() == 0 && cases.at(i, last).value() != Cell::unseen)
-        return;
+      if (attributes[i].column() == 0 && cases.at(i, last).value() != Cell::unseen) return;
     }
     for (std::size_t record = 0; record < last; ++record) {
       if (records.cell(record, 0) == records.cell(last, 0)) return;
@@ -158,35 +136,34 @@ class CaseReader::State {
 
   void convert(Converter& converter, Cell* cells) {
     const std::size_t column = converter.column();
+    Converter::Firsts firsts;
     try {
-      converter.convert(records, cells);
+      firsts = converter.convert(records, cells);
     } catch (const Misread& misread) {
       throw DataError(about(converter.position(), column, misread.what()));
     }
-    if (const auto record = converter.first_unseen(); record && !has_warned_[column]) {
-      has_warned_[column] = true;
-      monitor_.warn(about(*record, column,
-                          "was not seen in training; rows with such values are still classified"));
+    const bool takes_any = cells == actual.data() && rest_class(schema_.decision);
+    if (firsts.unseen && schema_.lists_all_values && !takes_any) {
+      const bool is_na = is_na_word(cell_text(records.cell(*firsts.unseen, column)));
+      monitor_.warn(
+          about(*firsts.unseen, column,
+                aq::format("was not seen in training; rows with such values are still classified{}",
+                           is_na ? " (--na makes it missing)" : "")));
     }
-    if (const auto record = converter.first_folded(); record && !has_noted_[column]) {
-      has_noted_[column] = true;
-      monitor_.note(about(*record, column, "is matched whatever its case (--case keep overrides)"));
+    if (firsts.folded) {
+      monitor_.note(
+          about(*firsts.folded, column, "is matched whatever its case (--case keep overrides)"));
     }
-    std::string assumption = converter.assumption();
-    if (std::ranges::count(assumptions_, assumption) > 0) return;
-    monitor_.note(aq::format("{}: {}", file(), assumption));
-    assumptions_.push_back(std::move(assumption));
+    for (const std::string_view text : converter.assumptions().all()) {
+      if (assumptions_.add(text)) monitor_.note(aq::format("{}: {}", file(), text));
+    }
   }
 
   Schema schema_;
   Monitor monitor_;
-  MissingMarks marks_;
   Conventions conventions_;
   std::size_t capacity_ = 0;
-  /// By column.
-  std::vector<bool> has_warned_;
-  std::vector<bool> has_noted_;
-  std::vector<std::string> assumptions_ = {""};
+  Assumptions assumptions_;
 };
 
 CaseReader::CaseReader(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -194,14 +171,14 @@ CaseReader::CaseReader(CaseReader&&) noexcept = default;
 CaseReader::~CaseReader() = default;
 
 CaseReader::CaseReader(const std::string& path, const Schema& schema, const ReadOptions& options,
-                       const Monitor& monitor, const std::vector<bool>& needed)
+                       const Monitor& monitor)
     : CaseReader(std::make_unique<State>(Input::of_file(path, options.encoding), schema, options,
-                                         monitor, needed)) {}
+                                         monitor)) {}
 
 CaseReader CaseReader::of_text(std::string_view text, const Schema& schema,
                                const ReadOptions& options, const Monitor& monitor) {
-  return CaseReader(std::make_unique<State>(Input::of_text(text, options.encoding), schema, options,
-                                            monitor, std::vector<bool>()));
+  return CaseReader(
+      std::make_unique<State>(Input::of_text(text, options.encoding), schema, options, monitor));
 }
 
 const Schema& CaseReader::schema() const { return state_->schema(); }
@@ -212,8 +189,7 @@ std::size_t CaseReader::column_named(std::string_view name, std::string_view opt
 }
 
 std::optional<std::size_t> CaseReader::column_of(std::size_t attribute) const {
-  const std::optional<Converter>& converter = state_->attributes[attribute];
-  return converter ? std::optional(converter->column()) : std::nullopt;
+  return state_->attributes[attribute].column();
 }
 
 std::optional<std::size_t> CaseReader::decision_column() const {

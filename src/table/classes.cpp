@@ -1,29 +1,26 @@
 #include "aq/table/classes.hpp"
 
-#include <algorithm>
-
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
 #include "aq/table/text.hpp"
 
 namespace aq {
-namespace {
-
-constexpr std::size_t most_classes_named = 10;
-
-}  // namespace
 
 Code class_named(const Attribute& decision, std::string_view name, std::string_view option) {
-  const std::vector<std::string>& classes = decision.values;
-  auto found = std::ranges::find(classes, name);
-  if (found == classes.end()) found = std::ranges::find(classes, value_key(name), value_key);
-  if (found != classes.end()) return found - classes.begin();
-
-  std::vector<std::string> listed(std::min(classes.size(), most_classes_named));
-  for (std::size_t i = 0; i < listed.size(); ++i) listed[i] = cited(classes[i]);
-  if (listed.size() < classes.size()) listed.emplace_back("...");
+  if (const auto code = NameIndex(decision.values, value_key).find(name)) return *code;
   throw UsageError(aq::format("{} names {}, but the classes of {} are {}", option, cited(name),
-                              cited(decision.name), joined(listed, ", ")));
+                              cited(decision.name), some_cited(decision.values)));
+}
+
+std::optional<Code> rest_class(const Attribute& decision) {
+  const std::vector<std::string>& classes = decision.values;
+  if (classes.size() != 2) return std::nullopt;
+  for (const Code rest : {0U, 1U}) {
+    if (classes[rest].starts_with("not ") && classes[rest].substr(4) == classes[1 - rest]) {
+      return rest;
+    }
+  }
+  return std::nullopt;
 }
 
 Table against_rest(const Table& table, std::string_view target) {

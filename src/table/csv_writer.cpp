@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "table/characters.hpp"
+#include "table/text/characters.hpp"
 
 namespace aq {
 namespace {

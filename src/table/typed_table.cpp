@@ -3,7 +3,7 @@
 #include "aq/core/format.hpp"
 #include "aq/table/csv_writer.hpp"
 #include "aq/table/read.hpp"
-#include "table/sheet.hpp"
+#include "table/inference/sheet.hpp"
 
 namespace aq {
 namespace {
@@ -54,7 +54,7 @@ void TypedTable::write_rows(RowSpan rows, const Table* relabelled, const Sink& s
       const std::string_view cell =
           relabelled != nullptr && column == sheet.decision
               ? relabelled->schema().decision.values[relabelled->class_of(row)]
-              : spellings.text(spellings.at(row));
+              : spellings.text(spellings.rows()[row]);
       if (is_lers) {
         line.append(cell) += ' ';
       } else {

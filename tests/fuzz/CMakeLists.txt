@@ -7,7 +7,7 @@ find_package(ZLIB REQUIRED)
 find_package(fmt REQUIRED)
 
 set(root ${PROJECT_SOURCE_DIR}/../..)
-file(GLOB parsers CONFIGURE_DEPENDS
+file(GLOB_RECURSE parsers CONFIGURE_DEPENDS
   ${root}/src/core/*.cpp ${root}/src/table/*.cpp ${root}/src/rules/*.cpp)
 add_executable(fuzzer targets.cpp ${parsers})
 target_compile_features(fuzzer PRIVATE cxx_std_20)

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "aq/core/format.hpp"
+#include "support/catch.hpp"
 #include "support/scratch.hpp"
 
 namespace aq::test {
@@ -15,6 +16,16 @@ struct Workplace : Scratch {
     output("aq-induce iris.csv -o iris.rules && aq-validate iris.csv --format csv -o runs.csv");
   }
 };
+
+/// Runs a script that must fail, and checks that no file was changed, made or lost.
+inline Outcome failure(const Scratch& scratch, const std::string& script) {
+  const std::string list = "ls -A; cat out iris.csv | cksum";
+  scratch.write("out", "old\n");
+  const std::string before = scratch.output(list);
+  Outcome outcome = scratch.run(script);
+  CHECK(scratch.output(list) == before);
+  return outcome;
+}
 
 /// Every command that reads a table, reading `table`, which has iris's columns.
 inline std::vector<std::string> commands_reading(std::string_view table) {

@@ -74,6 +74,8 @@ TEST_CASE("all that changes a prediction survives the file") {
     rules.rules[0].specificity = 7;
     rules.schema.missing = static_cast<Missing>(random.below(missing_kinds));
     rules.schema.missing_marks = {"-999", "n/a"};
+    rules.schema.notation = {static_cast<LetterCase>(random.below(3)), ".,"[random.below(2)],
+                             random.below(2) == 0 ? "mdy" : "%d \"%b\" %Y"};
     rename(rules.schema, awkward_names(), random);
     CAPTURE(rule_file_text(rules));
     CHECK(survives(rules));
@@ -206,9 +208,6 @@ TEST_CASE("rules written for LERS match the same known cases with the same votes
     for (Attribute& attribute : rules.schema.attributes) {
       if (attribute.type == Type::date) attribute.type = Type::number;
     }
-    for (Rule& rule : rules.rules) {
-      std::erase_if(rule.conditions, [](const Condition& c) { return c.test == Test::missing; });
-    }
     Cases cases = random_cases(random, rules.schema, 200);
     for (std::size_t row = 0; row < cases.size(); ++row) {
       for (const std::size_t nominal : {0, 3})
@@ -249,7 +248,7 @@ TEST_CASE("the LERS export says what it cannot state") {
   CHECK_THAT(differences(flu_rules, Negation::never),
              ContainsSubstring("split") && ContainsSubstring("not seen"));
   CHECK_THAT(differences(with_rule("IF age is missing THEN Flu = no" + rule)),
-             ContainsSubstring("left out"));
+             ContainsSubstring("(attribute,?)") && ContainsSubstring("--missing lost"));
   CHECK_THAT(differences(with_rule("voting first\ncost no = 2" + rule)),
              ContainsSubstring("'voting first' is lost") && ContainsSubstring("costs"));
   CHECK_THAT(differences(with_rule("attribute k: \"hi!\"\nIF k = \"hi!\" THEN Flu = no")),

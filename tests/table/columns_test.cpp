@@ -42,6 +42,8 @@ TEST_CASE("a number in doubt is an error unless the file or an option settles it
   CHECK(read_column({"950", "1,234"}, {.decimal = ','}).table == "number 950 1.234");
   CHECK(read("a;b;c\n1,234;0,5;p\n").table == "a:number b:number c|1.234 0.5 p|");
   CHECK(read("a,c\n950,p\n1.234,p\n").table == "a:number c|950 p|1.234 p|");
+  CHECK(read("a,b,c\n45.000,\"0,5\",p\n").table == "a:number b:number c|45000 0.5 p|");
+  CHECK_THAT(read("a;c\n45.000;p\n").notes, ContainsSubstring("points in numbers"));
   CHECK_THAT(read_column({"1.5", "2,5"}).error, ContainsSubstring("'2,5' is not a number with"));
   CHECK_THAT(read_column({"12%", "0.5"}).error, ContainsSubstring("'0.5' is not in the unit"));
   CHECK_THAT(read_column({"5", "£6"}).error, ContainsSubstring("'£6' is not in the unit"));
@@ -50,6 +52,8 @@ TEST_CASE("a number in doubt is an error unless the file or an option settles it
 TEST_CASE("missing cells") {
   CHECK(read_column({"1", "", "?", "NA", "n/a", "NaN", "null", "#N/A", "None", "-", "2"}).table ==
         "number 1 ? ? ? ? ? ? ? ? ? 2");
+  CHECK(read_column({"1", "#DIV/0!", "#WERT!", "#NOM?", "\\N"}).table == "number 1 ? ? ? ?");
+  CHECK_THAT(read_column({"1", "2", "none"}).notes, ContainsSubstring("read as missing"));
   const Reading text = read_column({"US", "NA", "None", "?", ""});
   CHECK(text.table == "nominal US NA None ? ?");
   CHECK_THAT(text.notes, ContainsSubstring("--na 'NA'"));
@@ -98,6 +102,8 @@ TEST_CASE("spellings of one value are joined unless case carries meaning") {
 TEST_CASE("what may be meant otherwise is read as it stands, with a note") {
   CHECK_THAT(read_column({"high", "high."}).notes, ContainsSubstring("two values"));
   CHECK_THAT(read(rows("x,class", "{} kg,c{}", 30)).notes, ContainsSubstring("30 categories"));
+  CHECK_THAT(read(rows("x,class\nnone,c0", "'{}.5',c{}", 30)).notes,
+             ContainsSubstring("31 categories"));
   CHECK_THAT(read("class,x\na,p\nb,q\n").notes, ContainsSubstring("the last column, 'x'"));
 }
 
@@ -105,6 +111,7 @@ TEST_CASE("digits that are labels stay as typed") {
   const Table table = parse_table("x,class\n5,01\n6,1\n7,7\n8,01\n");
   CHECK(table.schema().decision.values == std::vector<std::string>{"01", "1", "7"});
   CHECK(read_column({"02134", "90210"}, {}, "ZipCode").table == "nominal 02134 90210");
+  CHECK(read_column({"=\"02134\"", "=\"\"", "90210"}, {}, "zip").table == "nominal 02134 ? 90210");
   CHECK(read_column({"007", "12"}, {}, "area_code").table == "nominal 007 12");
   CHECK(read_column({"12345678901234567890", "12345678901234567891"}).table ==
         "nominal 12345678901234567890 12345678901234567891");
@@ -143,6 +150,7 @@ TEST_CASE("columns that only identify rows are left out with a note") {
   const std::string text = GENERATE(
       rows("Case,a,class", "{0},a{1},c{1}", 7), rows(",a,class", "{0}0,a{1},c{1}", 7),
       rows("turn,a,class", "{0},a{1},c{1}", 7), rows("a,CustomerID,class", "a{1},9{0}7,c{1}", 7),
+      rows(",a,class", "{1},a{1},c{1}", 7), rows("Unnamed: 0,a,class", "{1},a{1},c{1}", 7),
       rows("who,a,class", "p{0},a{1},c{1}", 21));
   CAPTURE(text);
   const Reading reading = read(text);
@@ -179,6 +187,12 @@ TEST_CASE("a decision that is a measurement must be insisted on") {
   CHECK_THAT(read(text).error, ContainsSubstring("--decision") && ContainsSubstring("--nominal"));
   CHECK(parse_table(text, {.nominal = {"price"}}).class_count() == 21);
   CHECK(parse_table(text, {.decision = "A"}).class_count() == 2);
+  for (const std::string unit : {"", "%"}) {
+    std::string scores = "a,score\n";
+    for (int row = 0; row < 1000; ++row) scores += aq::format("a{},{}{}\n", row % 2, row % 100, unit);
+    CHECK_THAT(read(scores).notes, ContainsSubstring("like a measurement"));
+    CHECK(read(scores, {.nominal = {"score"}}).notes.empty());
+  }
 }
 
 TEST_CASE("options name columns in any case or spacing, singly or in lists") {

@@ -16,9 +16,9 @@
 #include "support/catch.hpp"
 #include "support/scratch.hpp"
 #include "support/tables.hpp"
-#include "table/numbers.hpp"
-#include "table/ranking.hpp"
+#include "table/inference/ranking.hpp"
 #include "table/reading.hpp"
+#include "table/text/numbers.hpp"
 
 namespace aq::test {
 namespace {
@@ -77,6 +77,38 @@ TEST_CASE("types come from the schema") {
   CHECK(
       stream("[ x y ]\n1.0..2 a 3..4 a 1.5 a ? a - a\n", {{{"x", Type::number, {"1..2"}}}}).table ==
       "1..2|!|1.5|?lost|?concept|");
+}
+
+TEST_CASE("a class not seen in training is warned of, unless some class stands for the rest") {
+  const std::string text = "coat,body size,kind\nbald,1,eel\n";
+  Schema schema = pets();
+  CHECK_THAT(stream(text, schema).notes, ContainsSubstring("'eel' was not seen"));
+  schema.decision.values = {"cat", "not cat"};
+  CHECK_THAT(stream(text, schema).notes, !ContainsSubstring("'eel'") && ContainsSubstring("'bald'"));
+}
+
+TEST_CASE("rules that list only some values silence only the warning on unseen ones") {
+  Schema schema = pets();
+  schema.lists_all_values = false;
+  CHECK_THAT(stream("coat,body size\n,-\nbald,1\n", schema).notes,
+             ContainsSubstring("units") && !ContainsSubstring("'bald'"));
+}
+
+TEST_CASE("the notation of the training table decides only what a new file leaves in doubt") {
+  Schema schema{{{"x", Type::number}, {"d", Type::date}}};
+  schema.notation = {.decimal = ',', .date_format = GENERATE("dmy", "%d/%m/%Y")};
+  CHECK(stream("x,d\n1.234,01/02/2024\n", schema).table == "1234 2024-02-01|");
+  CHECK(stream("x,d\n1.234,01/02/2024\n0.5,01/13/2024\n", schema).table ==
+        "1.234 2024-01-02|0.5 2024-01-13|");
+  CHECK(stream("x,d\n1.234,01/02/2024\n", schema, {.decimal = '.', .date_format = "mdy"}).table ==
+        "1.234 2024-01-02|");
+  CHECK_THAT(stream("x,d,y\n1.234,2024-01-02,0.5\n", schema).error, ContainsSubstring("--decimal"));
+
+  schema = pets();
+  schema.notation.letter_case = LetterCase::keep;
+  CHECK(stream("coat,body size\nLong,1\n", schema).table == "1 !|");
+  CHECK(stream("coat,body size\nLong,1\n", schema, {.letter_case = LetterCase::automatic}).table ==
+        "1 long|");
 }
 
 TEST_CASE("a reader gives cells as typed") {

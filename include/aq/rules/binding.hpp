@@ -1,10 +1,10 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <vector>
 
 #include "aq/rules/rule_set.hpp"
+#include "aq/table/classes.hpp"
 
 // Rules know attributes, values and classes by name. These tie the names to a table's codes.
 
@@ -20,15 +20,12 @@ std::vector<Code> absorb_values(const Attribute& from, Attribute& to);
 /// For each attribute of `from`, the index of its namesake in `to`, or Cell::unseen.
 std::vector<Code> match_attributes(const Schema& from, const Schema& to);
 
-/// In rules for one class against the rest, the class named `not CLASS`.
-std::optional<Code> rest_class(const Attribute& decision);
-
 /// For each of a table's `actual` classes, the class of the rules' `decision` that is right for
 /// it: its namesake, else the rest class, else Cell::unseen.
 std::vector<Code> right_classes(const Attribute& decision, const Attribute& actual);
 
 /// One schema to read cases by for all the rule sets: every attribute, value and class of theirs.
-/// Throws a DataError if they differ in their decision or in what missing cells mean.
+/// Throws a DataError if they differ in their decision or in how cells are to be read.
 Schema common_schema(std::span<const RuleSet> sets);
 
 }  // namespace aq

@@ -19,6 +19,9 @@ inline constexpr std::size_t largest_rule_file = std::size_t{256} << 20U;
 inline constexpr std::array<std::string_view, missing_kinds> missing_names = {"plain", "lost",
                                                                               "any", "concept"};
 
+/// By LetterCase.
+inline constexpr std::array<std::string_view, 3> letter_case_names = {"auto", "keep", "fold"};
+
 /// What a rule file says in comments, beyond its legend. None of it affects a prediction.
 struct RuleComments {
   /// Lines for the head of the file, without their `#`.
@@ -35,8 +38,7 @@ std::string rule_file_text(const RuleSet& rules, const RuleComments& comments = 
 RuleSet parse_rules(std::string_view text, std::string_view source = "rules",
                     const Monitor& monitor = {});
 
-/// The monitor for a CaseReader by these rules. Where they do not tell the values seen in training,
-/// any value may look unseen, so it drops the reader's warnings.
+/// `monitor` itself: the schema now tells a CaseReader which values to warn of.
 Monitor reading_monitor(const RuleSet& rules, Monitor monitor);
 
 /// parse_rules on a file, or on standard input for `-`.

@@ -21,10 +21,9 @@ namespace aq {
 /// may list LERS symbols as its values: a cell that is one of them, or any `a..b`, becomes a value.
 class CaseReader {
  public:
-  /// Reads the header; `-` is standard input. It is an error if the file lacks an attribute,
-  /// unless `needed` is given and false for it: such attributes are not read, and stay missing.
+  /// Reads the header; `-` is standard input. It is an error if the file lacks an attribute.
   CaseReader(const std::string& path, const Schema& schema, const ReadOptions& options = {},
-             const Monitor& monitor = {}, const std::vector<bool>& needed = {});
+             const Monitor& monitor = {});
   /// `text` must outlive the reader.
   static CaseReader of_text(std::string_view text, const Schema& schema,
                             const ReadOptions& options = {}, const Monitor& monitor = {});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "aq/table/table.hpp"
@@ -11,5 +12,8 @@ Code class_named(const Attribute& decision, std::string_view name, std::string_v
 
 /// The table with two classes: the `--target` class, as code 0, and `not CLASS`.
 Table against_rest(const Table& table, std::string_view target);
+
+/// In a decision of one class against the rest, the class named `not CLASS`.
+std::optional<Code> rest_class(const Attribute& decision);
 
 }  // namespace aq

@@ -8,6 +8,7 @@
 
 #include "aq/core/rows.hpp"
 #include "aq/table/cell.hpp"
+#include "aq/table/code_list.hpp"
 
 namespace aq {
 
@@ -16,31 +17,14 @@ namespace aq {
 /// learners never sort. The codes from levels() up are the kinds of Missing.
 class Column {
  public:
-  static Column of_values(std::span<const Code> codes, Code levels);
-  static Column of_ranks(std::span<const Code> codes, std::vector<double> ascending);
-  /// Calls `fill` with a pointer to room for `rows` codes at their stored width.
-  template <class Fill>
-  static Column filled(std::size_t rows, Code levels, bool has_missing,
-                       std::vector<double> ascending, Fill&& fill) {
-    Column column;
-    column.levels_ = levels;
-    column.has_missing_ = has_missing;
-    column.numbers_ = std::move(ascending);
-    const auto make = [&](auto& codes) {
-      codes.resize(rows);
-      fill(codes.data());
-    };
-    if (levels <= narrow_levels) {
-      make(column.narrow_);
-    } else if (levels <= medium_levels) {
-      make(column.medium_);
-    } else {
-      make(column.wide_);
-    }
-    return column;
-  }
+  /// The bound of `codes` is `levels + missing_kinds`.
+  Column(CodeList codes, Code levels, bool has_missing, std::vector<double> ascending = {})
+      : levels_(levels),
+        has_missing_(has_missing),
+        codes_(std::move(codes)),
+        numbers_(std::move(ascending)) {}
 
-  std::size_t size() const { return narrow_.size() + medium_.size() + wide_.size(); }
+  std::size_t size() const { return codes_.size(); }
   Code levels() const { return levels_; }
   bool has_missing() const { return has_missing_; }
   /// Empty for nominal and ordinal attributes.
@@ -49,14 +33,10 @@ class Column {
   /// Calls `use` with a pointer to the codes at their stored width: for loops over many rows.
   template <class Use>
   decltype(auto) with_codes(Use&& use) const {
-    if (levels_ <= narrow_levels) return use(narrow_.data());
-    if (levels_ <= medium_levels) return use(medium_.data());
-    return use(wide_.data());
+    return codes_.with_codes(std::forward<Use>(use));
   }
 
-  Code code(Row row) const {
-    return with_codes([row](const auto* codes) -> Code { return codes[row]; });
-  }
+  Code code(Row row) const { return codes_[row]; }
 
   Cell decode(Code code) const {
     if (code >= levels_) return Cell::of_missing(static_cast<Missing>(code - levels_));
@@ -65,14 +45,9 @@ class Column {
   Cell cell(Row row) const { return decode(code(row)); }
 
  private:
-  static constexpr Code narrow_levels = 0x100 - missing_kinds;
-  static constexpr Code medium_levels = 0x10000 - missing_kinds;
-
-  Code levels_ = 0;
-  bool has_missing_ = false;
-  std::vector<std::uint8_t> narrow_;
-  std::vector<std::uint16_t> medium_;
-  std::vector<std::uint32_t> wide_;
+  Code levels_;
+  bool has_missing_;
+  CodeList codes_;
   std::vector<double> numbers_;
 };
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,8 +9,14 @@
 
 namespace aq {
 
-/// Whether `Yes` and `yes` are one value. `automatic` joins them unless case carries meaning.
-enum class LetterCase : std::uint8_t { automatic, keep, fold };
+/// The most that a training table may have; docs/tables.md lists the other limits.
+struct TableLimits {
+  std::size_t rows = 100'000'000;
+  std::size_t cells = 4'000'000'000;
+  /// For one column: its distinct texts, unless they are numbers or dates, and their bytes.
+  std::size_t values = 10'000'000;
+  std::size_t column_bytes = std::size_t{2} << 30U;
+};
 
 /// What is left unset is worked out from the file.
 struct ReadOptions {
@@ -29,7 +34,8 @@ struct ReadOptions {
   std::vector<std::string> missing_marks;
   /// What a missing cell of a CSV or ARFF file means. Unset: `plain`, or what the schema says.
   std::optional<Missing> missing;
-  LetterCase letter_case = LetterCase::automatic;
+  /// Unset: `automatic`, or what the schema says.
+  std::optional<LetterCase> letter_case;
   /// '.' or ','.
   std::optional<char> decimal;
   /// `dmy`, `mdy`, `ymd` or a strptime pattern.
@@ -42,6 +48,9 @@ struct ReadOptions {
   bool no_header = false;
   /// A name that iconv knows. Empty: UTF-8.
   std::string encoding;
+
+  /// They may be lowered, but not raised.
+  TableLimits limits;
 };
 
 }  // namespace aq

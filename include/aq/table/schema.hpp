@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,19 @@ struct Attribute {
   bool operator==(const Attribute&) const = default;
 };
 
+/// Whether `Yes` and `yes` are one value. `automatic` joins them unless case carries meaning.
+enum class LetterCase : std::uint8_t { automatic, keep, fold };
+
+/// What the user said of the way in which the training table's cells are written.
+struct Notation {
+  LetterCase letter_case = LetterCase::automatic;
+  /// As in ReadOptions. These two decide only what a new file leaves in doubt.
+  std::optional<char> decimal;
+  std::string date_format;
+
+  bool operator==(const Notation&) const = default;
+};
+
 /// All that is needed to read new rows the way the training rows were read.
 struct Schema {
   std::vector<Attribute> attributes;
@@ -35,6 +49,9 @@ struct Schema {
   std::vector<std::string> missing_marks;
   /// The meaning of missing cells in formats that have only one kind.
   Missing missing = Missing::plain;
+  Notation notation;
+  /// False for rules from LERS, which know only the values and classes that they name.
+  bool lists_all_values = true;
 
   bool operator==(const Schema&) const = default;
 };

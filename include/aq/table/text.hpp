@@ -30,18 +30,27 @@ std::string value_key(std::string_view text);
 /// Equal for spellings of one column name: the value key without spaces, `_`, `-` and `.`.
 std::string name_key(std::string_view text);
 
-/// Finds a name among `names`, which must outlive it: as spelt, else by value key, else by name
-/// key.
+/// Finds a name among `names`, which must outlive it: as spelt, else by the keys above in their
+/// order, as far as the `loosest`.
 class NameIndex {
  public:
-  explicit NameIndex(const std::vector<std::string>& names);
+  using Key = std::string (*)(std::string_view);
+
+  explicit NameIndex(const std::vector<std::string>& names, Key loosest = name_key);
 
   /// Nothing if no name fits, or if several fit equally well.
   std::optional<std::size_t> find(std::string_view name) const;
+  /// Whether the loosest key is the same for some of the names.
+  bool has_clash() const { return has_clash_; }
 
  private:
-  const std::vector<std::string>& names_;
+  const std::vector<std::string>* names_;
+  Key loosest_;
   std::unordered_multimap<std::string, std::size_t> by_key_;
+  bool has_clash_ = false;
 };
+
+/// Some names for a message: "'a', 'b', 'c' and 7 more".
+std::string some_cited(const std::vector<std::string>& names);
 
 }  // namespace aq

@@ -1,0 +1,84 @@
+#include "table/conversion/conventions.hpp"
+
+#include <algorithm>
+
+#include "aq/core/error.hpp"
+#include "aq/core/format.hpp"
+#include "table/text/characters.hpp"
+#include "table/text/dates.hpp"
+
+namespace aq {
+namespace {
+
+std::vector<std::string> all_marks(const ReadOptions& options, const Schema& trained) {
+  std::vector<std::string> marks = trained.missing_marks;
+  marks.insert(marks.end(), options.missing_marks.begin(), options.missing_marks.end());
+  return marks;
+}
+
+Convention of_decimal(std::optional<char> mark) {
+  if (!mark) return Convention::unknown;
+  return *mark == ',' ? Convention::second : Convention::first;
+}
+
+Convention of_date_format(const std::string& format) {
+  if (format.empty()) return Convention::unknown;
+  if (!is_date_format(format)) {
+    throw UsageError(
+        aq::format("--date-format must be dmy, mdy, ymd or a pattern such as %d/%m/%Y, not {}",
+                   cited(format)));
+  }
+  const bool is_month_first = format.find("%m") < std::min(format.find("%d"), format.find("%e"));
+  return is_month_first || spells(format, "mdy") ? Convention::second : Convention::first;
+}
+
+std::optional<Amount> as_amount(std::optional<double> date) {
+  return date ? std::optional(Amount{*date}) : std::nullopt;
+}
+
+}  // namespace
+
+Convention needed_by(const Readings& readings) {
+  const auto& [first, second] = readings;
+  if (first && second) {
+    return first->value == second->value ? Convention::unknown : Convention::both;
+  }
+  if (first) return Convention::first;
+  return second ? Convention::second : Convention::unknown;
+}
+
+Conventions::Conventions(const Header& header, const ReadOptions& options, const Schema& trained)
+    : marks_(all_marks(options, trained), options.missing.value_or(trained.missing),
+             header.format == Format::lers),
+      letter_case_(options.letter_case.value_or(trained.notation.letter_case)),
+      may_have_decimal_commas_(header.may_have_decimal_commas),
+      date_format_(options.date_format.empty() ? trained.notation.date_format
+                                               : options.date_format),
+      numbers_{of_decimal(options.decimal), of_decimal(trained.notation.decimal)},
+      dates_{of_date_format(options.date_format), of_date_format(trained.notation.date_format)} {}
+
+bool Conventions::is_year_first() const { return spells(date_format_, "ymd"); }
+
+void Conventions::observe(std::string_view text) {
+  if (text.empty() || all_digits(text) || std::ranges::none_of(text, is_digit)) return;
+  if (numbers_.shown == Convention::first && plain_number(text)) return;
+  for (const Type type : {Type::number, Type::date}) {
+    const Convention needed = needed_by(readings(text, type));
+    Convention& shown = (type == Type::date ? dates_ : numbers_).shown;
+    if (!is_settled(needed) || shown == needed) continue;
+    shown = shown == Convention::unknown ? needed : Convention::both;
+  }
+}
+
+Readings Conventions::readings(std::string_view text, Type type) const {
+  if (type == Type::number) return {read_amount(text, '.'), read_amount(text, ',')};
+  Readings dates = {
+      as_amount(read_date(text, is_year_first() ? DateOrder::year_first : DateOrder::day_first)),
+      as_amount(read_date(text, DateOrder::month_first))};
+  if (const auto date = has_date_pattern() ? read_date(text, date_format_) : std::nullopt) {
+    dates[of_date_format(date_format_) == Convention::second ? 1 : 0] = Amount{*date};
+  }
+  return dates;
+}
+
+}  // namespace aq

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "aq/table/read_options.hpp"
+#include "table/records/records.hpp"
+#include "table/text/numbers.hpp"
+#include "table/text/words.hpp"
+
+namespace aq {
+
+/// Numbers and dates are each written in one of two ways: the first is a decimal point or the day
+/// first, the second a decimal comma or the month first.
+enum class Convention : std::uint8_t { unknown, first, second, both };
+
+inline bool is_settled(Convention convention) {
+  return convention == Convention::first || convention == Convention::second;
+}
+
+/// A text's value under each convention.
+using Readings = std::array<std::optional<Amount>, 2>;
+
+/// The convention that alone gives a value; `both` if each gives a different one.
+Convention needed_by(const Readings& readings);
+
+/// How the cells of one file are written, as far as the options, the training table's schema (if
+/// the file is to be classified) and the file itself tell.
+class Conventions {
+ public:
+  struct Evidence {
+    /// By an option, which is binding.
+    Convention given = Convention::unknown;
+    /// By an option, for the training table.
+    Convention trained = Convention::unknown;
+    /// By the cells that were observed.
+    Convention shown = Convention::unknown;
+  };
+
+  Conventions(const Header& header, const ReadOptions& options, const Schema& trained = {});
+
+  /// Takes note of a cell of any column.
+  void observe(std::string_view text);
+
+  const MissingMarks& marks() const { return marks_; }
+  LetterCase letter_case() const { return letter_case_; }
+  const Evidence& about(Type type) const { return type == Type::date ? dates_ : numbers_; }
+  bool may_have_decimal_commas() const { return may_have_decimal_commas_; }
+  bool has_date_pattern() const { return date_format_.find('%') != std::string::npos; }
+  bool is_year_first() const;
+
+  Readings readings(std::string_view text, Type type) const;
+
+ private:
+  MissingMarks marks_;
+  LetterCase letter_case_;
+  bool may_have_decimal_commas_;
+  std::string date_format_;
+  Evidence numbers_;
+  Evidence dates_;
+};
+
+}  // namespace aq

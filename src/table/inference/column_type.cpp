@@ -1,0 +1,180 @@
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "aq/core/format.hpp"
+#include "table/inference/coding.hpp"
+#include "table/inference/ranking.hpp"
+#include "table/text/characters.hpp"
+
+namespace aq {
+namespace {
+
+enum class Kind : std::uint8_t { missing, no_number, number, date, word };
+
+/// What a column's spellings are. Plain numbers are converted on the way, since most columns have
+/// nothing else.
+struct Census {
+  explicit Census(const RawColumn& column)
+      : numbers(Type::number, column.sheet.conventions),
+        dates(Type::date, column.sheet.conventions),
+        fit_date_pattern(column.sheet.conventions.has_date_pattern()) {
+    const Spellings& spellings = column.spellings();
+    kinds.reserve(spellings.size());
+    values.resize(spellings.size(), std::numeric_limits<double>::quiet_NaN());
+    for (Code spelling = 0; spelling < spellings.size(); ++spelling) {
+      const std::string_view text = spellings.text(spelling);
+      kinds.push_back(column.marks().kind_of(text) ? Kind::missing
+                                                   : kind_of(text, values[spelling]));
+      ++counts[static_cast<std::size_t>(kinds.back())];
+    }
+  }
+
+  std::size_t count(Kind kind) const { return counts[static_cast<std::size_t>(kind)]; }
+
+  QuantityReader numbers;
+  QuantityReader dates;
+  std::vector<Kind> kinds;
+  /// As plain_number reads each spelling, else NaN.
+  std::vector<double> values;
+  std::array<std::size_t, 5> counts{};
+  /// These four are about the numbers.
+  bool fit_date_pattern;
+  bool are_all_digits = true;
+  bool has_long_digits = false;
+  std::string_view zero_padded;
+
+ private:
+  Kind kind_of(std::string_view text, double& value) {
+    if (const std::optional<double> number = plain_number(text)) {
+      value = *number;
+      fit_date_pattern = fit_date_pattern && dates.observe(text);
+      if (!numbers.has_convention()) numbers.observe(text);
+      are_all_digits = are_all_digits && all_digits(text);
+      has_long_digits = has_long_digits || (are_all_digits && value > 0x1p53);
+      if (text.size() > 1 && text[0] == '0' && is_digit(text[1])) zero_padded = text;
+      return Kind::number;
+    }
+    if (std::ranges::none_of(text, is_digit)) {
+      return is_no_number(text) ? Kind::no_number : Kind::word;
+    }
+    if (numbers.observe(text)) {
+      are_all_digits = fit_date_pattern = false;
+      return Kind::number;
+    }
+    if (dates.observe(text)) return Kind::date;
+    return is_na_word(text) ? Kind::no_number : Kind::word;
+  }
+};
+
+Cell read_spelling(const RawColumn& column, QuantityReader& reader, Code spelling, Type type) {
+  try {
+    if (const std::optional<Cell> cell = reader.read(column.spellings().text(spelling)))
+      return *cell;
+  } catch (const Misread& misread) {
+    column.sheet.fail(column.index, spelling, misread.what());
+  }
+  column.sheet.fail(column.index, spelling,
+                    aq::format("is not a {}: correct it, mark it missing with --na, or read the "
+                               "column as categories with --nominal",
+                               type == Type::date ? "date" : "number"));
+}
+
+Coding code_quantities(const RawColumn& column, Census& census, Type type) {
+  QuantityReader& reader = type == Type::date ? census.dates : census.numbers;
+  std::vector<std::pair<Code, Missing>> missing;
+  for (Code spelling = 0; spelling < census.values.size(); ++spelling) {
+    double& value = census.values[spelling];
+    if (!std::isnan(value) && reader.is_plain(column.spellings().text(spelling))) continue;
+    const Cell cell = read_spelling(column, reader, spelling, type);
+    value = cell.number();
+    if (cell.is_missing()) missing.emplace_back(spelling, cell.missing());
+  }
+  Coding coding{{column.name(), type}};
+  coding.codes.resize(census.values.size());
+  coding.numbers = rank(census.values, coding.codes);
+  for (const auto& [spelling, kind] : missing) {
+    coding.codes[spelling] = coding.levels() + static_cast<Code>(kind);
+  }
+  coding.assumptions = reader.assumptions();
+  return coding;
+}
+
+/// Whether the words in a column are slips among its numbers or dates, rather than its numbers
+/// being categories among words, as in `1, 2, 3, more`.
+bool are_slips(const RawColumn& column, const Census& census, Kind quantity) {
+  constexpr std::size_t most_categories = 12;
+  const std::vector<Row> rows = column.spellings().counts();
+  std::size_t quantity_cells = 0;
+  std::size_t word_cells = 0;
+  std::size_t words = 0;
+  for (Code spelling = 0; spelling < rows.size(); ++spelling) {
+    const Kind kind = census.kinds[spelling];
+    if (kind <= Kind::no_number) continue;
+    (kind == quantity ? quantity_cells : word_cells) += rows[spelling];
+    words += static_cast<std::size_t>(kind != quantity);
+  }
+  const std::size_t distinct = census.count(quantity);
+  if (distinct > most_categories) return 5 * word_cells <= quantity_cells || 5 * words <= distinct;
+  const bool is_scale = quantity == Kind::number && census.are_all_digits;
+  const bool are_repeated = 2 * distinct <= quantity_cells;
+  if (is_scale && are_repeated) {  // A real category would recur, and be less rare.
+    return distinct > 3 && word_cells == words && 20 * word_cells <= quantity_cells;
+  }
+  return distinct > (is_scale ? 4 : 2) && 3 * word_cells <= quantity_cells;
+}
+
+/// Why digits are labels in this column, if they are.
+std::string_view why_digits_are_labels(const RawColumn& column, const Census& census) {
+  if (!census.are_all_digits) return {};
+  if (census.has_long_digits) return "too long for numbers";
+  const bool is_code = census.zero_padded.empty() ? is_named_like_postcode(column.name())
+                                                  : is_named_like_code(column.name());
+  return is_code ? "codes, to judge by the name" : "";
+}
+
+Coding code_inferred(const RawColumn& column, Census& census) {
+  if (census.fit_date_pattern && census.count(Kind::number) > 0 && census.count(Kind::word) == 0) {
+    return code_quantities(column, census, Type::date);
+  }
+  const bool is_date = census.count(Kind::date) > census.count(Kind::number);
+  const Kind quantity = is_date ? Kind::date : Kind::number;
+  if (census.count(quantity) == 0) return code_nominal(column);
+  const bool is_lers = column.sheet.header.format == Format::lers;
+  const std::size_t others =
+      census.count(Kind::word) + census.count(is_date ? Kind::number : Kind::date);
+  if (others > 0 && (is_lers || !are_slips(column, census, quantity))) {
+    Coding coding = code_nominal(column);
+    if (is_lers) return coding;
+    coding.notes.push_back(aq::format("it mixes {} and words, so it is read as categories{}",
+                                      is_date ? "dates" : "numbers",
+                                      is_date ? "" : " (--numeric with --na overrides)"));
+    return coding;
+  }
+  const std::string_view reason = is_date ? "" : why_digits_are_labels(column, census);
+  if (!reason.empty()) {
+    Coding coding = code_nominal(column);
+    coding.notes.push_back(
+        aq::format("its digits are {}, so they are categories (--numeric overrides)", reason));
+    return coding;
+  }
+  Coding coding = code_quantities(column, census, is_date ? Type::date : Type::number);
+  if (!is_date && !census.zero_padded.empty()) {
+    coding.notes.push_back(aq::format("{} and the like are read as numbers (--nominal overrides)",
+                                      cited(census.zero_padded)));
+  }
+  return coding;
+}
+
+}  // namespace
+
+Coding code_attribute(const RawColumn& column) {
+  const Role role = column.role();
+  if (role == Role::nominal || role == Role::text) return code_nominal(column);
+  if (role == Role::ordinal) return code_ordinal(column);
+  Census census(column);
+  if (role == Role::unstated) return code_inferred(column, census);
+  return code_quantities(column, census, role == Role::date ? Type::date : Type::number);
+}
+
+}  // namespace aq

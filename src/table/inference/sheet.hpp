@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "table/conversion/conventions.hpp"
+#include "table/inference/spellings.hpp"
+
+namespace aq {
+
+/// A whole file as typed, before any column has a type.
+struct Sheet {
+  std::string name;
+  /// With the roles that the options give.
+  Header header;
+  Conventions conventions;
+  std::size_t decision = 0;
+  /// Those of ignored columns are empty, unless the cells are to be written again.
+  std::vector<Spellings> columns;
+  std::size_t row_count = 0;
+  /// Each row's place among the file's records; empty while no record is left out.
+  RowList records;
+  /// The line of each record that does not start on the line after the one before.
+  std::vector<std::pair<Row, std::size_t>> line_jumps;
+
+  Row record_of(Row row) const { return records.empty() ? row : records[row]; }
+  std::size_t line_of(Row row) const;
+  /// Whether converting the columns is worth more than one thread.
+  bool is_large() const { return row_count * columns.size() > 100'000; }
+
+  void keep_rows(RowList rows);
+
+  /// Throws a DataError about the first cell with that spelling; `problem` follows its text.
+  [[noreturn]] void fail(std::size_t column, Code spelling, std::string_view problem) const;
+};
+
+/// Chooses the decision, and applies the options that name columns.
+void assign_roles(Sheet& sheet, const ReadOptions& options, const Monitor& monitor);
+
+Sheet read_sheet(Input input, const ReadOptions& options, const Monitor& monitor,
+                 bool keeps_ignored);
+
+}  // namespace aq

@@ -1,0 +1,98 @@
+#include "table/records/records.hpp"
+
+#include <algorithm>
+
+#include "aq/core/error.hpp"
+#include "aq/core/format.hpp"
+#include "aq/table/text.hpp"
+#include "table/limits.hpp"
+#include "table/records/dictionary.hpp"
+#include "table/records/formats.hpp"
+
+namespace aq {
+namespace {
+
+/// As may open an ARFF or a LERS file.
+bool is_blank_or_comment(std::string_view line) {
+  line = trimmed(line);
+  return line.empty() || line.front() == '%' || line.front() == '!';
+}
+
+}  // namespace
+
+bool RecordReader::read(Records& records, std::size_t bytes) {
+  records.width = header_.names.size();
+  records.cells.truncate(0);
+  records.lines.clear();
+  add_records(records, bytes);
+  if (records.size() == 0 && !has_given_records_) {
+    lines_.fail(header_.line, "there is a header but no rows below it");
+  }
+  has_given_records_ = true;
+  for (std::size_t record = 0; record < records.size(); ++record) {
+    const char* const start = records.cell(record, 0).data();
+    const std::string_view last = records.cell(record, records.width - 1);
+    if (last.data() - start + last.size() <= limits::cell_bytes) continue;
+    for (std::size_t column = 0; column < records.width; ++column) {
+      if (records.cell(record, column).size() <= limits::cell_bytes) continue;
+      throw DataError(
+          aq::format("{}: the cell is longer than the limit of {} MB: shorten it",
+                     cell_place(input().name(), records.lines[record], header_.names[column]),
+                     limits::cell_bytes / limits::megabyte));
+    }
+  }
+  return records.size() > 0;
+}
+
+void RecordReader::set_header(Header header) {
+  const std::size_t width = header.names.size();
+  if (width == 0) lines_.fail(header.line, "the header names no columns");
+  if (width > limits::columns) {
+    lines_.fail(header.line,
+                aq::format("{} columns are more than the limit of {}", width, limits::columns));
+  }
+  Dictionary seen;
+  for (std::size_t column = 0; column < width; ++column) {
+    const Code first = seen.code_of(composed(header.names[column]));
+    if (first == column) continue;
+    lines_.fail(header.line, aq::format("columns {} and {} have the duplicate name {}: rename one",
+                                        first + 1, column + 1, cited(header.names[column])));
+  }
+  header.roles.resize(width);
+  header.domains.resize(width);
+  header_ = std::move(header);
+}
+
+std::unique_ptr<RecordReader> open_records(Input input, const ReadOptions& options,
+                                           const Monitor& monitor,
+                                           const std::vector<std::string>& expected) {
+  Lines lines(std::move(input));
+  while (lines.number() < options.skip.value_or(0)) {
+    if (lines.next().empty()) lines.fail(lines.number() + 1, "the file ends here: check --skip");
+  }
+  const std::string_view text = lines.peek(16, ~std::size_t{0}, is_blank_or_comment);
+  const bool is_arff = starts_like_arff(text);
+  if (!is_arff && (options.delimiter || !starts_like_lers(text))) {
+    return open_csv(std::move(lines), options, monitor, expected);
+  }
+  if (options.delimiter || options.no_header) {
+    monitor.warn(aq::format("{}: --delimiter and --no-header do not apply to {} files",
+                            lines.input().name(), is_arff ? "ARFF" : "LERS"));
+  }
+  return is_arff ? open_arff(std::move(lines)) : open_lers(std::move(lines));
+}
+
+std::size_t find_column(const std::vector<std::string>& names, std::string_view name,
+                        std::string_view option, std::string_view file) {
+  const auto exact = std::ranges::find(names, name);
+  if (exact != names.end()) return exact - names.begin();
+  if (const std::optional<std::size_t> column = NameIndex(names).find(name)) return *column;
+  throw UsageError(aq::format("{} names {}, which is not a column of {}: it has {}", option,
+                              cited(name), file, some_cited(names)));
+}
+
+std::string cell_place(std::string_view file, std::size_t line, std::string_view column) {
+  return aq::format("{}: line {}, column {}", file, line, cited(column));
+}
+
+}  // namespace aq
