@@ -189,7 +189,8 @@ TEST_CASE("a decision that is a measurement must be insisted on") {
   CHECK(parse_table(text, {.decision = "A"}).class_count() == 2);
   for (const std::string unit : {"", "%"}) {
     std::string scores = "a,score\n";
-    for (int row = 0; row < 1000; ++row) scores += aq::format("a{},{}{}\n", row % 2, row % 100, unit);
+    for (int row = 0; row < 1000; ++row)
+      scores += aq::format("a{},{}{}\n", row % 2, row % 100, unit);
     CHECK_THAT(read(scores).notes, ContainsSubstring("like a measurement"));
     CHECK(read(scores, {.nominal = {"score"}}).notes.empty());
   }

@@ -84,7 +84,8 @@ TEST_CASE("a class not seen in training is warned of, unless some class stands f
   Schema schema = pets();
   CHECK_THAT(stream(text, schema).notes, ContainsSubstring("'eel' was not seen"));
   schema.decision.values = {"cat", "not cat"};
-  CHECK_THAT(stream(text, schema).notes, !ContainsSubstring("'eel'") && ContainsSubstring("'bald'"));
+  CHECK_THAT(stream(text, schema).notes,
+             !ContainsSubstring("'eel'") && ContainsSubstring("'bald'"));
 }
 
 TEST_CASE("rules that list only some values silence only the warning on unseen ones") {
