@@ -7,7 +7,8 @@
 #include "aq/cluster/kmeans.hpp"
 #include "aq/core/error.hpp"
 #include "aq/distance/neighbours.hpp"
-#include "classify/neighbour_vote.hpp"
+#include "classify/prototypes.hpp"
+#include "cluster/labels.hpp"
 
 namespace aq {
 namespace {
@@ -28,34 +29,6 @@ Prediction label(const Table& table, RowSpan rows, const KMeans& clustering, Row
           static_cast<double>(sizes[decision] + 1) / static_cast<double>(members.size() + 2)};
 }
 
-class NearestCentroid final : public Classifier {
- public:
-  NearestCentroid(const Table& table, RowSpan rows, const DistanceOptions& distance,
-                  const KMeansOptions& options)
-      : metric_(table, rows, distance) {
-    KMeans clustering = kmeans(metric_, metric_.embed(table, rows), options);
-    for (const RowList& members : clustering.members()) {
-      labels_.push_back(label(table, rows, clustering, members));
-    }
-    centroids_ = std::move(clustering.centroids);
-  }
-
-  std::vector<Prediction> classify(const Cases& cases) const override {
-    std::vector<Prediction> predictions;
-    predictions.reserve(cases.size());
-    for (const Neighbour centroid : nearest(metric_, centroids_, metric_.embed(cases), 1).all) {
-      predictions.push_back(labels_[centroid.point]);
-    }
-    return predictions;
-  }
-  ModelSize size() const override { return {.prototypes = centroids_.size()}; }
-
- private:
-  Metric metric_;
-  Points centroids_;
-  std::vector<Prediction> labels_;
-};
-
 }  // namespace
 
 std::size_t clusters_for_classes(const Table& table, RowSpan rows) {
@@ -68,8 +41,14 @@ std::unique_ptr<Classifier> fit_centroid(const Table& table, RowSpan rows,
                                          std::optional<std::size_t> clusters, std::uint64_t seed) {
   const std::size_t count = clusters.value_or(clusters_for_classes(table, rows));
   if (count == 0 || rows.empty()) throw UsageError("k-means needs at least 1 row and 1 cluster");
-  return std::make_unique<NearestCentroid>(table, rows, distance,
-                                           KMeansOptions{.clusters = count, .seed = seed});
+  const Metric metric(table, rows, distance);
+  KMeans clustering = kmeans(metric, metric.embed(table, rows), {.clusters = count, .seed = seed});
+  std::vector<Prediction> labels;
+  for (const RowList& members : clustering.members()) {
+    labels.push_back(label(table, rows, clustering, members));
+  }
+  return std::make_unique<NearestPrototype>(metric, std::move(clustering.centroids),
+                                            std::move(labels));
 }
 
 }  // namespace aq

@@ -9,12 +9,30 @@
 namespace aq {
 namespace {
 
-struct Moments {
-  double count = 0;
-  double mean = 0;
-  /// The sample variance; 0 for fewer than two numbers.
-  double variance = 0;
-};
+Domains::Numeric numeric_domain(std::uint32_t attribute, const Column& column, RowSpan rows,
+                                const std::vector<Code>& seen) {
+  const std::vector<double>& numbers = column.numbers();
+  const double unit = std::max({-numbers[seen.front()], numbers[seen.back()], 1e-300});
+  std::vector<double> steps = steps_between(column, seen, unit);
+  // The median, which an outlier does not move.
+  const auto step = steps.begin() + (std::ssize(steps) - 1) / 2;
+  std::ranges::nth_element(steps, step);
+  return {attribute, unit, moments(column, rows, unit), rounding_variance(*step)};
+}
+
+AQ_DISPATCHED void add_normal(const Cell* __restrict cells, std::size_t count, double per_unit,
+                              Normal normal, double* __restrict scores) {
+  const auto add = [&](std::size_t i) {
+    const double term = normal.log_density(cells[i].number() * per_unit);
+    scores[i] += term == term ? term : 0;  // A missing cell is NaN.
+  };
+  // A whole number of vectors first, or the compiler uses none.
+  const std::size_t whole = count & ~std::size_t{7};
+  for (std::size_t i = 0; i < whole; ++i) add(i);
+  for (std::size_t i = whole; i < count; ++i) add(i);
+}
+
+}  // namespace
 
 Moments moments(const Column& column, RowSpan rows, double unit) {
   return column.with_codes([&](const auto* codes) {
@@ -34,47 +52,34 @@ Moments moments(const Column& column, RowSpan rows, double unit) {
   });
 }
 
-Domains::Numeric numeric_domain(std::uint32_t attribute, const Column& column, RowSpan rows,
-                                const std::vector<Code>& seen) {
-  const std::vector<double>& numbers = column.numbers();
-  const double unit = std::max({-numbers[seen.front()], numbers[seen.back()], 1e-300});
+std::vector<double> steps_between(const Column& column, std::span<const Code> seen, double unit) {
   std::vector<double> steps(seen.size() - 1);
   for (std::size_t i = 0; i < steps.size(); ++i) {
-    steps[i] = numbers[seen[i + 1]] / unit - numbers[seen[i]] / unit;
+    steps[i] = column.numbers()[seen[i + 1]] / unit - column.numbers()[seen[i]] / unit;
   }
-  // The median, which an outlier does not move.
-  const auto step = steps.begin() + (std::ssize(steps) - 1) / 2;
-  std::ranges::nth_element(steps, step);
-  const Moments all = moments(column, rows, unit);
-  return {attribute, unit, all.mean, all.variance, std::max(*step * *step / 12, 1e-200)};
+  return steps;
 }
 
-AQ_DISPATCHED void add_normal(const Cell* __restrict cells, std::size_t count, double per_unit,
-                              double mean, double half_precision, double log_peak,
-                              double* __restrict scores) {
-  const auto add = [&](std::size_t i) {
-    constexpr double lowest = -1e30;
-    const double deviation = cells[i].number() * per_unit - mean;
-    const double log_density = log_peak - deviation * deviation * half_precision;
-    const double bounded = log_density < lowest ? lowest : log_density;
-    scores[i] += bounded == bounded ? bounded : 0;  // A missing cell is NaN.
-  };
-  // A whole number of vectors first, or the compiler uses none.
-  const std::size_t whole = count & ~std::size_t{7};
-  for (std::size_t i = 0; i < whole; ++i) add(i);
-  for (std::size_t i = whole; i < count; ++i) add(i);
+std::vector<Code> codes_seen(std::span<const std::uint32_t> counts) {
+  std::vector<Code> seen;
+  for (Code code = 0; code < counts.size(); ++code) {
+    if (counts[code] > 0) seen.push_back(code);
+  }
+  return seen;
 }
 
-}  // namespace
+Normal::Normal(const Moments& own, const Domains::Numeric& domain)
+    : mean(own.count > 0 ? own.mean : domain.all.mean) {
+  const double variance =
+      std::max(own.count > 1 ? own.variance : domain.all.variance, domain.least_variance);
+  half_precision = 0.5 / variance;
+  log_peak = -0.5 * std::log(variance);
+}
 
 Domains::Domains(const Table& table, RowSpan rows) {
   for (std::uint32_t attribute = 0; attribute < table.attribute_count(); ++attribute) {
     const Column& column = table.column(attribute);
-    const std::vector<std::uint32_t> counts = level_counts(column, rows);
-    std::vector<Code> seen;
-    for (Code code = 0; code < column.levels(); ++code) {
-      if (counts[code] > 0) seen.push_back(code);
-    }
+    std::vector<Code> seen = codes_seen(level_counts(column, rows));
     if (seen.size() < 2) continue;
     if (table.attribute(attribute).is_numeric()) {
       numerics.push_back(numeric_domain(attribute, column, rows, seen));
@@ -86,13 +91,10 @@ Domains::Domains(const Table& table, RowSpan rows) {
 
 Density::Density(const Domains& domains, const Table& table, RowSpan rows)
     : log_size_(std::log(rows.size())) {
-  normals_.reserve(domains.numerics.size());
+  numbers_.reserve(domains.numerics.size());
   for (const Domains::Numeric& domain : domains.numerics) {
     const Moments own = moments(table.column(domain.attribute), rows, domain.unit);
-    const double variance =
-        std::max(own.count > 1 ? own.variance : domain.variance, domain.least_variance);
-    normals_.push_back({domain.attribute, 1 / domain.unit, own.count > 0 ? own.mean : domain.mean,
-                        0.5 / variance, -0.5 * std::log(variance)});
+    numbers_.push_back({domain.attribute, 1 / domain.unit, {own, domain}});
   }
   frequencies_.reserve(domains.nominals.size());
   for (const Domains::Nominal& domain : domains.nominals) {
@@ -112,9 +114,8 @@ Density::Density(const Domains& domains, const Table& table, RowSpan rows)
 
 void Density::score(const Cases& cases, std::span<double> scores) const {
   std::fill_n(scores.begin(), cases.size(), log_size_);
-  for (const Normal& normal : normals_) {
-    add_normal(cases.column(normal.attribute).data(), cases.size(), normal.per_unit, normal.mean,
-               normal.half_precision, normal.log_peak, scores.data());
+  for (const auto& [attribute, per_unit, normal] : numbers_) {
+    add_normal(cases.column(attribute).data(), cases.size(), per_unit, normal, scores.data());
   }
   for (const auto& [attribute, logs] : frequencies_) {
     const auto other = static_cast<Code>(logs.size() - 1);

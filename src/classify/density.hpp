@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -11,6 +12,26 @@
 
 namespace aq {
 
+/// Of the known numbers of some rows.
+struct Moments {
+  double count = 0;
+  double mean = 0;
+  /// The sample variance; 0 for fewer than two numbers.
+  double variance = 0;
+};
+
+/// Of the numbers divided by `unit`.
+Moments moments(const Column& column, RowSpan rows, double unit);
+
+/// From each of the `seen` codes' numbers to the next, divided by `unit`.
+std::vector<double> steps_between(const Column& column, std::span<const Code> seen, double unit);
+
+/// The variance that rounding to this step would cause.
+inline double rounding_variance(double step) { return std::max(step * step / 12, 1e-200); }
+
+/// The codes that have a count.
+std::vector<Code> codes_seen(std::span<const std::uint32_t> counts);
+
 /// What the training rows of all classes show of the attributes. One that is constant is left out.
 struct Domains {
   /// A number x is modelled as x / unit, which keeps every sum finite.
@@ -18,9 +39,8 @@ struct Domains {
     std::uint32_t attribute = 0;
     double unit = 1;
     /// Over all rows: they stand in where a class has too few known cells.
-    double mean = 0;
-    double variance = 0;
-    /// The variance that rounding to the attribute's usual step would cause.
+    Moments all;
+    /// That of rounding to the attribute's usual step.
     double least_variance = 0;
   };
   struct Nominal {
@@ -34,6 +54,22 @@ struct Domains {
   Domains(const Table& table, RowSpan rows);
 };
 
+/// One class's numbers of one attribute.
+struct Normal {
+  double mean = 0;
+  double half_precision = 0;
+  double log_peak = 0;
+
+  Normal(const Moments& own, const Domains::Numeric& domain);
+
+  /// Finite, unless `x` is NaN.
+  double log_density(double x) const {
+    constexpr double lowest = -1e30;
+    const double exact = log_peak - (x - mean) * (x - mean) * half_precision;
+    return exact < lowest ? lowest : exact;
+  }
+};
+
 /// The attributes of some rows as independent distributions.
 class Density {
  public:
@@ -45,12 +81,10 @@ class Density {
   void score(const Cases& cases, std::span<double> scores) const;
 
  private:
-  struct Normal {
+  struct Numbers {
     std::uint32_t attribute = 0;
     double per_unit = 0;
-    double mean = 0;
-    double half_precision = 0;
-    double log_peak = 0;
+    Normal normal;
   };
   struct Frequencies {
     std::uint32_t attribute = 0;
@@ -59,7 +93,7 @@ class Density {
   };
 
   double log_size_;
-  std::vector<Normal> normals_;
+  std::vector<Numbers> numbers_;
   std::vector<Frequencies> frequencies_;
 };
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "aq/core/error.hpp"
+#include "aq/core/format.hpp"
 #include "aq/core/random.hpp"
 
 namespace aq {
@@ -34,6 +35,8 @@ NeighbourVote::NeighbourVote(const Table& table, RowSpan rows, const Metric& met
       k_(std::min(k, rows.size())),
       search_(metric, points) {
   if (k_ == 0) throw UsageError("a vote of neighbours needs at least 1 row and 1 neighbour");
+  counts_.reserve(rows.size());
+  starts_.reserve(search_.twins().group_count() + 1);
   std::vector<std::uint32_t> tally(table.class_count());
   for (std::size_t group = 0; group < search_.twins().group_count(); ++group) {
     starts_.push_back(counts_.size());
@@ -142,17 +145,10 @@ std::size_t count_right(const Table& table, RowSpan rows, std::span<const Predic
   return right;
 }
 
-std::size_t classes_among(const Table& table, RowSpan rows) {
-  return table.class_count() - std::ranges::count(table.class_sizes(rows), 0);
-}
-
-std::vector<std::uint32_t> sample_points(std::size_t size, std::size_t count, std::uint64_t seed) {
-  std::vector<std::uint32_t> sample;
-  Random random(seed);
-  for (std::uint32_t point = 0; point < size; ++point) {
-    if (random.below(size - point) < count - sample.size()) sample.push_back(point);
-  }
-  return sample;
+void check_neighbours(std::string_view option, std::size_t neighbours, std::size_t voters) {
+  if (voters == 0 || neighbours <= voters) return;
+  throw UsageError(format("{} {} is more than the {} that can vote: give {} or fewer", option,
+                          neighbours, counted(voters, "row"), voters));
 }
 
 }  // namespace aq

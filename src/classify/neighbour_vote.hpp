@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "aq/classify/classifier.hpp"
@@ -56,10 +57,7 @@ class NeighbourVote {
 /// How many of the `predictions` for `rows` are right.
 std::size_t count_right(const Table& table, RowSpan rows, std::span<const Prediction> predictions);
 
-/// How many classes `rows` have.
-std::size_t classes_among(const Table& table, RowSpan rows);
-
-/// At most `count` of the numbers below `size`, drawn without regard to any order; ascending.
-std::vector<std::uint32_t> sample_points(std::size_t size, std::size_t count, std::uint64_t seed);
+/// Throws a UsageError that names `option` if there are fewer voters than neighbours.
+void check_neighbours(std::string_view option, std::size_t neighbours, std::size_t voters);
 
 }  // namespace aq

@@ -4,8 +4,11 @@
 #include <limits>
 
 #include "aq/core/error.hpp"
+#include "aq/core/format.hpp"
 #include "aq/core/parallel.hpp"
 #include "classify/neighbour_vote.hpp"
+#include "cluster/labels.hpp"
+#include "cluster/sample.hpp"
 
 namespace aq {
 namespace {
@@ -46,8 +49,7 @@ class NearestNeighbours final : public Classifier {
         vote_(table_, kept, metric, metric.embed(table_, kept), neighbours) {
     if (kept.size() < 2) return;
     constexpr std::size_t trial_count = 400;
-    RowList sample = sample_points(rows.size(), trial_count, 1);
-    for (Row& row : sample) row = rows[row];
+    const RowList sample = plain_sample(rows, trial_count, 1);
     const std::vector<Prediction> trials = vote_.predict_rows(sample);
     shrink_ = Shrinkage(trials, count_right(table_, sample, trials), classes_among(table_, rows));
   }
@@ -130,8 +132,14 @@ std::unique_ptr<Classifier> fit_knn(const Table& table, RowSpan rows,
 }
 
 std::unique_ptr<Classifier> fit_edited_knn(const Table& table, RowSpan rows, RowSpan kept,
-                                           const DistanceOptions& distance,
-                                           std::size_t neighbours) {
+                                           const DistanceOptions& distance, std::size_t neighbours,
+                                           const Monitor& monitor) {
+  check_neighbours("--neighbours", neighbours, rows.size());
+  if (kept.size() < neighbours) {
+    monitor.warn(
+        format("editing left {}, fewer than --neighbours {}: all of them vote on every case",
+               counted(kept.size(), "row"), neighbours));
+  }
   return std::make_unique<NearestNeighbours>(table, rows, kept, Metric(table, rows, distance),
                                              neighbours);
 }
@@ -140,20 +148,19 @@ std::vector<Prediction> knn_leave_one_out(const Table& table, RowSpan rows,
                                           const DistanceOptions& distance, std::size_t neighbours,
                                           const Monitor& monitor) {
   if (rows.size() < 2) throw DataError("leave-one-out needs at least 2 rows");
+  check_neighbours("--neighbours", neighbours, rows.size() - 1);
   const Metric metric(table, rows, distance);
   const Points points = metric.embed(table, rows);
   const NeighbourVote vote(table, rows, metric, points, neighbours);
   std::vector<Prediction> predictions = vote.predict_rows(rows, monitor);
 
   const std::vector<RangeSetter> setters = range_setters(metric, points);
-  parallel_for(
-      setters.size(),
-      [&](std::size_t i) {
-        const auto& [point, ranges] = setters[i];
-        predictions[point] =
-            predict_rescaled(table, rows, metric.rescaled(ranges), points, point, neighbours);
-      },
-      setters.size() * points.size() > 20'000);
+  const auto predict_again = [&](std::size_t i) {
+    const auto& [point, ranges] = setters[i];
+    predictions[point] =
+        predict_rescaled(table, rows, metric.rescaled(ranges), points, point, neighbours);
+  };
+  parallel_for(setters.size(), predict_again, setters.size() * points.size() > 20'000);
   const Shrinkage shrink(predictions, count_right(table, rows, predictions),
                          classes_among(table, rows));
   return shrink(std::move(predictions));

@@ -3,35 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "aq/distance/neighbours.hpp"
+#include "classify/prototypes.hpp"
 
 namespace aq {
-namespace {
-
-class NearestRepresentative final : public Classifier {
- public:
-  NearestRepresentative(Metric metric, Points points, std::vector<Prediction> predictions)
-      : metric_(std::move(metric)),
-        points_(std::move(points)),
-        predictions_(std::move(predictions)) {}
-
-  std::vector<Prediction> classify(const Cases& cases) const override {
-    std::vector<Prediction> predictions;
-    predictions.reserve(cases.size());
-    for (const Neighbour neighbour : nearest(metric_, points_, metric_.embed(cases), 1).all) {
-      predictions.push_back(predictions_[neighbour.point]);
-    }
-    return predictions;
-  }
-  ModelSize size() const override { return {.prototypes = points_.size()}; }
-
- private:
-  Metric metric_;
-  Points points_;
-  std::vector<Prediction> predictions_;
-};
-
-}  // namespace
 
 std::unique_ptr<Classifier> fit_representatives(const Table& table, RowSpan rows,
                                                 const DistanceOptions& distance,
@@ -56,8 +30,8 @@ std::unique_ptr<Classifier> fit_representatives(const Table& table, RowSpan rows
                                   (right + 2 * chance) / static_cast<double>(cluster.size + 2)};
   }
   const Metric metric(table, rows, distance);
-  return std::make_unique<NearestRepresentative>(metric, metric.embed(table, representatives),
-                                                 std::move(predictions));
+  return std::make_unique<NearestPrototype>(metric, metric.embed(table, representatives),
+                                            std::move(predictions));
 }
 
 }  // namespace aq

@@ -1,13 +1,13 @@
 #include <algorithm>
+#include <array>
 #include <iterator>
 #include <limits>
 #include <numeric>
-#include <optional>
 #include <tuple>
 
-#include "aq/core/parallel.hpp"
 #include "cluster/partition.hpp"
 #include "cluster/searches.hpp"
+#include "distance/runs.hpp"
 
 namespace aq {
 namespace {
@@ -42,11 +42,19 @@ class Level {
   void price(Row cluster);
   void add_distances(const RowList& first, const RowList& second);
   void merge(Row kept, Row absorbed);
+  void relink(Row other, Row kept, Row absorbed, float absorbed_share);
+  /// The lowest merges next.
+  auto turn(Row cluster) const {
+    return std::tuple(nodes_[cluster].cost, nodes_[cluster].nearest.distance, tie_order(cluster));
+  }
+  Row first_turn(RowSpan clusters) const;
 
   const Space& space_;
   RowList names_;
+  /// The cluster that merges next, with its nearest.
+  Row next_ = 0;
   std::vector<Node> nodes_;
-  std::vector<float> linkages_;
+  AlignedVector<float> linkages_;
   /// From each point to the others of its cluster.
   std::vector<double> totals_;
 };
@@ -67,6 +75,7 @@ Level::Level(const Space& space)
     find_nearest(point);
   };
   parallel_for(size(), measure, size() > 500);
+  next_ = first_turn(names_);
 }
 
 void Level::find_nearest(Row cluster) {
@@ -100,10 +109,17 @@ void Level::add_distances(const RowList& first, const RowList& second) {
   });
 }
 
+Row Level::first_turn(RowSpan clusters) const {
+  Row first = clusters.front();
+  auto lowest = turn(first);
+  for (const Row cluster : clusters) {
+    if (turn(cluster) < lowest) lowest = turn(first = cluster);
+  }
+  return first;
+}
+
 void Level::merge_best() {
-  const Row first = std::ranges::min(names_, {}, [this](Row cluster) {
-    return std::tuple(nodes_[cluster].cost, nodes_[cluster].nearest.distance, tie_order(cluster));
-  });
+  const Row first = next_;
   const Row second = nodes_[first].nearest.point;
   if (nodes_[first].members.size() < nodes_[second].members.size()) return merge(second, first);
   merge(first, second);
@@ -121,22 +137,33 @@ void Level::merge(Row kept, Row absorbed) {
 
   const auto share =
       static_cast<float>(gone.members.size()) / static_cast<float>(node.members.size());
-  for (const Row other : names_) {
-    if (other == kept) continue;
-    float& distance = linkage(kept)[other];
-    distance += share * (linkage(absorbed)[other] - distance);
-    linkage(other)[kept] = distance;
-
-    Node& neighbour = nodes_[other];
-    if (neighbour.nearest.point != kept && neighbour.nearest.point != absorbed) continue;
-    if (distance > neighbour.clearance) {
-      find_nearest(other);
-    } else {
-      neighbour.nearest = {distance, kept};
-      price(other);
+  constexpr std::size_t runs = 4;
+  const std::size_t run = size() / runs + 1;
+  std::array<Row, runs> firsts;
+  firsts.fill(kept);
+  node.cost = std::numeric_limits<std::size_t>::max();  // Its turn is not known yet.
+  parallel_runs(size(), run, size() > 400, [&](std::size_t first, std::size_t end) {
+    const RowSpan others = RowSpan(names_).subspan(first, end - first);
+    for (const Row other : others) {
+      if (other != kept) relink(other, kept, absorbed, share);
     }
-  }
+    firsts[first / run] = first_turn(others);
+  });
   find_nearest(kept);
+  next_ = first_turn(firsts);
+  if (turn(kept) < turn(next_)) next_ = kept;
+}
+
+void Level::relink(Row other, Row kept, Row absorbed, float absorbed_share) {
+  float& distance = linkage(kept)[other];
+  distance += absorbed_share * (linkage(absorbed)[other] - distance);
+  linkage(other)[kept] = distance;
+
+  Node& node = nodes_[other];
+  if (node.nearest.point != kept && node.nearest.point != absorbed) return;
+  if (distance > node.clearance) return find_nearest(other);
+  node.nearest = {distance, kept};
+  price(other);
 }
 
 RowList Level::medoids() const {

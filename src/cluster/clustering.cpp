@@ -9,6 +9,8 @@
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
 #include "cluster/insertions.hpp"
+#include "cluster/labels.hpp"
+#include "cluster/sample.hpp"
 #include "cluster/searches.hpp"
 
 namespace aq {
@@ -65,8 +67,7 @@ RowList search(Space& space, const ClusterOptions& options, const Monitor& monit
   const std::size_t clusters = options.clusters.value_or(classes);
   if (options.algorithm == Algorithm::tds) return tds(space, monitor);
   if (options.algorithm == Algorithm::ahsc) {
-    const auto root = static_cast<std::size_t>(std::sqrt(space.size()));
-    return ahsc(space, options.clusters.value_or(classes + root), monitor);
+    return ahsc(space, options.clusters.value_or(many_clusters(space)), monitor);
   }
   space.store_distances();
   if (options.algorithm == Algorithm::scec) return scec(space, options, monitor);
@@ -215,10 +216,8 @@ Clustering cluster_points(const Metric& metric, const Points& points, std::span<
 Clustering cluster_rows(const Table& table, RowSpan rows, const DistanceOptions& distance,
                         const ClusterOptions& options, const Monitor& monitor) {
   const Metric metric(table, rows, distance);
-  std::vector<Code> classes(rows.size());
-  std::ranges::transform(rows, classes.begin(), [&](Row row) { return table.class_of(row); });
   Clustering clustering =
-      cluster_points(metric, metric.embed(table, rows), classes, options, monitor);
+      cluster_points(metric, metric.embed(table, rows), classes_of(table, rows), options, monitor);
   for (Cluster& cluster : clustering.clusters) {
     cluster.representative = rows[cluster.representative];
   }

@@ -1,6 +1,7 @@
 #include "cluster/insertions.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 
@@ -43,6 +44,18 @@ AQ_DISPATCHED void add(std::int32_t* sums, std::int32_t sign, const std::int32_t
   for_lanes(count, [=](std::size_t i) { sums[i] += sign * counts[i]; });
 }
 
+/// The highest of `rows` in the `lane_count` columns from `first` on.
+AQ_DISPATCHED void find_highest(const std::vector<AlignedVector<std::int32_t>>& rows,
+                                std::size_t first, std::int32_t* highest) {
+  std::array<std::int32_t, lane_count> most{};
+  for (const AlignedVector<std::int32_t>& row : rows) {
+    const std::int32_t* const counts = &row[first];
+    for (std::size_t i = 0; i < lane_count; ++i)
+      most[i] = counts[i] > most[i] ? counts[i] : most[i];
+  }
+  std::ranges::copy(most, highest + first);
+}
+
 }  // namespace
 
 std::size_t Insertions::affordable(std::size_t points, std::size_t classes) {
@@ -54,24 +67,23 @@ std::size_t Insertions::affordable(std::size_t points, std::size_t classes) {
 
 Insertions::Slab::Slab(const Targets& targets, std::size_t class_codes)
     : candidates(targets),
-      tie_orders(padded(candidates.members().size())),
-      from_class(class_codes, Counts(tie_orders.size())),
-      kept(tie_orders.size()) {
+      tie_orders(padded(candidates.members().size()), 0),
+      from_class(class_codes, tie_orders),
+      most_taken(tie_orders),
+      kept(tie_orders) {
   std::ranges::transform(candidates.members(), tie_orders.begin(), signed_order);
 }
 
-void Insertions::Slab::tally(const std::vector<Groups>& clusters, std::int32_t sign) {
+void Insertions::Slab::recount_kept(Slot slot, const Groups& groups) {
   const std::size_t width = kept.size();
-  Counts majority(width);
-  for (const Groups& cluster : clusters) {
-    std::ranges::fill(majority, 0);
-    for (const Group& group : cluster) {
-      const std::int32_t* const taken = from_group[group.place].data();
-      raise(majority.data(), group.size, -1, taken, width);
-      add(from_class[group.code].data(), sign, taken, width);
-    }
-    add(kept.data(), sign, majority.data(), width);
+  while (kept_by_slot.size() <= slot) kept_by_slot.emplace_back(width, 0);
+  Counts& majority = kept_by_slot[slot];
+  add(kept.data(), -1, majority.data(), width);
+  std::ranges::fill(majority, 0);
+  for (const Group& group : groups) {
+    raise(majority.data(), group.size, -1, from_group[group.place].data(), width);
   }
+  add(kept.data(), 1, majority.data(), width);
 }
 
 Insertions::Insertions(const Partition& partition) : partition_(partition) {
@@ -95,17 +107,16 @@ Insertions::Group& Insertions::group(Slot slot, Code code) {
 void Insertions::follow(const Moves& moves) {
   groups_.resize(partition_.slots().size());
   Update change;
-  std::vector<Slot> changed;
-  std::vector<bool> seen(groups_.size());
+  std::vector<bool> seen_slots(groups_.size());
+  std::vector<bool> seen_places(places_ + moves.size());
   const auto resize = [&](Slot slot, Row point, std::int32_t amount) {
     if (slot == vacant) return vacant;
-    if (!seen[slot]) {
-      seen[slot] = true;
-      changed.push_back(slot);
-      change.before.push_back(groups_[slot]);
-    }
     Group& resized = group(slot, partition_.space().class_of(point));
     resized.size += amount;
+    if (!seen_slots[slot]) change.slots.push_back(slot);
+    if (!seen_places[resized.place]) change.groups.push_back(resized);
+    seen_slots[slot] = true;
+    seen_places[resized.place] = true;
     return resized.place;
   };
   for (const Move& move : moves) {
@@ -113,22 +124,24 @@ void Insertions::follow(const Moves& moves) {
     change.from_places.push_back(resize(move.from, move.point, -1));
     change.to_places.push_back(resize(partition_.slot_of(move.point), move.point, 1));
   }
-  for (const Slot slot : changed) {
+  for (const Slot slot : change.slots) {
     // An empty group's counts return to 0, ready for another group.
     for (const Group& group : groups_[slot]) {
       if (group.size == 0) free_places_.push_back(group.place);
     }
     std::erase_if(groups_[slot], [](const Group& group) { return group.size == 0; });
-    change.after.push_back(groups_[slot]);
   }
-  parallel_for(
-      slabs_.size(), [&](std::size_t i) { update(slabs_[i], moves, change); }, moves.size() > 100);
+  const auto update_slab = [&](std::size_t i) { update(slabs_[i], moves, change); };
+  parallel_for(slabs_.size(), update_slab);
 }
 
 void Insertions::update(Slab& slab, const Moves& moves, const Update& change) const {
   const std::size_t width = slab.kept.size();
-  while (slab.from_group.size() < places_) slab.from_group.emplace_back(width);
-  slab.tally(change.before, -1);
+  while (slab.from_group.size() < places_) slab.from_group.emplace_back(width, 0);
+  const auto add_to_class = [&](const Group& group, std::int32_t sign) {
+    add(slab.from_class[group.code].data(), sign, slab.from_group[group.place].data(), width);
+  };
+  for (const Group& group : change.groups) add_to_class(group, -1);
   slab.candidates.visit(change.points, [&](std::size_t i, const float* distances) {
     const auto count = [&](std::uint32_t place, Neighbour representative, std::int32_t amount) {
       count_takers(distances, slab.tie_orders.data(), width, representative, amount,
@@ -137,27 +150,35 @@ void Insertions::update(Slab& slab, const Moves& moves, const Update& change) co
     if (moves[i].from != vacant) count(change.from_places[i], moves[i].representative, -1);
     count(change.to_places[i], partition_.nearest(moves[i].point), 1);
   });
-  slab.tally(change.after, 1);
+  for (const Group& group : change.groups) {
+    add_to_class(group, 1);
+    raise(slab.most_taken.data(), 0, 1, slab.from_class[group.code].data(), width);
+  }
+  for (const Slot slot : change.slots) slab.recount_kept(slot, groups_[slot]);
 }
 
-std::optional<Step> Insertions::best() const {
+std::optional<Step> Insertions::best() {
   const Space& space = partition_.space();
   std::int32_t most = -1;
   Row chosen = vacant;
-  for (const Slab& slab : slabs_) {
-    Counts in_majority(slab.kept.size());
-    for (const Counts& taken : slab.from_class) {
-      raise(in_majority.data(), 0, 1, taken.data(), taken.size());
-    }
-    add(in_majority.data(), 1, slab.kept.data(), slab.kept.size());
-
+  for (Slab& slab : slabs_) {
     const RowList& points = slab.candidates.members();
+    const auto in_majority = [&](std::size_t i) { return slab.kept[i] + slab.most_taken[i]; };
+    const auto leads = [&](std::size_t i) {
+      return in_majority(i) != most ? in_majority(i) > most
+                                    : tie_order(points[i]) < tie_order(chosen);
+    };
+    std::size_t exact_until = 0;
     for (std::size_t i = 0; i < points.size(); ++i) {
-      if (in_majority[i] < most) continue;
+      if (!leads(i)) continue;
       const Row point = points[i];
-      if (in_majority[i] == most && tie_order(point) > tie_order(chosen)) continue;
       if (partition_.is_representative(point) || space.first_twin(point) != point) continue;
-      most = in_majority[i];
+      if (i >= exact_until) {
+        exact_until = padded(i + 1);
+        find_highest(slab.from_class, exact_until - lane_count, slab.most_taken.data());
+        if (!leads(i)) continue;
+      }
+      most = in_majority(i);
       chosen = point;
     }
   }

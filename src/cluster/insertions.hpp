@@ -27,11 +27,11 @@ class Insertions {
 
   /// The insertion that leaves the fewest minority rows, ties by `tie_order`. Nothing if every
   /// candidate is a representative.
-  std::optional<Step> best() const;
+  std::optional<Step> best();
 
  private:
   /// One number for each candidate of a slab.
-  using Counts = std::vector<std::int32_t>;
+  using Counts = AlignedVector<std::int32_t>;
 
   /// The points of one class in one cluster.
   struct Group {
@@ -44,8 +44,10 @@ class Insertions {
 
   /// One change of the partition, as the slabs need it.
   struct Update {
-    std::vector<Groups> before;
-    std::vector<Groups> after;
+    /// The clusters and groups that gained or lost points.
+    std::vector<Slot> slots;
+    Groups groups;
+    /// Parallel to the moves.
     RowList points;
     std::vector<std::uint32_t> from_places;
     std::vector<std::uint32_t> to_places;
@@ -58,11 +60,15 @@ class Insertions {
     /// The points that each candidate would take: by the place of their group, and by class.
     std::vector<Counts> from_group;
     std::vector<Counts> from_class;
-    /// The sum of the majorities that the present clusters would keep.
+    /// At least the new cluster's majority, the highest of `from_class`. It is made exact only for
+    /// candidates that could be the best, so that a step does not cost a pass over every class.
+    Counts most_taken;
+    /// The majority that each present cluster would keep, by slot, and their sum.
+    std::vector<Counts> kept_by_slot;
     Counts kept;
 
     Slab(const Targets& targets, std::size_t class_codes);
-    void tally(const std::vector<Groups>& clusters, std::int32_t sign);
+    void recount_kept(Slot slot, const Groups& groups);
   };
 
   Group& group(Slot slot, Code code);

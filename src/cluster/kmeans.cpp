@@ -1,18 +1,25 @@
 #include "aq/cluster/kmeans.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <cstring>
 #include <limits>
 #include <numeric>
 
-#include "aq/core/parallel.hpp"
 #include "aq/core/random.hpp"
 #include "aq/distance/neighbours.hpp"
+#include "distance/runs.hpp"
 
 namespace aq {
 namespace {
 
 constexpr float missing = std::numeric_limits<float>::quiet_NaN();
+
+/// Passes over the points are split into runs of this many.
+constexpr std::size_t run = 2048;
+
+bool is_large(const Points& points) { return points.size() > 4 * run; }
 
 /// k-means++: each next centroid is drawn by its squared distance from the earlier ones.
 Points spread_centroids(const Metric& metric, const Points& points, const KMeansOptions& options) {
@@ -20,17 +27,28 @@ Points spread_centroids(const Metric& metric, const Points& points, const KMeans
   std::vector<std::uint32_t> chosen{static_cast<std::uint32_t>(random.below(points.size()))};
   std::vector<float> least(points.size(), std::numeric_limits<float>::infinity());
   std::vector<float> distances(points.size());
-  std::vector<double> running(points.size());
+  const auto chance = [&](std::size_t i) { return static_cast<double>(least[i]) * least[i]; };
+  // The chances of all the points before each run.
+  std::vector<double> before((points.size() + run - 1) / run + 1);
   while (chosen.size() < options.clusters) {
     metric.distances(points, chosen.back(), points, distances);
     distances[chosen.back()] = 0;
-    double total = 0;
-    for (std::size_t i = 0; i < points.size(); ++i) {
-      least[i] = std::min(least[i], distances[i]);
-      running[i] = total += static_cast<double>(least[i]) * least[i];
-    }
-    if (total == 0) break;
-    chosen.push_back(std::ranges::upper_bound(running, random.unit() * total) - running.begin());
+    parallel_runs(points.size(), run, is_large(points), [&](std::size_t first, std::size_t end) {
+      double total = 0;
+      for (std::size_t i = first; i < end; ++i) {
+        least[i] = std::min(least[i], distances[i]);
+        total += chance(i);
+      }
+      before[first / run + 1] = total;
+    });
+    std::partial_sum(before.begin(), before.end(), before.begin());
+    if (before.back() == 0) break;
+
+    const double drawn = random.unit() * before.back();
+    std::size_t point = (std::ranges::upper_bound(before, drawn) - before.begin() - 1) * run;
+    const double passed = before[point / run];
+    for (double total = chance(point); passed + total <= drawn;) total += chance(++point);
+    chosen.push_back(point);
   }
   return points.select(chosen);
 }
@@ -48,92 +66,86 @@ KMeans assign(const Metric& metric, const Points& points, const Points& centroid
   }
   KMeans result{centroids.select(used), std::vector<std::uint32_t>(points.size()),
                 std::vector<float>(points.size())};
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    result.cluster_of[i] = number[lists.all[i].point];
-    result.distances[i] = lists.all[i].distance;
-  }
+  parallel_runs(points.size(), run, is_large(points), [&](std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) {
+      result.cluster_of[i] = number[lists.all[i].point];
+      result.distances[i] = lists.all[i].distance;
+    }
+  });
   return result;
 }
 
-/// Works out the centres of clusters, one at a time.
-class Centre {
- public:
-  Centre(const Metric& metric, const Points& points) : points_(points) {
-    for (std::uint32_t axis = 0; axis < points.dimensions(); ++axis) {
-      if (metric.is_nominal(axis)) {
-        nominal_.emplace_back(axis, counts_.size());
-        counts_.resize(counts_.size() + metric.value_count(axis));
-      } else {
-        numeric_.push_back(axis);
-      }
-    }
+/// Missing where no member is known.
+float mean(std::span<const float> column, RowSpan members) {
+  double sum = 0;
+  std::size_t known = 0;
+  for (const Row member : members) {
+    const float x = column[member];
+    const auto is_known = static_cast<std::uint32_t>(!std::isnan(x));
+    // NaN becomes 0 without a branch, which scattered gaps would defeat.
+    sum += std::bit_cast<float>(std::bit_cast<std::uint32_t>(x) & -is_known);
+    known += is_known;
   }
+  return known > 0 ? static_cast<float>(sum / static_cast<double>(known)) : missing;
+}
 
-  /// Missing where no member is known. Of equally common values, the first to get there wins.
-  std::vector<float> of(RowSpan members) {
-    std::vector<float> centre(points_.dimensions(), missing);
-    std::vector<double> sums(centre.size());
-    std::vector<std::uint32_t> unknown(centre.size());
-    std::vector<std::uint32_t> most(centre.size());
+/// Of equally common values, the first to get there. `counts` has a 0 for each value, before and
+/// after.
+float mode(std::span<const float> column, RowSpan members, std::vector<std::uint32_t>& counts) {
+  // The highest count, and below it the earliest member to bring a value to that count.
+  std::uint64_t lead = 0;
+  for (const Row member : members) {
+    const float value = column[member];
+    if (!(value >= 0)) continue;
+    const std::uint64_t count = ++counts[static_cast<std::uint32_t>(value)];
+    lead = std::max(lead, count << 32U | ~member);
+  }
+  if (counts.size() < 8 * members.size()) {
+    std::ranges::fill(counts, 0);
+  } else {
     for (const Row member : members) {
-      const float* point = points_.origin(member);
-      for (const std::uint32_t axis : numeric_) {
-        const float x = point[axis * Points::block_size];
-        if (std::isnan(x)) {
-          ++unknown[axis];
-        } else {
-          sums[axis] += x;
-        }
-      }
-      for (const auto& [axis, first] : nominal_) {
-        const float value = point[axis * Points::block_size];
-        if (!(value >= 0)) continue;
-        const std::uint32_t count = ++counts_[first + static_cast<std::uint32_t>(value)];
-        if (count > most[axis]) centre[axis] = value;
-        most[axis] = std::max(most[axis], count);
-      }
+      if (column[member] >= 0) counts[static_cast<std::uint32_t>(column[member])] = 0;
     }
-    for (const std::uint32_t axis : numeric_) {
-      const std::size_t known = members.size() - unknown[axis];
-      if (known > 0) centre[axis] = static_cast<float>(sums[axis] / static_cast<double>(known));
-    }
-    std::ranges::fill(counts_, 0);
-    return centre;
   }
+  return lead == 0 ? missing : column[~static_cast<Row>(lead)];
+}
 
- private:
-  const Points& points_;
-  std::vector<std::uint32_t> numeric_;
-  /// Each nominal axis, and where its values start in `counts_`.
-  std::vector<std::pair<std::uint32_t, std::size_t>> nominal_;
-  std::vector<std::uint32_t> counts_;
-};
+/// One axis at a time, copied out so that it stays in the cache while the clusters pick from it.
+Points centres(const Metric& metric, const Points& points, const std::vector<RowList>& clusters) {
+  constexpr std::size_t lanes = Points::block_size;
+  std::vector<float> found(points.dimensions() * clusters.size());
+  const auto centre_axes = [&](std::size_t first, std::size_t end) {
+    AlignedVector<float> column(points.block_count() * lanes);
+    for (std::size_t axis = first; axis < end; ++axis) {
+      for (std::size_t i = 0; i < column.size(); i += lanes) {
+        std::memcpy(&column[i], points.origin(i) + axis * lanes, lanes * sizeof(float));
+      }
+      std::vector<std::uint32_t> counts(metric.value_count(axis));
+      for (std::size_t c = 0; c < clusters.size(); ++c) {
+        found[axis * clusters.size() + c] =
+            metric.is_nominal(axis) ? mode(column, clusters[c], counts) : mean(column, clusters[c]);
+      }
+    }
+  };
+  const bool threaded = points.size() * points.dimensions() > 50'000;
+  parallel_runs(points.dimensions(), 1 + run / points.size(), threaded, centre_axes);
+
+  Points result(clusters.size(), points.dimensions());
+  for (std::size_t c = 0; c < clusters.size(); ++c) {
+    for (std::size_t axis = 0; axis < points.dimensions(); ++axis) {
+      result.set(c, axis, found[axis * clusters.size() + c]);
+    }
+  }
+  return result;
+}
 
 }  // namespace
 
 std::vector<RowList> KMeans::members() const {
   std::vector<RowList> lists(centroids.size());
+  for (RowList& list : lists) list.reserve(2 * cluster_of.size() / lists.size());
   for (Row point = 0; point < cluster_of.size(); ++point) lists[cluster_of[point]].push_back(point);
   return lists;
-}
-
-Points centres(const Metric& metric, const Points& points, std::span<const RowList> clusters) {
-  constexpr std::size_t run = 4;
-  std::vector<std::vector<float>> found(clusters.size());
-  parallel_for((clusters.size() + run - 1) / run,
-               [&](std::size_t number) {
-                 Centre centre(metric, points);
-                 for (std::size_t c = number * run;
-                      c < std::min(clusters.size(), (number + 1) * run); ++c) {
-                   found[c] = centre.of(clusters[c]);
-                 }
-               },
-               points.size() * points.dimensions() > 400'000);
-  Points result(clusters.size(), points.dimensions());
-  for (std::size_t c = 0; c < found.size(); ++c) {
-    for (std::size_t axis = 0; axis < found[c].size(); ++axis) result.set(c, axis, found[c][axis]);
-  }
-  return result;
 }
 
 KMeans kmeans_from(const Metric& metric, const Points& points, const Points& centroids,

@@ -24,8 +24,8 @@ AQ_DISPATCHED void find_within(const float* distances, const float* radii, std::
 
 }  // namespace
 
-std::unique_ptr<float[]> distance_buffer(std::size_t count) {
-  auto buffer = std::make_unique_for_overwrite<float[]>(count + lane_count);
+AlignedVector<float> distance_buffer(std::size_t count) {
+  AlignedVector<float> buffer(count + lane_count);
   std::fill_n(&buffer[count], lane_count, 0.0F);
   return buffer;
 }

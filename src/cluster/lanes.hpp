@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
 
 #include "aq/core/rows.hpp"
+#include "aq/distance/aligned_vector.hpp"
 
 namespace aq {
 
@@ -30,7 +30,7 @@ template <class Step>
 }
 
 /// Room for `count` distances, uninitialised, and their padding.
-std::unique_ptr<float[]> distance_buffer(std::size_t count);
+AlignedVector<float> distance_buffer(std::size_t count);
 
 /// The points whose distance is at most their radius. `radii` is padded too.
 RowList points_within(const float* distances, const float* radii, std::size_t count);

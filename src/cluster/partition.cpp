@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "aq/core/dispatch.hpp"
+#include "distance/runs.hpp"
 
 namespace aq {
 namespace {
@@ -38,10 +39,14 @@ Slot Partition::open_slot(Row representative) {
     counts_.resize(slots_.size() * space_->class_codes());
   }
   slots_[slot] = representative;
+  rank(representative);
+  return slot;
+}
+
+void Partition::rank(Row representative) {
   const auto order = [](Row point) { return tie_order(point); };
   ranked_.insert(std::ranges::lower_bound(ranked_, order(representative), {}, order),
                  representative);
-  return slot;
 }
 
 Moves Partition::insert(const DistancesFrom& point) {
@@ -86,17 +91,36 @@ Moves Partition::remove(RowSpan representatives) {
   return moves;
 }
 
-void Partition::become(RowSpan representatives) {
+Partition::Change Partition::become(RowSpan representatives) {
+  Change change{slots_, {}};
   RowList unwanted = slots_;
   for (const Row point : representatives) {
     if (is_representative(point)) {
       unwanted[slot_of_[point]] = vacant;
     } else {
-      insert(DistancesFrom(*space_, point));
+      change.steps.push_back(insert(DistancesFrom(*space_, point)));
     }
   }
   std::erase(unwanted, vacant);
-  if (!unwanted.empty()) remove(unwanted);
+  if (!unwanted.empty()) change.steps.push_back(remove(unwanted));
+  return change;
+}
+
+void Partition::undo(Change change) {
+  for (; !change.steps.empty(); change.steps.pop_back()) {
+    for (Move& move : change.steps.back()) {
+      std::swap(slot_of_[move.point], move.from);
+      distances_[move.point] = move.representative.distance;
+    }
+    recount(change.steps.back());
+  }
+  change.slots_before.resize(slots_.size(), vacant);
+  for (Slot slot = 0; slot < slots_.size(); ++slot) {
+    const Row before = change.slots_before[slot];
+    if (slots_[slot] == before) continue;
+    std::erase(ranked_, std::exchange(slots_[slot], before));
+    if (before != vacant) rank(before);
+  }
 }
 
 void Partition::recount(const Moves& moves) {
@@ -125,27 +149,30 @@ RowList Partition::representatives() const {
   return points;
 }
 
-RowList Partition::members(Slot slot) const {
-  RowList points;
-  for (Row point = 0; point < slot_of_.size(); ++point) {
-    if (slot_of_[point] == slot) points.push_back(point);
-  }
-  return points;
+std::vector<RowList> Partition::members() const {
+  std::vector<RowList> lists(slots_.size());
+  for (Row point = 0; point < slot_of_.size(); ++point) lists[slot_of_[point]].push_back(point);
+  return lists;
 }
 
-std::vector<Neighbour> Partition::runners_up(RowList points) const {
-  const std::size_t count = points.size();
-  std::vector<Slot> own(padded(count));
-  std::ranges::transform(points, own.begin(), [this](Row point) { return slot_of_[point]; });
-  std::vector<float> least(own.size(), infinity);
-  RowList best(own.size(), vacant);
-  Targets(*space_, std::move(points)).visit(ranked_, [&](std::size_t i, const float* distances) {
-    offer(ranked_[i], slot_of_[ranked_[i]], distances, own.data(), count, least.data(),
-          best.data());
-  });
-
-  std::vector<Neighbour> neighbours(count);
-  for (std::size_t i = 0; i < count; ++i) neighbours[i] = {least[i], best[i]};
+std::vector<Neighbour> Partition::runners_up(RowSpan points) const {
+  std::vector<Neighbour> neighbours(points.size());
+  const auto search_run = [&](std::size_t first, std::size_t end) {
+    const RowSpan run = points.subspan(first, end - first);
+    std::vector<Slot> own(padded(run.size()));
+    std::ranges::transform(run, own.begin(), [this](Row point) { return slot_of_[point]; });
+    std::vector<float> least(own.size(), infinity);
+    RowList best(own.size(), vacant);
+    Targets(*space_, {run.begin(), run.end()})
+        .visit(ranked_, [&](std::size_t i, const float* distances) {
+          offer(ranked_[i], slot_of_[ranked_[i]], distances, own.data(), run.size(), least.data(),
+                best.data());
+        });
+    for (std::size_t i = 0; i < run.size(); ++i) neighbours[first + i] = {least[i], best[i]};
+  };
+  // Stored distances are read fastest in whole rows.
+  const std::size_t length = space_->stored(0) != nullptr ? space_->size() : 512;
+  parallel_runs(points.size(), length, true, search_run);
   return neighbours;
 }
 

@@ -31,6 +31,11 @@ struct Step {
 /// only the points that it moves, and q is always up to date. Every search scores through this.
 class Partition {
  public:
+  struct Change {
+    RowList slots_before;
+    std::vector<Moves> steps;
+  };
+
   /// The representatives are distinct, and at least one.
   Partition(const Space& space, RowSpan representatives);
 
@@ -39,7 +44,9 @@ class Partition {
   /// At least one representative must stay.
   Moves remove(RowSpan representatives);
   /// Inserts and removes what it takes to have these representatives.
-  void become(RowSpan representatives);
+  Change become(RowSpan representatives);
+  /// Takes back the last change, without measuring anything.
+  void undo(Change change);
 
   const Space& space() const { return *space_; }
   std::size_t size() const { return ranked_.size(); }
@@ -54,8 +61,8 @@ class Partition {
 
   Slot slot_of(Row point) const { return slot_of_[point]; }
   Neighbour nearest(Row point) const { return {distances_[point], slots_[slot_of_[point]]}; }
-  /// Ascending.
-  RowList members(Slot slot) const;
+  /// By slot, each ascending.
+  std::vector<RowList> members() const;
   std::uint32_t count(Slot slot, Code code) const {
     return counts_[slot * space_->class_codes() + code];
   }
@@ -63,10 +70,11 @@ class Partition {
 
   /// For each point of `points`, which is ascending, the nearest representative that is not its
   /// own; `vacant`, infinitely far, if there is none.
-  std::vector<Neighbour> runners_up(RowList points) const;
+  std::vector<Neighbour> runners_up(RowSpan points) const;
 
  private:
   Slot open_slot(Row representative);
+  void rank(Row representative);
   void recount(const Moves& moves);
 
   const Space* space_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 
@@ -14,6 +15,11 @@ namespace aq {
 inline RowList random_start(const Space& space, Random& random) {
   const std::size_t classes = space.fitness().classes;
   return space.draw_candidates(classes + 1 + random.below(classes), random);
+}
+
+/// One a class and the root of the points: enough that a minority class has regions of its own.
+inline std::size_t many_clusters(const Space& space) {
+  return space.fitness().classes + static_cast<std::size_t>(std::sqrt(space.size()));
 }
 
 /// Single representative insertion/deletion steepest descent hill climbing with randomised restart.

@@ -7,6 +7,8 @@
 
 #include "aq/core/parallel.hpp"
 #include "aq/distance/neighbours.hpp"
+#include "cluster/sample.hpp"
+#include "distance/runs.hpp"
 #include "distance/twins.hpp"
 
 namespace aq {
@@ -19,26 +21,6 @@ std::vector<std::size_t> count_classes(std::span<const Code> classes) {
 }
 
 }  // namespace
-
-RowList stratified_sample(RowList points, std::span<const Code> classes, std::size_t count,
-                          Random& random) {
-  std::vector<double> sizes(std::ranges::max(classes) + 1);
-  for (const Row point : points) ++sizes[classes[point]];
-  random.shuffle(points);
-
-  // A point's turn comes when the share of its class that is already drawn is the lowest.
-  std::vector<double> drawn(sizes.size());
-  std::vector<std::pair<double, std::size_t>> turns;
-  turns.reserve(points.size());
-  for (const Row point : points) {
-    turns.emplace_back(drawn[classes[point]]++ / sizes[classes[point]], turns.size());
-  }
-  RowList sample(std::min(count, points.size()));
-  std::ranges::nth_element(turns, turns.begin() + std::ssize(sample));
-  for (std::size_t i = 0; i < sample.size(); ++i) sample[i] = points[turns[i].second];
-  std::ranges::sort(sample);
-  return sample;
-}
 
 Space::Space(const Metric& metric, const Points& points, std::span<const Code> classes, double beta,
              std::size_t most_candidates, std::uint64_t seed)
@@ -62,18 +44,15 @@ void Space::store_distances() {
   const std::size_t n = size();
   if (sampled_ || n > most_stored) return;
   matrix_ = distance_buffer(n * n);
-  constexpr std::size_t band = 64;
-  const auto fill = [&](std::size_t index) {
-    const std::size_t first = index * band;
-    const std::size_t count = std::min(band, n - first);
-    metric_.distances(points_, first, count, points_, {&matrix_[first * n], count * n});
-    for (std::size_t i = first; i < first + count; ++i) matrix_[i * n + i] = self_distance;
-  };
-  parallel_for((n + band - 1) / band, fill, n > 500);
+  parallel_runs(n, 64, n > 500, [&](std::size_t first, std::size_t end) {
+    metric_.distances(points_, first, end - first, points_,
+                      {&matrix_[first * n], (end - first) * n});
+    for (std::size_t i = first; i < end; ++i) matrix_[i * n + i] = self_distance;
+  });
 }
 
 void Space::make_slabs(std::size_t remembered) {
-  if (matrix_) {
+  if (!matrix_.empty()) {
     slabs_.emplace_back(*this, first_rows(size()));
     return;
   }
@@ -110,20 +89,20 @@ Row Space::medoid(const RowList& members) const {
     tried.erase(std::unique(tried.begin(), tried.end()), tried.end());
   }
 
-  constexpr std::size_t share = 256;
+  constexpr std::size_t widest = 256;
+  // Narrower runs are slower, but few rows must still make work for several threads.
+  const std::size_t width = std::clamp<std::size_t>(tried.size() / 256 * 32, 64, widest);
   std::vector<std::pair<double, std::uint32_t>> totals(tried.size());
-  const auto add_up = [&](std::size_t index) {
-    const RowSpan part = RowSpan(tried).subspan(index * share);
-    const Targets targets(*this, {part.begin(), part.begin() + std::min(share, part.size())});
-    const std::size_t count = targets.members().size();
-    std::array<double, share> sums{};
-    targets.visit(members, [&](std::size_t, const float* distances) {
-      for_lanes(count, [&](std::size_t i) { sums[i] += distances[i]; });
-    });
-    for (std::size_t i = 0; i < count; ++i)
-      totals[index * share + i] = {sums[i], tie_order(part[i])};
+  const auto add_up = [&](std::size_t first, std::size_t end) {
+    const RowSpan part = RowSpan(tried).subspan(first, end - first);
+    std::array<double, widest> sums{};
+    Targets(*this, {part.begin(), part.end()})
+        .visit(members, [&](std::size_t, const float* distances) {
+          for_lanes(part.size(), [&](std::size_t i) { sums[i] += distances[i]; });
+        });
+    for (std::size_t i = 0; i < part.size(); ++i) totals[first + i] = {sums[i], tie_order(part[i])};
   };
-  parallel_for((tried.size() + share - 1) / share, add_up);
+  parallel_runs(tried.size(), width, tried.size() * members.size() > 100'000, add_up);
   return tried[std::ranges::min_element(totals) - totals.begin()];
 }
 
@@ -131,7 +110,7 @@ DistancesFrom::DistancesFrom(const Space& space, Row point)
     : point_(point), distances_(space.stored(point)) {
   if (distances_ != nullptr) return;
   computed_ = distance_buffer(space.size());
-  distances_ = computed_.get();
+  distances_ = computed_.data();
   // Reading across a slab misses the cache at every point: it pays only on a wide table.
   for (const Targets& slab : space.slabs()) {
     const float* const column = slab.remembered(point);
@@ -139,7 +118,7 @@ DistancesFrom::DistancesFrom(const Space& space, Row point)
     for (Row i = 0; i < space.size(); ++i) computed_[i] = column[i * slab.members().size()];
     return;
   }
-  space.metric().distances(space.points(), point, space.points(), {computed_.get(), space.size()});
+  space.metric().distances(space.points(), point, space.points(), {computed_.data(), space.size()});
   computed_[point] = self_distance;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
 #include <span>
 #include <vector>
 
@@ -13,10 +12,6 @@
 // The rows being clustered, and the distances between them. Here a Row is a point's number.
 
 namespace aq {
-
-/// `count` of `points`, ascending, with the classes in proportion and none left out needlessly.
-RowList stratified_sample(RowList points, std::span<const Code> classes, std::size_t count,
-                          Random& random);
 
 class Space {
  public:
@@ -34,7 +29,9 @@ class Space {
   /// Keeps all distances from now on, unless the points are too many or the candidates a sample.
   void store_distances();
   /// From a point to all; null unless they are stored.
-  const float* stored(Row point) const { return matrix_ ? &matrix_[point * size()] : nullptr; }
+  const float* stored(Row point) const {
+    return matrix_.empty() ? nullptr : &matrix_[point * size()];
+  }
 
   /// Divides the candidates into slabs that fit the cache, and has as many slabs remember their
   /// distances as `remembered` allows. With stored distances, one slab holds every point.
@@ -72,7 +69,7 @@ class Space {
   RowList first_twins_;
   RowList candidates_;
   bool sampled_ = false;
-  std::unique_ptr<float[]> matrix_;
+  AlignedVector<float> matrix_;
   std::vector<Targets> slabs_;
 };
 
@@ -80,6 +77,8 @@ class Space {
 class DistancesFrom {
  public:
   DistancesFrom(const Space& space, Row point);
+  DistancesFrom(const DistancesFrom&) = delete;
+  DistancesFrom& operator=(const DistancesFrom&) = delete;
 
   Row point() const { return point_; }
   const float* data() const { return distances_; }
@@ -87,7 +86,7 @@ class DistancesFrom {
 
  private:
   Row point_;
-  std::unique_ptr<float[]> computed_;
+  AlignedVector<float> computed_;
   const float* distances_;
 };
 

@@ -51,6 +51,18 @@ Descent descend(const Space& space, RowSpan start, const std::function<void()>& 
   }
 }
 
+const Descent& best_of(std::span<const Descent> descents) {
+  return *std::ranges::min_element(descents, {}, &Descent::q);
+}
+
+/// Where one class outnumbers the others in every large region, no single step helps a few
+/// clusters, though many would do better.
+bool may_have_stalled(const Space& space, const Descent& descent) {
+  const std::size_t many = many_clusters(space);
+  return 2 * descent.representatives.size() < space.fitness().classes + many &&
+         descent.q > space.fitness().q(0, many);
+}
+
 }  // namespace
 
 RowList sridhcr(const Space& space, const ClusterOptions& options, const Monitor& monitor) {
@@ -60,15 +72,23 @@ RowList sridhcr(const Space& space, const ClusterOptions& options, const Monitor
 
   // On a large table each descent holds many counts: two run at a time, and share the threads.
   const std::size_t at_once = space.size() > Space::most_stored ? 2 : descents.size();
-  for (std::size_t first = 0; first < descents.size(); first += at_once) {
-    const auto restart = [&](std::size_t i) {
-      Random random(options.seed, first + i);
-      descents[first + i] = descend(space, random_start(space, random), report);
-      ++done;
-    };
-    parallel_for(std::min(at_once, descents.size() - first), restart, space.size() > 50);
-  }
-  return std::ranges::min_element(descents, {}, &Descent::q)->representatives;
+  const auto restart_up_to = [&](std::size_t end, bool from_many) {
+    for (std::size_t first = done; first < end; first += at_once) {
+      const auto restart = [&](std::size_t i) {
+        Random random(options.seed, first + i);
+        const RowList start = from_many ? space.draw_candidates(many_clusters(space), random)
+                                        : random_start(space, random);
+        descents[first + i] = descend(space, start, report);
+        ++done;
+      };
+      parallel_for(std::min(at_once, end - first), restart, space.size() > 50);
+    }
+  };
+  const std::size_t early = descents.size() - std::min<std::size_t>(2, descents.size() / 2);
+  restart_up_to(early, false);
+  restart_up_to(descents.size(),
+                may_have_stalled(space, best_of(std::span(descents).first(early))));
+  return best_of(descents).representatives;
 }
 
 }  // namespace aq

@@ -31,24 +31,25 @@ void Targets::remember() {
 
 const float* Targets::remembered(Row member) const {
   const std::optional<std::size_t> index = index_of(member);
-  return remembered_ && index ? &remembered_[*index] : nullptr;
+  return !remembered_.empty() && index ? &remembered_[*index] : nullptr;
 }
 
 void Targets::visit(RowSpan sources, const Visitor& visitor) const {
   if (space_->stored(0) != nullptr) return visit_stored(sources, visitor);
-  if (!remembered_) return visit_computed(sources, visitor);
+  if (remembered_.empty()) return visit_computed(sources, visitor);
   for (std::size_t i = 0; i < sources.size(); ++i) {
     visitor(i, &remembered_[sources[i] * members_.size()]);
   }
 }
 
 void Targets::visit_stored(RowSpan sources, const Visitor& visitor) const {
-  const auto gathered = distance_buffer(is_whole() ? 0 : members_.size());
+  auto gathered = distance_buffer(is_whole() ? 0 : members_.size());
   for (std::size_t i = 0; i < sources.size(); ++i) {
     const float* distances = space_->stored(sources[i]);
     if (!is_whole()) {
-      std::ranges::transform(members_, gathered.get(), [=](Row point) { return distances[point]; });
-      distances = gathered.get();
+      std::ranges::transform(members_, gathered.data(),
+                             [=](Row point) { return distances[point]; });
+      distances = gathered.data();
     }
     visitor(i, distances);
   }
@@ -58,12 +59,12 @@ void Targets::visit_computed(RowSpan sources, const Visitor& visitor) const {
   constexpr std::size_t batch = 16;  // Metric::distances is fastest with this many at once.
   const std::size_t width = members_.size();
   const std::size_t most = std::min(batch, sources.size());
-  const auto distances = distance_buffer(most * width);
+  auto distances = distance_buffer(most * width);
   for (std::size_t first = 0; first < sources.size(); first += batch) {
     const RowSpan part = sources.subspan(first, std::min(batch, sources.size() - first));
     space_->metric().distances(space_->points().select(part), 0, part.size(),
                                is_whole() ? space_->points() : selected_,
-                               {distances.get(), part.size() * width});
+                               {distances.data(), part.size() * width});
     for (std::size_t i = 0; i < part.size(); ++i) {
       float* const run = &distances[i * width];
       if (const auto self = index_of(part[i])) run[*self] = self_distance;

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <functional>
 #include <limits>
-#include <memory>
 #include <optional>
 
 #include "aq/distance/points.hpp"
@@ -43,7 +42,7 @@ class Targets {
   const Space* space_;
   RowList members_;
   Points selected_;
-  std::unique_ptr<float[]> remembered_;
+  AlignedVector<float> remembered_;
 };
 
 }  // namespace aq

@@ -1,19 +1,21 @@
 #include <algorithm>
+#include <array>
+#include <limits>
 #include <map>
+#include <optional>
 #include <utility>
 
 #include "cluster/partition.hpp"
 #include "cluster/searches.hpp"
+#include "distance/runs.hpp"
 
 namespace aq {
 namespace {
 
 /// A cluster's members by class, commonest first; of equally common classes, the one met first.
-std::vector<RowList> members_by_class(const Partition& partition, Row representative) {
+std::vector<RowList> members_by_class(const Space& space, const RowList& cluster) {
   std::map<Code, RowList> by_code;
-  for (const Row point : partition.members(partition.slot_of(representative))) {
-    by_code[partition.space().class_of(point)].push_back(point);
-  }
+  for (const Row point : cluster) by_code[space.class_of(point)].push_back(point);
   std::vector<RowList> classes;
   classes.reserve(by_code.size());
   for (auto& [code, members] : by_code) classes.push_back(std::move(members));
@@ -23,36 +25,94 @@ std::vector<RowList> members_by_class(const Partition& partition, Row representa
   return classes;
 }
 
-/// Replaces a representative by the medoids of its cluster's two commonest classes, unless q rises.
-bool split(Partition& partition, Row representative) {
-  const std::vector<RowList> classes = members_by_class(partition, representative);
-  if (classes.size() < 2) return false;
-  RowList proposed = partition.representatives();
-  std::erase(proposed, representative);
-  proposed.push_back(partition.space().medoid(classes[0]));
-  proposed.push_back(partition.space().medoid(classes[1]));
-  std::ranges::sort(proposed);
-  if (std::ranges::adjacent_find(proposed) != proposed.end()) return false;
+/// A representative, and the medoids of its cluster's two commonest classes.
+struct Split {
+  Row representative = vacant;
+  std::array<Row, 2> medoids{};
+  /// Whether it would not raise q, were it the only one.
+  bool harmless = false;
+};
 
-  Partition trial = partition;
-  trial.become(proposed);
-  if (trial.q() > partition.q()) return false;
-  partition = std::move(trial);
+/// Makes the split in an ascending set, unless a medoid already stands for another cluster.
+bool apply(const Split& split, RowList& set) {
+  for (const Row medoid : split.medoids) {
+    if (medoid != split.representative && std::ranges::binary_search(set, medoid)) return false;
+  }
+  std::erase(set, split.representative);
+  for (const Row medoid : split.medoids) set.insert(std::ranges::lower_bound(set, medoid), medoid);
   return true;
+}
+
+/// Makes the split, unless q would rise.
+std::optional<Partition::Change> attempt(const Split& split, Partition& partition) {
+  RowList set = partition.representatives();
+  if (!apply(split, set)) return std::nullopt;
+  const double q = partition.q();
+  Partition::Change change = partition.become(set);
+  if (partition.q() <= q) return change;
+  partition.undo(std::move(change));
+  return std::nullopt;
+}
+
+/// For each cluster that can be split.
+std::vector<Split> propose_splits(const Partition& partition) {
+  const Space& space = partition.space();
+  const RowList representatives = partition.representatives();
+  const std::vector<RowList> members = partition.members();
+  std::vector<Split> splits(representatives.size());
+  const auto propose = [&](std::size_t first, std::size_t end) {
+    Partition trial = partition;
+    for (std::size_t i = first; i < end; ++i) {
+      const auto classes = members_by_class(space, members[partition.slot_of(representatives[i])]);
+      if (classes.size() < 2) continue;
+      const std::array medoids{space.medoid(classes[0]), space.medoid(classes[1])};
+      if (medoids[0] == medoids[1]) continue;
+      splits[i] = {representatives[i], medoids};
+      if (auto change = attempt(splits[i], trial)) {
+        splits[i].harmless = true;
+        trial.undo(std::move(*change));
+      }
+    }
+  };
+  parallel_runs(splits.size(), 1 + splits.size() / 32, space.size() > 500, propose);
+  std::erase_if(splits, [](const Split& split) { return split.representative == vacant; });
+  return splits;
+}
+
+/// Splits until no split is left that would not raise q, and returns those that would.
+std::vector<Split> split_while_harmless(Partition& partition, const Monitor& monitor) {
+  for (;;) {
+    const std::size_t before = partition.size();
+    std::vector<Split> splits = propose_splits(partition);
+    for (const Split& split : splits) {
+      if (split.harmless) attempt(split, partition);
+      monitor.progress("TDS clusters", partition.size(), 0);
+    }
+    if (partition.size() == before) return splits;
+  }
 }
 
 }  // namespace
 
 RowList tds(const Space& space, const Monitor& monitor) {
   Partition partition(space, RowList{space.medoid(first_rows(space.size()))});
-  for (bool grown = true; grown;) {
-    grown = false;
-    for (const Row representative : partition.representatives()) {
-      grown |= split(partition, representative);
-      monitor.progress("TDS clusters", partition.size(), 0);
+  RowList best;
+  for (double least = std::numeric_limits<double>::infinity();;) {
+    const std::vector<Split> refused = split_while_harmless(partition, monitor);
+    RowList set = partition.representatives();
+    if (partition.q() < least) {
+      least = partition.q();
+      best = set;
     }
+    // Where one class outnumbers the others in every large region, only several splits in a row
+    // help. So all are made, and the search goes on from there.
+    for (const Split& split : refused) apply(split, set);
+    if (set.size() == partition.size() || set.size() > many_clusters(space) ||
+        space.fitness().q(0, set.size()) >= least) {
+      return best;
+    }
+    partition.become(set);
   }
-  return partition.representatives();
 }
 
 }  // namespace aq

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "distance/kernel.hpp"
-#include "distance/sketch.hpp"
 
 namespace aq {
 
@@ -21,8 +20,10 @@ struct KdTree {
     /// The left child follows its parent. 0 for a leaf.
     std::uint32_t right = 0;
     std::uint32_t axis = 0;
-    /// Points below it go left.
+    /// Points below it go left. Where it is infinite, only those that lack the axis go right.
     float cut = 0;
+    /// Whether one of a leaf's points lacks an attribute that has weight.
+    bool has_gaps = false;
 
     bool is_leaf() const { return right == 0; }
   };
@@ -32,14 +33,15 @@ struct KdTree {
 
   /// The leaf where a point would be.
   std::uint32_t home(const Points& queries, std::size_t query) const;
-  const Extent* box(std::size_t node) const { return boxes.data() + node * terms; }
 
-  std::size_t terms = 0;
   std::vector<Node> nodes;
-  std::vector<Extent> boxes;
+  std::vector<Box> boxes;
   /// Each slot's point. A leaf repeats its last point to fill a pair of blocks.
   std::vector<std::uint32_t> point_in;
   Points slots;
+
+ private:
+  void bound_nodes(const Metric& metric);
 };
 
 }  // namespace aq

@@ -119,25 +119,23 @@ AQ_DISPATCHED void measure(const Metric& metric, const float* point, const float
 /// order, so rounding cannot lift it above that distance.
 template <Norm norm>
 [[gnu::always_inline]] inline unsigned reach(const Metric& metric, const float* block,
-                                             const float* radii, const Extent* box) {
+                                             const float* radii, const Box& box) {
   const Floats zero = {};
   Floats sum = {};
   Floats x;
-  for (const Metric::Term& term : metric.terms().first(metric.numeric_terms())) {
+  for (const auto& [term, low, high] : box.numeric) {
     std::memcpy(&x, block + term.axis * lanes, sizeof x);
-    const Floats below = box->low - x;
-    const Floats above = x - box->high;
+    const Floats below = low - x;
+    const Floats above = x - high;
     Floats outside = below > above ? below : above;
     outside = outside > zero ? outside : zero;
     outside *= term.scale;
     if constexpr (norm == Norm::euclidean) outside *= outside;
     sum += outside;
-    ++box;
   }
-  for (const Metric::Term& term : metric.terms().subspan(metric.numeric_terms())) {
+  for (const auto& [term, low, high] : box.nominal) {
     std::memcpy(&x, block + term.axis * lanes, sizeof x);
-    add_where(sum, (x < box->low) | (x > box->high), term.weight);
-    ++box;
+    add_where(sum, (x < low) | (x > high), term.weight);
   }
   take_mean<norm>(sum, metric.total_weight() - Floats{});
   std::memcpy(&x, radii, sizeof x);
@@ -150,7 +148,7 @@ template <Norm norm>
 }
 
 AQ_DISPATCHED unsigned reach_box(const Metric& metric, const float* block, const float* radii,
-                                 const Extent* box) {
+                                 const Box& box) {
   return metric.norm() == Norm::manhattan ? reach<Norm::manhattan>(metric, block, radii, box)
                                           : reach<Norm::euclidean>(metric, block, radii, box);
 }
@@ -183,7 +181,7 @@ void measure_blocks(const Metric& metric, const Points& from, std::size_t point,
 }
 
 unsigned may_reach_box(const Metric& metric, const Points& from, std::size_t block,
-                       const float* radii, const Extent* box) {
+                       const float* radii, const Box& box) {
   return reach_box(metric, from.origin(block * lanes), radii, box);
 }
 

@@ -9,6 +9,7 @@
 #include "aq/core/format.hpp"
 #include "aq/table/level_counts.hpp"
 #include "distance/kernel.hpp"
+#include "distance/runs.hpp"
 
 namespace aq {
 namespace {
@@ -47,11 +48,22 @@ std::vector<double> relative_weights(std::span<const double> given, std::size_t 
   return weights;
 }
 
-/// The blocks that fit the first-level cache.
-std::size_t cached_blocks(const Points& points) {
+/// The points that fit the first-level cache, in the kernel's tiles of four blocks.
+std::size_t cached_points(const Points& points) {
   constexpr std::size_t floats = 4096;
-  const std::size_t tiles = floats / (4 * Points::block_size * (points.dimensions() + 1));
-  return 4 * std::max<std::size_t>(1, tiles);
+  constexpr std::size_t tile = 4 * Points::block_size;
+  return tile * std::max<std::size_t>(1, floats / (tile * (points.dimensions() + 1)));
+}
+
+/// From a point to the points of `to` from `first`, which starts a block, up to `end`.
+void measure_points(const Metric& metric, const Points& from, std::size_t point, const Points& to,
+                    std::size_t first, std::size_t end, float* out) {
+  constexpr std::size_t lanes = Points::block_size;
+  measure_blocks(metric, from, point, to, first / lanes, (end - first) / lanes, out + first);
+  if (end % lanes == 0) return;
+  std::array<float, lanes> last;
+  measure_blocks(metric, from, point, to, end / lanes, 1, last.data());
+  std::copy_n(last.begin(), end % lanes, out + end - end % lanes);
 }
 
 }  // namespace
@@ -99,12 +111,10 @@ float Metric::Axis::place(Cell cell) const {
 
 Metric::Metric(const Table& table, RowSpan rows, const DistanceOptions& options)
     : norm_(options.norm) {
-  std::vector<Axis> axes;
-  axes.reserve(table.attribute_count());
-  for (std::size_t a = 0; a < table.attribute_count(); ++a) {
-    axes.emplace_back(table.attribute(a), table.column(a), rows);
-    ranges_.push_back(axes.back().range);
-  }
+  std::vector<Axis> axes(table.attribute_count());
+  const auto survey = [&](std::size_t a) { axes[a] = {table.attribute(a), table.column(a), rows}; };
+  parallel_for(axes.size(), survey, rows.size() * axes.size() > 100'000);
+  for (const Axis& axis : axes) ranges_.push_back(axis.range);
   axes_ = std::make_shared<const std::vector<Axis>>(std::move(axes));
   weights_ = relative_weights(options.weights, dimensions());
   make_terms();
@@ -144,14 +154,28 @@ void Metric::make_terms() {
 }
 
 Points Metric::embed(const Table& table, RowSpan rows) const {
+  // Where the rows repeat a column's codes, each code is placed only once.
+  std::vector<std::vector<float>> by_code(dimensions());
+  const auto place_codes = [&](std::size_t a) {
+    const Column& column = table.column(a);
+    const Code codes = column.levels() + missing_kinds;
+    if (codes > rows.size() / 2) return;
+    by_code[a].resize(codes);
+    for (Code code = 0; code < codes; ++code)
+      by_code[a][code] = (*axes_)[a].place(column.decode(code));
+  };
+  parallel_for(dimensions(), place_codes, rows.size() * dimensions() > 100'000);
+
   Points points(rows.size(), dimensions());
   points.for_runs([&](std::size_t first, std::size_t end) {
     for (std::size_t a = 0; a < dimensions(); ++a) {
       const Column& column = table.column(a);
       const Axis& axis = (*axes_)[a];
+      const std::span<const float> placed = by_code[a];
       column.with_codes([&](const auto* codes) {
         for (std::size_t i = first; i < end; ++i) {
-          points.set(i, a, axis.place(column.decode(codes[rows[i]])));
+          const Code code = codes[rows[i]];
+          points.set(i, a, placed.empty() ? axis.place(column.decode(code)) : placed[code]);
         }
       });
     }
@@ -178,25 +202,21 @@ float Metric::distance(const Points& from, std::size_t i, const Points& to, std:
 
 void Metric::distances(const Points& from, std::size_t point, const Points& to,
                        std::span<float> out) const {
-  distances(from, point, 1, to, out);
+  const std::size_t run = 8 * cached_points(to);
+  parallel_runs(to.size(), run, to.size() * terms_.size() > 150'000,
+                [&](std::size_t first, std::size_t end) {
+                  measure_points(*this, from, point, to, first, end, out.data());
+                });
 }
 
 void Metric::distances(const Points& from, std::size_t first, std::size_t count, const Points& to,
                        std::span<float> out) const {
-  constexpr std::size_t lanes = Points::block_size;
-  const std::size_t whole = to.size() / lanes;
-  const std::size_t run = cached_blocks(to);
-  for (std::size_t block = 0; block < whole; block += run) {
+  const std::size_t run = cached_points(to);
+  for (std::size_t start = 0; start < to.size(); start += run) {
+    const std::size_t end = std::min(to.size(), start + run);
     for (std::size_t i = 0; i < count; ++i) {
-      measure_blocks(*this, from, first + i, to, block, std::min(run, whole - block),
-                     &out[i * to.size() + block * lanes]);
+      measure_points(*this, from, first + i, to, start, end, &out[i * to.size()]);
     }
-  }
-  if (whole == to.block_count()) return;
-  std::array<float, lanes> last;
-  for (std::size_t i = 0; i < count; ++i) {
-    measure_blocks(*this, from, first + i, to, whole, 1, last.data());
-    std::copy_n(last.begin(), to.size() % lanes, &out[i * to.size() + whole * lanes]);
   }
 }
 

@@ -1,8 +1,9 @@
 #include "aq/distance/points.hpp"
 
 #include <algorithm>
+#include <cmath>
 
-#include "aq/core/parallel.hpp"
+#include "distance/runs.hpp"
 
 namespace aq {
 
@@ -10,13 +11,21 @@ Points::Points(std::size_t count, std::size_t dimensions)
     : size_(count),
       dimensions_(dimensions),
       coordinates_(block_count() * block_size * dimensions),
-      gaps_(block_count()) {}
+      gaps_(block_count()) {
+  // The lanes past the last point are measured with the others.
+  if (count % block_size == 0) return;
+  std::fill_n(coordinates_.data() + offset(count - count % block_size), block_size * dimensions,
+              0.0F);
+}
 
 void Points::assign(std::size_t point, const Points& source, std::size_t source_point) {
   const float* from = source.origin(source_point);
   float* to = coordinates_.data() + offset(point);
   for (std::size_t i = 0; i < dimensions_ * block_size; i += block_size) to[i] = from[i];
-  if (source.has_gaps(source_point / block_size)) gaps_[point / block_size] = 1;
+  if (!source.has_gaps(source_point / block_size)) return;
+  for (std::size_t axis = 0; axis < dimensions_ && !has_gaps(point / block_size); ++axis) {
+    if (std::isnan(at(point, axis))) gaps_[point / block_size] = 1;
+  }
 }
 
 Points Points::select(std::span<const std::uint32_t> chosen) const {
@@ -28,10 +37,8 @@ Points Points::select(std::span<const std::uint32_t> chosen) const {
 }
 
 void Points::for_runs(const std::function<void(std::size_t, std::size_t)>& work) const {
-  const std::size_t run = block_size * std::max<std::size_t>(32, 4096 / (dimensions_ + 1));
-  parallel_for((size_ + run - 1) / run,
-               [&](std::size_t i) { work(i * run, std::min(size_, (i + 1) * run)); },
-               coordinates_.size() > 100'000);
+  const std::size_t blocks = std::clamp<std::size_t>(4096 / (dimensions_ + 1), 8, 256);
+  parallel_runs(size_, blocks * block_size, coordinates_.size() > 50'000, work);
 }
 
 }  // namespace aq

@@ -5,8 +5,9 @@
 #include <atomic>
 #include <bit>
 #include <limits>
+#include <numeric>
 
-#include "aq/core/parallel.hpp"
+#include "distance/runs.hpp"
 
 namespace aq {
 namespace {
@@ -22,6 +23,20 @@ std::vector<std::uint32_t> one_of_each(const Twins& twins) {
     points[group] = twins.members(group).front();
   }
   return points;
+}
+
+/// The queries, sorted by the leaves where they would be.
+RowList by_home(const KdTree& tree, const Points& queries) {
+  std::vector<std::uint32_t> homes(queries.size());
+  queries.for_runs([&](std::size_t first, std::size_t end) {
+    for (std::size_t query = first; query < end; ++query) homes[query] = tree.home(queries, query);
+  });
+  std::vector<std::uint32_t> starts(tree.nodes.size() + 1);
+  for (const std::uint32_t home : homes) ++starts[home + 1];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  RowList order(queries.size());
+  for (Row query = 0; query < order.size(); ++query) order[starts[homes[query]]++] = query;
+  return order;
 }
 
 }  // namespace
@@ -70,8 +85,8 @@ class NeighbourSearch::Batch {
     QuerySet near = 0;
     for (std::size_t first = 0; first < queries_.size(); first += lanes) {
       if ((queries >> first & 0xffU) == 0) continue;
-      const QuerySet block =
-          may_reach_box(search_.metric_, queries_, first / lanes, &radii_[first], tree_.box(node));
+      const QuerySet block = may_reach_box(search_.metric_, queries_, first / lanes, &radii_[first],
+                                           tree_.boxes[node]);
       near |= block << first;
     }
     return near & queries;
@@ -79,8 +94,9 @@ class NeighbourSearch::Batch {
 
   void scan(std::size_t query, const KdTree::Node& leaf) {
     const std::size_t first_block = leaf.first / lanes;
-    const std::size_t pairs = (leaf.count + Sketch::pair_size - 1) / Sketch::pair_size;
-    unsigned blocks = search_.sketch_.screen(probes_, query, radii_[query], first_block, 2 * pairs);
+    const std::size_t pairs = (leaf.count + pair_size - 1) / pair_size;
+    unsigned blocks = search_.sketch_.screen(probes_, query, radii_[query], first_block, 2 * pairs,
+                                             leaf.has_gaps);
     while (blocks != 0) {
       const std::size_t start = std::countr_zero(blocks);
       const std::size_t run = std::countr_one(blocks >> start);
@@ -131,24 +147,16 @@ NeighbourSearch::NeighbourSearch(Metric metric, const Points& points)
 
 void NeighbourSearch::search(const Points& queries, std::size_t k, const Visit& visit,
                              const Monitor& monitor) const {
-  std::vector<std::uint32_t> homes(queries.size());
-  queries.for_runs([&](std::size_t first, std::size_t end) {
-    for (std::size_t query = first; query < end; ++query) homes[query] = tree_.home(queries, query);
-  });
-  RowList order = first_rows(queries.size());
-  std::ranges::stable_sort(order, {}, [&](Row query) { return homes[query]; });
-
+  const RowList order = by_home(tree_, queries);
   std::atomic<std::size_t> done = 0;
-  parallel_for((order.size() + batch_size - 1) / batch_size,
-               [&](std::size_t number) {
-                 const RowSpan rest = RowSpan(order).subspan(number * batch_size);
-                 const RowSpan members = rest.first(std::min(batch_size, rest.size()));
-                 Batch batch(*this, queries.select(members), k);
-                 for (std::size_t i = 0; i < members.size(); ++i)
-                   visit(members[i], batch.neighbours(i));
-                 monitor.progress("finding neighbours", done += members.size(), order.size());
-               },
-               queries.size() * tree_.slots.size() > 200'000);
+  const auto search_batch = [&](std::size_t first, std::size_t end) {
+    const RowSpan members = RowSpan(order).subspan(first, end - first);
+    Batch batch(*this, queries.select(members), k);
+    for (std::size_t i = 0; i < members.size(); ++i) visit(members[i], batch.neighbours(i));
+    monitor.progress("finding neighbours", done += members.size(), order.size());
+  };
+  parallel_runs(order.size(), batch_size, order.size() * tree_.slots.size() > 200'000,
+                search_batch);
 }
 
 }  // namespace aq

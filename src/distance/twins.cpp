@@ -30,6 +30,7 @@ Twins::Twins(const Metric& metric, const Points& points)
 
   constexpr std::uint32_t vacant = ~std::uint32_t{0};
   std::vector<std::uint32_t> firsts(std::bit_ceil(2 * points.size() + 2), vacant);
+  starts_.reserve(points.size() + 1);
   for (std::uint32_t point = 0; point < points.size(); ++point) {
     std::size_t slot = hashes[point] >> (64 - std::countr_zero(firsts.size()));
     while (firsts[slot] != vacant && !equal(firsts[slot], point)) {
@@ -51,6 +52,7 @@ Twins::Twins(const Metric& metric, const Points& points)
     members_[--starts_[group_of_[point]]] = point;
   }
   for (std::size_t group = 0; group < group_count(); ++group) {
+    if (members(group).size() == 1) continue;
     std::ranges::sort(members_.begin() + starts_[group], members_.begin() + starts_[group + 1], {},
                       tie_order);
   }

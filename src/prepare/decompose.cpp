@@ -11,7 +11,8 @@
 #include "aq/core/parallel.hpp"
 #include "aq/distance/neighbours.hpp"
 #include "aq/table/text.hpp"
-#include "classify/neighbour_vote.hpp"
+#include "cluster/labels.hpp"
+#include "cluster/sample.hpp"
 #include "prepare/merging.hpp"
 
 // Until the end, subclasses hold point numbers: places among the rows that are decomposed.
@@ -87,10 +88,11 @@ Draft draft_by_kmeans(const Metric& metric, const Points& points, const RowList&
   const std::size_t roomy = members.size() / (2 * std::max<std::size_t>(options.min_rows, 1));
   const std::size_t clusters = std::min(std::max<std::size_t>(roomy, 2), options.subclasses);
   constexpr std::size_t most_fitted = 20'000;
-  const Points own = points.select(members);
-  KMeans means = kmeans(metric, own.select(sample_points(own.size(), most_fitted, seed)),
+  KMeans means = kmeans(metric, points.select(plain_sample(members, most_fitted, seed)),
                         {.clusters = clusters, .seed = seed});
-  if (own.size() > most_fitted) means = kmeans_from(metric, own, means.centroids, 0);
+  if (members.size() > most_fitted) {
+    means = kmeans_from(metric, points.select(members), means.centroids, 0);
+  }
   Draft draft{means.members(), std::move(means.centroids), {}};
   for (RowList& part : draft.parts) {
     for (Row& point : part) point = members[point];
@@ -143,8 +145,7 @@ Decomposition decompose(const Table& table, RowSpan rows, const DistanceOptions&
   if (options.subclasses == 0) throw UsageError("--subclasses must be at least 1");
   const Metric metric(table, rows, distance);
   const Points points = metric.embed(table, rows);
-  std::vector<Code> codes(rows.size());
-  std::ranges::transform(rows, codes.begin(), [&](Row row) { return table.class_of(row); });
+  const std::vector<Code> codes = classes_of(table, rows);
   const std::vector<RowList> members = points_by_class(codes, table.class_count());
 
   const bool per_class = options.method == Decompose::per_class;

@@ -98,8 +98,8 @@ Gains InsideOutside::gains(const Grouping& grouping) const {
     }
     for (std::size_t c = 0; c < grouping.clusters; ++c) {
       const Spread& majority = spreads[3 * c + 1];
-      if (majority.is_defined())
-        gains[a][c] = (spreads[3 * c].mean() - majority.mean()) / axis.range;
+      if (!majority.is_defined()) continue;
+      gains[a][c] = (spreads[3 * c].mean() - majority.mean()) / axis.range;
     }
   };
   parallel_for(axes_.size(), measure, large_);

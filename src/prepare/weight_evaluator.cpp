@@ -4,21 +4,25 @@
 #include "aq/cluster/clustering.hpp"
 #include "aq/cluster/kmeans.hpp"
 #include "classify/neighbour_vote.hpp"
+#include "cluster/labels.hpp"
+#include "cluster/sample.hpp"
 #include "prepare/inside_outside.hpp"
 
 namespace aq {
 
 WeightEvaluator::WeightEvaluator(const Table& table, RowSpan rows, const Metric& metric,
                                  const Points& points, const WeightOptions& options)
-    : table_(table), rows_(rows), metric_(metric), points_(points), options_(options) {
-  classes_.reserve(rows.size());
-  for (const Row row : rows) classes_.push_back(table.class_of(row));
+    : table_(table),
+      rows_(rows),
+      metric_(metric),
+      points_(points),
+      options_(options),
+      classes_(classes_of(table, rows)) {
   if (options.evaluator == Evaluator::purity) {
     const std::size_t clusters = options.clusters.value_or(clusters_for_classes(table, rows));
     centroids_ = kmeans(metric, points, {.clusters = clusters, .seed = options.seed}).centroids;
   } else if (options.evaluator == Evaluator::knn) {
-    sample_ = sample_points(rows.size(), options.sample, options.seed);
-    for (Row& row : sample_) row = rows[row];
+    sample_ = plain_sample(rows, options.sample, options.seed);
   }
 }
 

@@ -9,7 +9,8 @@
 #include "aq/core/error.hpp"
 #include "aq/core/parallel.hpp"
 #include "aq/core/random.hpp"
-#include "classify/neighbour_vote.hpp"
+#include "cluster/labels.hpp"
+#include "cluster/sample.hpp"
 #include "prepare/inside_outside.hpp"
 #include "prepare/weight_evaluator.hpp"
 
@@ -152,8 +153,9 @@ class Learner {
   void try_variants(const Settings& settings, Vary vary) {
     std::vector<Weights> variants;
     variants.reserve(settings.size());
-    for (const auto setting : settings)
+    for (const auto setting : settings) {
       variants.push_back(normalised(vary(best().weights, setting)));
+    }
     try_all(std::move(variants));
   }
 
@@ -164,7 +166,8 @@ class Learner {
     const InsideOutside inside_outside(metric_, points_);
     std::optional<double> rate = options_.rate;
     const auto step = [&](Weights weights, std::uint64_t seed) {
-      const Points centroids = points_.select(sample_points(points_.size(), clusters, seed));
+      const Points centroids =
+          points_.select(plain_sample(first_rows(points_.size()), clusters, seed));
       KMeans kmeans = kmeans_from(metric_.reweighted(weights), points_, centroids, kmeans_rounds);
       const Gains gains =
           inside_outside.gains({std::move(kmeans.cluster_of), evaluator_.classes()});

@@ -7,6 +7,7 @@ namespace aq {
 RowList wilson_edit(const Table& table, RowSpan rows, const DistanceOptions& distance,
                     std::size_t neighbours, const Monitor& monitor) {
   if (rows.size() < 2) return {rows.begin(), rows.end()};
+  check_neighbours("--edit-neighbours", neighbours, rows.size() - 1);
   const Metric metric(table, rows, distance);
   const NeighbourVote vote(table, rows, metric, metric.embed(table, rows), neighbours);
   const std::vector<Prediction> votes = vote.predict_rows(rows, monitor);

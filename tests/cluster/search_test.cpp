@@ -1,10 +1,12 @@
 #include "aq/classify/representatives.hpp"
 #include "aq/cluster/clustering.hpp"
 #include "aq/core/error.hpp"
+#include "aq/core/format.hpp"
 #include "aq/prepare/cluster_editing.hpp"
 #include "cluster/deletions.hpp"
 #include "cluster/insertions.hpp"
 #include "cluster/reference.hpp"
+#include "cluster/sample.hpp"
 #include "support/catch.hpp"
 #include "support/tables.hpp"
 
@@ -53,8 +55,8 @@ void check_against_recount(const Reference& reference, const Clustering& cluster
   CHECK(found == expected);
 }
 
-void check_steps(const Reference& reference, const Partition& partition,
-                 const Insertions& insertions, const Deletions& deletions) {
+void check_steps(const Reference& reference, const Partition& partition, Insertions& insertions,
+                 const Deletions& deletions) {
   const RowList chosen = partition.representatives();
   REQUIRE(partition.minority() == reference.minority(chosen));
 
@@ -113,6 +115,10 @@ TEST_CASE("the incremental q and best steps equal a recount, with ties, twins an
     }
     RowList other = space.draw_candidates(5, random);
     std::ranges::sort(other);
+    const Partition before = partition;
+    partition.undo(partition.become(other));
+    CHECK(partition.representatives() == before.representatives());
+    CHECK(partition.minority() == before.minority());
     partition.become(other);
     CHECK(partition.representatives() == other);
     CHECK(partition.q() == Approx(reference.q(other, 0.1)));
@@ -213,6 +219,22 @@ TEST_CASE("SPAM starts from the largest class's medoid, and TDS splits into clas
   const Table table = table_from("x,class\n30,b\n32,b\n35,b\n0,a\n1,a\n2,a\n7,a\n9,a\n");
   CHECK(representatives(cluster(table, quick(Algorithm::spam, 1))) == RowList{5});
   CHECK(representatives(cluster(table, quick(Algorithm::tds, 0))) == RowList{5, 1});
+}
+
+TEST_CASE("SRIDHCR and TDS get past a class that outnumbers the other in every large region") {
+  // Small islands of b, each ringed by a: no one cut of the plane sets an island apart.
+  std::string csv = "x,y,class\n";
+  for (int x = 0; x < 30; ++x) {
+    for (int y = 0; y < 30; ++y) {
+      const bool island = x % 15 >= 5 && x % 15 < 10 && y % 15 >= 5 && y % 15 < 10;
+      csv += aq::format("{},{},{}\n", x, y, island ? "b" : "a");
+    }
+  }
+  const Table table = table_from(csv);
+  const double one_cluster = 1.0 / 9;
+  CHECK(cluster(table, {.restarts = 1}).q > 0.9 * one_cluster);
+  CHECK(cluster(table, {.restarts = 2}).q < 0.5 * one_cluster);
+  CHECK(cluster(table, {.algorithm = Algorithm::tds}).q < 0.75 * one_cluster);
 }
 
 TEST_CASE("AHSC merges for purity before distance, and keeps to its limit") {

@@ -91,6 +91,33 @@ TEST_CASE("naive Bayes stays finite at the edges") {
   }
 }
 
+TEST_CASE("leave-one-out naive Bayes in one pass equals a fit for each row") {
+  std::vector<Table> tables{
+      table_from("x,class\n1,a\n1,a\n1,a\n1e12,a\n2,b\n4,b\n3,b\n?,c\n7,d\n", {.numeric = {"x"}}),
+      table_from("x,class\n5,b\n5,a\n5,a\n5,b\n6,b\n", {.numeric = {"x"}})};
+  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+    // Many classes and numbers, so that variances are often at their floor, and the floor moves.
+    tables.push_back(random_table(seed, {.rows = 2 + seed,
+                                         .nominal = seed % 3,
+                                         .numeric = 1 + seed % 2,
+                                         .values = 8,
+                                         .numbers = 5 + 20 * (seed % 7),
+                                         .classes = 1 + seed / 3,
+                                         .noise = 1}));
+  }
+  for (const Table& table : tables) {
+    const std::vector<Prediction> at_once = bayes_leave_one_out(table, table.all_rows());
+    for (Row row = 0; row < table.row_count(); ++row) {
+      RowList others = table.all_rows();
+      std::erase(others, row);
+      const Prediction fitted = fit_bayes(table, others)->classify(Cases(table, RowList{row}))[0];
+      CAPTURE(&table - tables.data(), row);
+      CHECK(at_once[row].decision == fitted.decision);
+      CHECK(at_once[row].confidence == Approx(fitted.confidence));
+    }
+  }
+}
+
 TEST_CASE("naive Bayes fails on an XOR of blobs, and solves it after decomposition") {
   const Table table = table_from(xor_csv(400));
   const RowList all = table.all_rows();

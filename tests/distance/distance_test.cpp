@@ -27,7 +27,7 @@ DistanceOptions random_distance(const Table& table, std::uint64_t seed, Norm nor
 }
 
 std::vector<Neighbour> by_brute_force(const Metric& metric, const Points& points,
-                                      const Points& queries, std::size_t k, bool skip_own) {
+                                      const Points& queries, std::size_t k) {
   std::vector<Neighbour> lists;
   std::vector<float> distances(points.size());
   for (std::uint32_t query = 0; query < queries.size(); ++query) {
@@ -35,7 +35,7 @@ std::vector<Neighbour> by_brute_force(const Metric& metric, const Points& points
     std::vector<Neighbour> best;
     for (std::uint32_t point = 0; point < points.size(); ++point) {
       const Neighbour next{distances[point], point};
-      if ((skip_own && point == query) || (best.size() == k && nearer(best.back(), next))) continue;
+      if (best.size() == k && nearer(best.back(), next)) continue;
       best.insert(std::upper_bound(best.begin(), best.end(), next, nearer), next);
       if (best.size() > k) best.pop_back();
     }
@@ -51,9 +51,9 @@ void check_search(const Table& table, const DistanceOptions& options, std::size_
   const Metric metric(table, training, options);
   const Points points = metric.embed(table, training);
   const Points queries = metric.embed(table, RowSpan(all).subspan(training.size()));
-  CHECK((nearest(metric, points, queries, k).all ==
-         by_brute_force(metric, points, queries, k, false)));
-  CHECK((nearest_others(metric, points, k).all == by_brute_force(metric, points, points, k, true)));
+  CHECK((nearest(metric, points, queries, k).all == by_brute_force(metric, points, queries, k)));
+  CHECK((nearest(metric, points, points, k + 1).all ==
+         by_brute_force(metric, points, points, k + 1)));
 }
 
 }  // namespace
@@ -138,6 +138,9 @@ TEST_CASE("the neighbour search finds what brute force finds") {
       {.nominal = 4, .numeric = 5, .values = 30, .missing = 0},
       {.nominal = 2, .numeric = 1, .values = 2, .numbers = 3, .missing = 0},
       {.nominal = 6, .numeric = 8, .missing = 0.0004},
+      {.nominal = 5, .numeric = 9, .numbers = 1000, .missing = 0.05},
+      {.nominal = 0, .numeric = 110, .numbers = 1000, .missing = 0.1},
+      {.nominal = 4, .numeric = 4, .missing = 0.7},
       {.nominal = 3, .numeric = 3, .missing = 0.3}};
   std::uint64_t seed = 0;
   for (TableShape shape : shapes) {
@@ -168,10 +171,8 @@ TEST_CASE("searches among few points") {
   const Metric metric(table, table.all_rows());
   const Points queries = metric.embed(table, table.all_rows());
   const Points few = queries.select(first_rows(21));
-  CHECK((nearest(metric, few, queries, 1).all == by_brute_force(metric, few, queries, 1, false)));
+  CHECK((nearest(metric, few, queries, 1).all == by_brute_force(metric, few, queries, 1)));
   CHECK(nearest(metric, few, queries, 50).length == 21);
-  CHECK(nearest_others(metric, few, 50).length == 20);
-  CHECK(nearest_others(metric, few.select(first_rows(1)), 1).all.empty());
 }
 
 TEST_CASE("k-means finds means and modes") {
@@ -196,7 +197,7 @@ TEST_CASE("k-means leaves no cluster empty, and each point with its nearest cent
     CHECK(std::set(result.cluster_of.begin(), result.cluster_of.end()).size() ==
           result.centroids.size());
     CHECK(result.centroids.size() <= 6 * seed);
-    const std::vector<Neighbour> best = by_brute_force(metric, result.centroids, points, 1, false);
+    const std::vector<Neighbour> best = by_brute_force(metric, result.centroids, points, 1);
     std::size_t astray = 0;
     for (std::size_t i = 0; i < points.size(); ++i) {
       astray +=

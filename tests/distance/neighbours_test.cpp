@@ -75,7 +75,21 @@ TEST_CASE("k-NN's rules for ties") {
   CHECK(class_of_last("3,a\n6,b\n40,b\n4,b\n", 2) == "a");
   // One whole vote and a third for a, against two thirds for b.
   CHECK(class_of_last("5,a\n7,b\n7,b\n7,a\n4,b\n", 2) == "a");
-  CHECK(class_of_last("1,a\n2,b\n3,b\n0,a\n", 99) == "b");
+  CHECK(class_of_last("1,a\n2,b\n3,b\n0,a\n", 3) == "b");
+}
+
+TEST_CASE("more neighbours than rows are refused, unless editing has taken the rows") {
+  const Table table = sample_table("flu");
+  const RowList rows = table.all_rows();
+  CHECK_THROWS_WITH(fit_knn(table, rows, {}, 8),
+                    ContainsSubstring("--neighbours 8 is more than the 7 rows"));
+  CHECK_THROWS_WITH(knn_leave_one_out(table, rows, {}, 7), ContainsSubstring("give 6 or fewer"));
+  CHECK_THROWS_WITH(wilson_edit(table, rows, {}, 7), ContainsSubstring("--edit-neighbours 7"));
+
+  std::string warning;
+  const Monitor monitor{.on_warning = [&](std::string_view text) { warning = text; }};
+  CHECK(fit_edited_knn(table, rows, first_rows(2), {}, 3, monitor)->size().prototypes == 2);
+  CHECK_THAT(warning, ContainsSubstring("editing left 2 rows"));
 }
 
 TEST_CASE("full ties favour no class, in any order of the rows") {

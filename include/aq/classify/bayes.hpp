@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "aq/classify/classifier.hpp"
 
@@ -15,5 +16,8 @@ namespace aq {
 /// probabilities of a class's subclasses, and predicts the original classes.
 std::unique_ptr<Classifier> fit_bayes(const Table& table, RowSpan rows,
                                       std::span<const Code> class_of = {});
+
+/// For each of at least two `rows`, what fit_bayes on the others predicts, without those fits.
+std::vector<Prediction> bayes_leave_one_out(const Table& table, RowSpan rows);
 
 }  // namespace aq

@@ -15,14 +15,17 @@ namespace aq {
 /// predicted class does not depend on the order of the rows or of the classes.
 ///
 /// The confidence is the share of the votes, shrunk by as much as it overstates on training rows.
+/// More neighbours than rows are a UsageError.
 std::unique_ptr<Classifier> fit_knn(const Table& table, RowSpan rows,
                                     const DistanceOptions& distance = {},
                                     std::size_t neighbours = 1);
 
 /// The same where editing has left only the `kept` of `rows` to vote. The scaling and the
-/// confidence still come from all `rows`.
+/// confidence still come from all `rows`. If fewer are kept than `neighbours`, all vote, with a
+/// warning.
 std::unique_ptr<Classifier> fit_edited_knn(const Table& table, RowSpan rows, RowSpan kept,
-                                           const DistanceOptions& distance, std::size_t neighbours);
+                                           const DistanceOptions& distance, std::size_t neighbours,
+                                           const Monitor& monitor = {});
 
 /// For each of at least two `rows`, the class that fit_knn on the others predicts, in one pass.
 std::vector<Prediction> knn_leave_one_out(const Table& table, RowSpan rows,

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "aq/distance/metric.hpp"
@@ -35,8 +34,5 @@ KMeans kmeans(const Metric& metric, const Points& points, const KMeansOptions& o
 /// Goes on from given centroids. With no rounds it only assigns the points to them.
 KMeans kmeans_from(const Metric& metric, const Points& points, const Points& centroids,
                    std::size_t rounds);
-
-/// The centroid of each list of points.
-Points centres(const Metric& metric, const Points& points, std::span<const RowList> clusters);
 
 }  // namespace aq

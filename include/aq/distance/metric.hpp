@@ -52,7 +52,7 @@ class Metric {
 
   float distance(const Points& from, std::size_t i, const Points& to, std::size_t j) const;
 
-  /// From one point to all of `to`: fills `out[0, to.size())`.
+  /// From one point to all of `to`: fills `out[0, to.size())`, on several threads if they are many.
   void distances(const Points& from, std::size_t point, const Points& to,
                  std::span<float> out) const;
 
@@ -87,6 +87,7 @@ class Metric {
     /// The coordinate of each nominal value.
     std::vector<float> places;
 
+    Axis() = default;
     Axis(const Attribute& attribute, const Column& column, RowSpan rows);
     float place(Cell cell) const;
   };

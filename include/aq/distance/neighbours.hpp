@@ -5,7 +5,6 @@
 #include <span>
 #include <vector>
 
-#include "aq/core/monitor.hpp"
 #include "aq/distance/metric.hpp"
 
 namespace aq {
@@ -43,10 +42,6 @@ struct NeighbourLists {
 /// The `k` nearest of `points` to each query, or all of them if they are fewer. The search is
 /// exact and threaded, and its memory is linear in the points.
 NeighbourLists nearest(const Metric& metric, const Points& points, const Points& queries,
-                       std::size_t k, const Monitor& monitor = {});
-
-/// The same for each of `points` among the others.
-NeighbourLists nearest_others(const Metric& metric, const Points& points, std::size_t k,
-                              const Monitor& monitor = {});
+                       std::size_t k);
 
 }  // namespace aq

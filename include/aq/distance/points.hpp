@@ -6,6 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "aq/distance/aligned_vector.hpp"
+
 namespace aq {
 
 /// Rows as a Metric sees them: a coordinate for each attribute, NaN where the cell is missing.
@@ -15,7 +17,7 @@ class Points {
   static constexpr std::size_t block_size = 8;
 
   Points() = default;
-  /// Every coordinate starts as 0.
+  /// Every coordinate must be set before it is read.
   Points(std::size_t count, std::size_t dimensions);
 
   std::size_t size() const { return size_; }
@@ -27,8 +29,6 @@ class Points {
     coordinates_[offset(point) + axis * block_size] = coordinate;
     if (coordinate != coordinate) gaps_[point / block_size] = 1;
   }
-  /// Overwrites a point with one from a set of the same metric.
-  void assign(std::size_t point, const Points& source, std::size_t source_point);
 
   /// The chosen points, in the order given.
   Points select(std::span<const std::uint32_t> chosen) const;
@@ -39,17 +39,18 @@ class Points {
 
   /// A point's first coordinate; the others follow `block_size` apart.
   const float* origin(std::size_t point) const { return coordinates_.data() + offset(point); }
-  /// False only if none of the block's coordinates is missing.
+  /// Whether one of the block's coordinates is missing.
   bool has_gaps(std::size_t block) const { return gaps_[block] != 0; }
 
  private:
+  void assign(std::size_t point, const Points& source, std::size_t source_point);
   std::size_t offset(std::size_t point) const {
     return point / block_size * block_size * dimensions_ + point % block_size;
   }
 
   std::size_t size_ = 0;
   std::size_t dimensions_ = 0;
-  std::vector<float> coordinates_;
+  AlignedVector<float> coordinates_;
   std::vector<std::uint8_t> gaps_;
 };
 

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "aq/distance/metric.hpp"
+
+// The vector code of the sketch: distances between rows of bytes, which come in words of eight.
+
+namespace aq {
+
+/// Blocks are screened two at a time.
+inline constexpr std::size_t pair_size = 2 * Points::block_size;
+/// Stands for a missing cell, which adds nothing to a distance.
+inline constexpr std::uint8_t missing_byte = 0;
+
+/// Whether this processor has the instructions.
+bool can_screen();
+
+/// A bit for each block with a point whose sum of differences from the probe, absolute or squared,
+/// is at most `limit`. `packed` is by pair of blocks, then word, then point. For squares the bytes
+/// are below 128. Unless `gaps` is set, no cell is missing.
+unsigned screen_blocks(Norm norm, bool gaps, std::span<const std::uint64_t> probe,
+                       const std::uint64_t* packed, std::size_t blocks, std::int32_t limit);
+
+}  // namespace aq
