@@ -1,9 +1,9 @@
 #include "induce/lem2.hpp"
 
-#include "induce/lem2_cuts.hpp"
-#include "induce/lem2_rare.hpp"
-#include "induce/lem2_rule.hpp"
-#include "induce/lem2_values.hpp"
+#include "induce/lem2/cuts.hpp"
+#include "induce/lem2/rare.hpp"
+#include "induce/lem2/rule.hpp"
+#include "induce/lem2/values.hpp"
 #include "induce/partial_star.hpp"
 
 namespace aq {

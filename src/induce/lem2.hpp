@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "induce/exact.hpp"
-#include "induce/lem2_pairs.hpp"
+#include "induce/lem2/pairs.hpp"
 
 namespace aq {
 

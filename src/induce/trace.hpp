@@ -5,7 +5,7 @@
 
 #include "aq/core/monitor.hpp"
 #include "induce/approximation.hpp"
-#include "induce/lem2_pairs.hpp"
+#include "induce/lem2/pairs.hpp"
 #include "induce/star.hpp"
 #include "induce/statement.hpp"
 

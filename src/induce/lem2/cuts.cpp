@@ -1,4 +1,4 @@
-#include "induce/lem2_cuts.hpp"
+#include "induce/lem2/cuts.hpp"
 
 #include <algorithm>
 #include <limits>

@@ -1,4 +1,4 @@
-#include "induce/lem2_rule.hpp"
+#include "induce/lem2/rule.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -1,4 +1,4 @@
-#include "induce/lem2_values.hpp"
+#include "induce/lem2/values.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "induce/lem2_rare.hpp"
+#include "induce/lem2/rare.hpp"
 
 #include <algorithm>
 

@@ -5,8 +5,8 @@
 #include <memory>
 #include <vector>
 
-#include "induce/lem2_goal.hpp"
-#include "induce/lem2_pairs.hpp"
+#include "induce/lem2/goal.hpp"
+#include "induce/lem2/pairs.hpp"
 
 namespace aq {
 

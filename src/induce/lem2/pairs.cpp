@@ -1,4 +1,4 @@
-#include "induce/lem2_pairs.hpp"
+#include "induce/lem2/pairs.hpp"
 
 #include <algorithm>
 #include <numeric>

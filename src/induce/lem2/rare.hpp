@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "induce/lem2_goal.hpp"
-#include "induce/lem2_pairs.hpp"
+#include "induce/lem2/goal.hpp"
+#include "induce/lem2/pairs.hpp"
 
 namespace aq {
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "induce/lem2_pairs.hpp"
+#include "induce/lem2/pairs.hpp"
 #include "induce/term.hpp"
 
 namespace aq {
