@@ -5,91 +5,66 @@
 #include <tuple>
 #include <utility>
 
+#include "aq/core/dispatch.hpp"
 #include "aq/core/random.hpp"
-#include "induce/partial_star.hpp"
 
 namespace aq {
 namespace {
 
-constexpr Row no_case = ~Row{0};
-
-bool is_concept_cell(const AttributeBlocks& blocks, Code code) {
-  return !blocks.is_known(code) && blocks.missing_kind(code) == Missing::concept_value;
+/// Hashes whole columns, also in rows that are no cases: that is many times faster than picking.
+AQ_DISPATCHED void add_to_hashes(const Column& column, std::uint32_t factor,
+                                 std::span<std::uint32_t> hashes) {
+  column.with_codes([=](const auto* cells) {
+    for (std::size_t row = 0; row < hashes.size(); ++row) hashes[row] += cells[row] * factor;
+  });
 }
 
-/// Whether the case is in the block of this one value.
-bool has_value(const AttributeBlocks& blocks, std::uint32_t attribute, Code value, Row position) {
-  if (!blocks.is_ordered()) return blocks.satisfies({attribute, Relation::equal, value}, position);
-  return blocks.satisfies({attribute, Relation::at_most, value}, position) &&
-         blocks.satisfies({attribute, Relation::at_least, value}, position);
-}
+/// A case in the low half, under a hash of its cells.
+using Hashed = std::uint64_t;
 
-/// Whether `other` is in the block of some value that `owner`'s attribute-concept cell stands for.
-bool shares_value(const AttributeBlocks& blocks, std::uint32_t attribute, Row owner, Row other) {
-  std::span<const Code> values = blocks.concept_values(owner);
-  const Code code = blocks.code(other);
-  if (blocks.is_known(code)) return std::ranges::binary_search(values, code);
-  if (!is_concept_cell(blocks, code)) {
-    return !values.empty() && blocks.missing_kind(code) == Missing::any;
-  }
-  const std::span<const Code> theirs = blocks.concept_values(other);
-  if (theirs.empty()) return false;
-  values = {std::ranges::lower_bound(values, theirs.front()),
-            std::ranges::upper_bound(values, theirs.back())};
-  return std::ranges::any_of(
-      values, [&](Code value) { return has_value(blocks, attribute, value, other); });
-}
-
-/// The first such value in the concept's own rows: the order of codes depends on other rows too.
-Code first_shared_value(const TrainingSet& cases, std::uint32_t attribute, Row owner, Row other) {
-  const AttributeBlocks& blocks = cases.attribute(attribute);
-  if (blocks.is_known(blocks.code(other))) return blocks.code(other);
-  for (Row member = cases.concepts()[cases.concept_of(owner)].first;; ++member) {
-    const Code value = blocks.code(member);
-    if (blocks.is_known(value) && has_value(blocks, attribute, value, other)) return value;
-  }
-}
-
-std::vector<std::uint64_t> hash_cases(const TrainingSet& cases) {
-  std::vector<std::uint64_t> hashes(cases.size());
-  Random multipliers(0);
+std::vector<Hashed> hash_cases(const TrainingSet& cases, Random& random) {
+  std::vector<std::uint32_t> by_row(cases.table().row_count());
   for (std::size_t attribute = 0; attribute < cases.attribute_count(); ++attribute) {
-    cases.attribute(attribute).column().with_codes(
-        [&, factor = multipliers.next()](const auto* cells) {
-          for (Row position = 0; position < hashes.size(); ++position) {
-            hashes[position] += cells[cases.table_row(position)] * factor;
-          }
-        });
+    const auto factor = static_cast<std::uint32_t>(random.next());
+    add_to_hashes(cases.attribute(attribute).column(), factor | 1U, by_row);
   }
-  return hashes;
+  std::vector<Hashed> hashed(cases.size());
+  for (Row position = 0; position < cases.size(); ++position) {
+    hashed[position] = Hashed{by_row[cases.table_row(position)]} << 32U | position;
+  }
+  return hashed;
+}
+
+/// Keeps the cases that hash like one of another concept, and by chance about a tenth of the rest.
+void sieve(const TrainingSet& cases, std::vector<Hashed>& hashed, std::uint64_t factor) {
+  constexpr std::uint8_t seen = 1;
+  constexpr std::uint8_t mixed = 2;
+  const int bits = std::bit_width(4 * hashed.size());
+  std::vector<std::uint8_t> slots(std::size_t{1} << bits);
+  const auto slot = [=, data = slots.data()](Hashed item) -> std::uint8_t& {
+    return data[(item >> 32U) * factor >> (64 - bits)];
+  };
+  std::span<const Hashed> rest = hashed;
+  for (const TrainingSet::Concept& run : cases.concepts()) {
+    const auto is_before_end = [&run](Hashed item) { return static_cast<Row>(item) < run.last; };
+    const auto own = rest.first(std::ranges::partition_point(rest, is_before_end) - rest.begin());
+    if (run.first > 0) {
+      for (const Hashed item : own) slot(item) |= (slot(item) & seen) * mixed;
+    }
+    if (run.last < cases.size()) {
+      for (const Hashed item : own) slot(item) |= seen;
+    }
+    rest = rest.subspan(own.size());
+  }
+  std::size_t kept = 0;
+  for (const Hashed item : hashed) {
+    hashed[kept] = item;
+    kept += slot(item) / mixed;
+  }
+  hashed.resize(kept);
 }
 
 }  // namespace
-
-SparseRows characteristic_set(const TrainingSet& cases, Row position) {
-  SparseRows members(cases.all());
-  std::vector<std::uint32_t> concept_cells;
-  for (std::uint32_t attribute = 0; attribute < cases.attribute_count() && members.count() > 1;
-       ++attribute) {
-    const AttributeBlocks& blocks = cases.attribute(attribute);
-    const Code code = blocks.code(position);
-    if (is_concept_cell(blocks, code) && !blocks.concept_values(position).empty())
-      concept_cells.push_back(attribute);
-    for (const Selector& selector : selectors_of_cell(blocks, attribute, code))
-      cases.narrow(members, selector);
-  }
-  for (const std::uint32_t attribute : concept_cells) {
-    members.assign_filtered(members, [&](Word bits, std::size_t index) {
-      for_each_bit(bits, index, [&](Row other) {
-        if (!shares_value(cases.attribute(attribute), attribute, position, other))
-          bits &= ~bit_of(other);
-      });
-      return bits;
-    });
-  }
-  members.shrink_to_fit();
-  return members;
-}
 
 Approximations::Approximations(const TrainingSet& cases, Conflicts conflicts)
     : cases_(cases), conflicts_(conflicts) {
@@ -103,27 +78,24 @@ Approximations::Approximations(const TrainingSet& cases, Conflicts conflicts)
   }
 }
 
-/// Chains the cases that hash alike; only a chain with two concepts is looked at again.
+/// Only cases that hash like one of another concept are compared.
 void Approximations::judge_groups() {
   gained_.resize(cases_.concepts().size());
   lost_.resize(cases_.concepts().size());
-  const std::vector<std::uint64_t> hashes = hash_cases(cases_);
-  const int bits = std::bit_width(2 * cases_.size());
-  RowList latest(std::size_t{1} << bits, no_case);
-  RowList previous(cases_.size());
-  for (Row position = 0; position < cases_.size(); ++position) {
-    std::size_t slot = (hashes[position] * 0x9e3779b97f4a7c15U) >> (64 - bits);
-    while (latest[slot] != no_case && hashes[latest[slot]] != hashes[position])
-      slot = (slot + 1) & (latest.size() - 1);
-    previous[position] = std::exchange(latest[slot], position);
+  Random random(0);
+  std::vector<Hashed> hashed = hash_cases(cases_, random);
+  for (std::size_t before = 2 * hashed.size(); !hashed.empty() && 2 * hashed.size() <= before;) {
+    before = hashed.size();
+    sieve(cases_, hashed, random.next() | 1U);
   }
+  std::ranges::sort(hashed);
   RowList chain;
-  for (auto position = static_cast<Row>(cases_.size()); position-- > 0;) {
-    if (previous[position] == no_case) continue;
+  for (std::size_t next = 0; next < hashed.size();) {
     chain.clear();
-    for (Row link = position; link != no_case; link = std::exchange(previous[link], no_case))
-      chain.push_back(link);
-    std::ranges::reverse(chain);
+    for (const Hashed first = hashed[next];
+         next < hashed.size() && hashed[next] >> 32U == first >> 32U; ++next) {
+      chain.push_back(static_cast<Row>(hashed[next]));
+    }
     while (!chain.empty() && cases_.concept_of(chain.front()) != cases_.concept_of(chain.back())) {
       const std::vector<Code> codes = cases_.describe(chain.front());
       const auto differs = [&](Row other) { return cases_.describe(other) != codes; };
@@ -146,18 +118,19 @@ void Approximations::judge_group(RowSpan group) {
 }
 
 void Approximations::judge_characteristic_sets() {
-  admitted_.resize(cases_.concepts().size());
+  goals_.assign(cases_.concepts().size(), RowSet(cases_.size()));
+  admitted_ = RowSet(cases_.size());
   RowList listed;
-  for (Row position = 0; position < cases_.size(); ++position) {
-    SparseRows members = characteristic_set(cases_, position);
+  for_each_characteristic_set(cases_, [&](RowSpan owners, const SparseRows& members) {
     listed.clear();
     members.for_each([&listed](Row member) { listed.push_back(member); });
-    const std::size_t index = cases_.concept_of(position);
+    const std::size_t index = cases_.concept_of(owners.front());
     const bool is_inside = cases_.concept_of(listed.front()) == cases_.concept_of(listed.back());
-    conflicting_ += is_inside ? 0 : 1;
-    if (is_inside || admits(index, listed))
-      admitted_[index].push_back({position, std::move(members)});
-  }
+    conflicting_ += is_inside ? 0 : owners.size();
+    if (!is_inside && !admits(index, listed)) return;
+    members.add_to(goals_[index]);
+    for (const Row owner : owners) admitted_.insert(owner);
+  });
 }
 
 /// For an ascending set with several concepts. A tie goes to the larger concept, then to the first.
@@ -177,11 +150,7 @@ bool Approximations::admits(std::size_t concept_index, RowSpan members) const {
 }
 
 RowSet Approximations::goal(std::size_t concept_index) const {
-  if (has_lers_cells_) {
-    RowSet goal(cases_.size());
-    for (const Admitted& set : admitted_[concept_index]) set.members.add_to(goal);
-    return goal;
-  }
+  if (has_lers_cells_) return goals_[concept_index];
   RowSet goal = cases_.members(concept_index);
   for (const Row position : gained_[concept_index]) goal.insert(position);
   for (const Row position : lost_[concept_index]) goal.erase(position);
@@ -190,21 +159,12 @@ RowSet Approximations::goal(std::size_t concept_index) const {
 
 std::vector<Code> Approximations::seed(std::size_t concept_index, Row position) const {
   if (!has_lers_cells_) return cases_.describe(position);
-  const std::vector<Admitted>& sets = admitted_[concept_index];
-  auto set = std::ranges::lower_bound(sets, position, {}, &Admitted::owner);
-  if (set == sets.end() || set->owner != position) {
-    set = std::ranges::find_if(
-        sets, [position](const Admitted& other) { return other.members.contains(position); });
+  if (cases_.concept_of(position) == concept_index && admitted_.contains(position)) {
+    return shared_codes(cases_, position, position);
   }
-  std::vector<Code> codes = cases_.describe(set->owner);
-  for (std::uint32_t attribute = 0; attribute < codes.size(); ++attribute) {
-    const AttributeBlocks& blocks = cases_.attribute(attribute);
-    if (is_concept_cell(blocks, codes[attribute]) &&
-        shares_value(blocks, attribute, set->owner, position)) {
-      codes[attribute] = first_shared_value(cases_, attribute, set->owner, position);
-    }
-  }
-  return codes;
+  Row owner = cases_.concepts()[concept_index].first;
+  while (!admitted_.contains(owner) || !is_in_set_of(cases_, owner, position)) ++owner;
+  return shared_codes(cases_, owner, position);
 }
 
 }  // namespace aq

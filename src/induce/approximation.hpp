@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "aq/induce/induce.hpp"
+#include "induce/characteristic.hpp"
 #include "induce/training_set.hpp"
 
 namespace aq {
@@ -28,12 +29,6 @@ class Approximations {
   std::vector<Code> seed(std::size_t concept_index, Row position) const;
 
  private:
-  /// A characteristic set, and the case of the concept that it belongs to.
-  struct Admitted {
-    Row owner;
-    SparseRows members;
-  };
-
   void judge_groups();
   void judge_group(RowSpan group);
   void judge_characteristic_sets();
@@ -43,13 +38,12 @@ class Approximations {
   Conflicts conflicts_;
   bool has_lers_cells_ = false;
   std::size_t conflicting_ = 0;
-  /// By concept. With groups: the cases that it gains and loses. With LERS's cells: all its sets.
+  /// With groups, by concept: the cases that it gains and loses.
   std::vector<RowList> gained_;
   std::vector<RowList> lost_;
-  std::vector<std::vector<Admitted>> admitted_;
+  /// With LERS's cells: each concept's goal, and the cases whose own set is admitted.
+  std::vector<RowSet> goals_;
+  RowSet admitted_;
 };
-
-/// The cases that no selector true of this one excludes.
-SparseRows characteristic_set(const TrainingSet& cases, Row position);
 
 }  // namespace aq

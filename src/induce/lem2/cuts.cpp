@@ -1,8 +1,8 @@
 #include "induce/lem2/cuts.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
-#include <numeric>
 #include <utility>
 
 #include "aq/core/dispatch.hpp"
@@ -10,10 +10,16 @@
 namespace aq {
 namespace {
 
-constexpr std::size_t lane_width = 8;
+constexpr std::size_t lane_width = Listing::lane_width;
 /// The loss of a ladder with no pair left: more than any goal, however many cases then leave.
 constexpr std::int32_t exhausted = std::numeric_limits<std::int32_t>::max();
-constexpr std::size_t few_cases = 200;
+/// Listing a case on one ladder costs as much as walking past it in this many rules.
+constexpr std::size_t listing_cost = 2;
+/// A run of fewer cases does not repay looking for it.
+constexpr Row short_run = 4;
+constexpr std::size_t most_patience = 32;
+/// A ladder whose loss is at most about this much greater contests a run.
+constexpr Row near_loss = 32;
 
 /// Takes cases off every ladder. Returns whether some ladder was shaken.
 AQ_DISPATCHED bool step_off(RowSpan members, const std::int32_t* __restrict rungs,
@@ -54,67 +60,37 @@ AQ_DISPATCHED std::int32_t best_lane(std::size_t vectors, const std::int32_t* lo
 }  // namespace
 
 CutChoice::CutChoice(const Pairs& pairs, const SparseRows& uncovered)
-    : ladders_(pairs.ladders()),
-      lanes_((ladders_.size() + lane_width - 1) / lane_width * lane_width) {
-  if (ladders_.empty()) return;
-  members_ = std::make_unique_for_overwrite<Row[]>(pairs.cases().size());
-  list_cases(uncovered);
+    : ladders_(pairs.ladders()), listing_(pairs) {
+  if (!ladders_.empty()) list_cases(uncovered);
 }
 
 void CutChoice::list_cases(const SparseRows& uncovered) {
-  positions_.clear();
-  positions_.reserve(uncovered.count());
-  uncovered.for_each([this](Row position) {
-    members_[position] = static_cast<Row>(positions_.size());
-    positions_.push_back(position);
-  });
-  const std::size_t members = positions_.size() + 1;
-  rungs_.assign(members * lanes_, -1);
-  leaving_.resize(members);
-  orders_.resize(members * ladders_.size());
+  listing_.assign(uncovered);
+  wasted_ = 0;
+  leaving_.resize(listing_.size() + 1);
   for (auto* lanes : {&now_.bounds, &now_.nexts, &now_.sizes, &now_.shaken}) {
-    lanes->assign(lanes_, 0);
+    lanes->assign(listing_.lanes(), 0);
   }
-  now_.losses.assign(lanes_, exhausted);
+  now_.losses.assign(listing_.lanes(), exhausted);
   now_.losers.assign(ladders_.size(), 0);
   now_.keepers.assign(ladders_.size(), 0);
-  now_.in_goal.assign(members, 1);
+  now_.marks.assign(ladders_.size(), 0);
+  now_.standings.assign(listing_.size() + 1, in_goal);
   for (std::size_t ladder = 0; ladder < ladders_.size(); ++ladder) {
     now_.bounds[ladder] = static_cast<std::int32_t>(ladders_[ladder].top());
   }
   for (std::size_t ladder = 0; ladder < ladders_.size(); ++ladder) {
-    sort_cases(ladder);
     tighten(ladder, now_.bounds[ladder]);
   }
   at_start_ = now_;
 }
 
-/// By counting, unless the ladder is far longer than the list, as it is for a small class.
-void CutChoice::sort_cases(std::size_t ladder) {
-  const auto size = static_cast<Row>(positions_.size());
-  const std::span<Row> order(&orders_[ladder * (size + 1)], size + 1);
-  const Row highest = ladders_[ladder].top() + 1;
-  for (Row member = 0; member < size; ++member) {
-    rungs_[member * lanes_ + ladder] =
-        static_cast<std::int32_t>(ladders_[ladder].rung(positions_[member]));
-  }
-  if (highest > 32 * std::size_t{size}) {
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, std::greater{}, [&](Row member) { return rung(member, ladder); });
-    return;
-  }
-  buckets_.assign(highest + 2, 0);
-  for (Row member = 0; member < size; ++member) ++buckets_[highest - rung(member, ladder) + 1];
-  std::partial_sum(buckets_.begin(), buckets_.end(), buckets_.begin());
-  for (Row member = 0; member < size; ++member) {
-    order[buckets_[highest - rung(member, ladder)]++] = member;
-  }
-  order[size] = size;
-}
-
 void CutChoice::start(const SparseRows& covered, const SparseRows& uncovered) {
   if (ladders_.empty()) return;
-  if (positions_.size() > std::max(few_cases, 3 * uncovered.count())) return list_cases(uncovered);
+  wasted_ += listing_.size() - uncovered.count();
+  if (wasted_ > listing_cost * ladders_.size() * (uncovered.count() + 64)) {
+    return list_cases(uncovered);
+  }
   now_ = at_start_;
   remove(covered);
   at_start_ = now_;
@@ -129,7 +105,7 @@ inline std::int32_t CutChoice::offered_rung(std::size_t ladder) const {
 
 Candidate CutChoice::best(const Goal& goal) {
   if (ladders_.empty()) return {};
-  chosen_ = best_lane(lanes_ / lane_width, now_.losses.data(), now_.sizes.data());
+  chosen_ = best_lane(listing_.lanes() / lane_width, now_.losses.data(), now_.sizes.data());
   const auto loss = static_cast<Row>(now_.losses[chosen_]);
   if (loss >= goal.size()) return {};
   const Pair pair = ladders_[chosen_].pair(offered_rung(chosen_));
@@ -144,35 +120,125 @@ Candidate CutChoice::best(const Goal& goal) {
   return {pair, goal.size() - loss};
 }
 
-void CutChoice::take(Goal& goal) {
-  const std::int32_t bound = offered_rung(chosen_);
+void CutChoice::take(Pair& pair, Goal& goal, Row rival, Row negative) {
+  const Ladder& ladder = ladders_[chosen_];
   if (now_.losses[chosen_] > 0) {
-    const Row* const members = order(chosen_);
+    const Entry* const entries = listing_.order(chosen_);
     const auto loss = static_cast<std::size_t>(now_.losses[chosen_]);
     for (std::size_t i = now_.losers[chosen_], found = 0; found < loss; ++i) {
-      leaving_[found] = members[i];
-      found += now_.in_goal[members[i]];
+      leaving_[found] = entries[i].member();
+      found += now_.standings[entries[i].member()] & in_goal;
     }
-    for (std::size_t i = 0; i < loss; ++i) goal.erase(positions_[leaving_[i]]);
+    goal.erase({leaving_.data(), loss}, listing_.positions());
     remove_leaving(loss);
   }
-  tighten(chosen_, bound);
-  if (ladders_[chosen_].has_wild_cells()) find_next(chosen_ ^ 1U);
+  if (expects_run() && goal.size() - 1 > rival) {
+    const Row past_other_side = ladder.top() + 1 - now_.bounds[chosen_ ^ 1U];
+    const Row lowest = std::max(ladder.rung(negative), past_other_side);
+    const Row gone = run_down(goal.size() - 1 - rival, static_cast<std::int32_t>(lowest));
+    patience_ = gone < short_run ? std::min(2 * patience_, most_patience) : 1;
+    goal.erase({leaving_.data(), gone}, listing_.positions());
+    remove_run(gone);
+    pair = ladder.pair(offered_rung(chosen_));
+  }
+  tighten(chosen_, offered_rung(chosen_));
+  if (ladder.has_wild_cells()) find_next(chosen_ ^ 1U);
+}
+
+/// Looks less and less often while runs turn out short.
+bool CutChoice::expects_run() {
+  streak_ = std::exchange(last_taken_, chosen_) == chosen_ ? streak_ + 1 : 0;
+  return streak_ > 0 && streak_ % patience_ == 0;
+}
+
+/// The most cases that the chosen ladder may lose at a step and still beat all the others.
+Row CutChoice::allowance() {
+  now_.losses[chosen_] = exhausted;
+  const std::size_t second =
+      best_lane(listing_.lanes() / lane_width, now_.losses.data(), now_.sizes.data());
+  const bool wins_tie = now_.sizes[chosen_] < now_.sizes[second];
+  return std::max(now_.losses[second] - (wins_tie ? 0 : 1), 0);
+}
+
+/// Flags the cases that the other ladders' offers rest on, as contested where the loss is near
+/// `allowed`. Returns how many cases may go before any other loss could come down to that.
+Row CutChoice::watch_rivals(Row allowed) {
+  Row margin = exhausted;
+  for (std::size_t ladder = 0; ladder < ladders_.size(); ++ladder) {
+    if (ladder == chosen_) continue;
+    const Row lead = now_.losses[ladder] - allowed;
+    const bool is_near = lead <= near_loss + allowed;
+    const std::uint8_t flags = is_near ? watched | contested : watched;
+    const auto mark = [flags, standings = now_.standings.data()](Entry entry) {
+      standings[entry.member()] |= (standings[entry.member()] & in_goal) * flags;
+    };
+    const Entry* const entries = listing_.order(ladder);
+    mark(entries[now_.keepers[ladder]]);
+    if (!is_near) margin = std::min(margin, lead - 1);
+    if (now_.marks[ladder] >= flags) continue;
+    now_.marks[ladder] = flags;
+    std::for_each(entries + now_.losers[ladder], entries + now_.keepers[ladder], mark);
+  }
+  return margin;
+}
+
+/// Lists in `leaving_` whole rungs of the chosen ladder, none below `lowest` and at most `most`
+/// cases, for as long as each would be the best choice. Most of a large goal goes this way.
+Row CutChoice::run_down(Row most, std::int32_t lowest) {
+  std::int64_t allowed = allowance();
+  if (allowed == 0 || now_.nexts[chosen_] < lowest) return 0;
+  most = std::min(most, watch_rivals(static_cast<Row>(allowed)));
+  const std::uint8_t* const standings = now_.standings.data();
+  Row* const leaving = leaving_.data();
+  const Entry* entry = listing_.order(chosen_) + now_.keepers[chosen_];
+  std::int64_t on_rung = 0;
+  std::int64_t found = 0;
+  for (;; ++entry) {
+    const std::uint8_t standing = standings[entry->member()];
+    leaving[found] = entry->member();
+    found += standing & in_goal;
+    on_rung += standing & in_goal;
+    // A contested case may take one from a rival's loss, and win it the tie as well.
+    allowed -= standing & contested;
+    if (on_rung > allowed || found > most) break;
+    on_rung &= static_cast<std::int64_t>(entry->ends_rung()) - 1;
+  }
+  const auto gone = static_cast<Row>(found - on_rung);
+  const auto is_high = [&](Row member) { return listing_.rung(member, chosen_) >= lowest; };
+  if (gone == 0 || !is_high(leaving[gone - 1])) {
+    return static_cast<Row>(std::partition_point(leaving, leaving + gone, is_high) - leaving);
+  }
+  while (!entry[-1].ends_rung()) --entry;
+  now_.keepers[chosen_] = static_cast<Row>(entry - listing_.order(chosen_));
+  return gone;
 }
 
 void CutChoice::remove(const SparseRows& cases) {
   if (ladders_.empty()) return;
-  cases.for_each([members = members_.get(), leaving = leaving_.data()](Row position) mutable {
-    *leaving++ = members[position];
+  cases.for_each([this, leaving = leaving_.data()](Row position) mutable {
+    *leaving++ = listing_.member(position);
   });
   remove_leaving(cases.count());
 }
 
+/// Only the watched cases need be taken off the other ladders.
+void CutChoice::remove_run(std::size_t cases) {
+  std::uint8_t* const standings = now_.standings.data();
+  Row* const leaving = leaving_.data();
+  std::size_t kept = 0;
+  for (const Row member : RowSpan(leaving, cases)) {
+    leaving[kept] = member;
+    kept += std::exchange(standings[member], 0) / watched;
+  }
+  remove_leaving(kept);
+  find_next(chosen_);
+}
+
 void CutChoice::remove_leaving(std::size_t cases) {
   const RowSpan leaving(leaving_.data(), cases);
-  for (const Row member : leaving) now_.in_goal[member] = 0;
-  if (!step_off(leaving, rungs_.data(), lanes_ / lane_width, now_.bounds.data(), now_.nexts.data(),
-                now_.losses.data(), now_.shaken.data())) {
+  for (const Row member : leaving) now_.standings[member] = 0;
+  if (!step_off(leaving, listing_.rungs(), listing_.lanes() / lane_width, now_.bounds.data(),
+                now_.nexts.data(), now_.losses.data(), now_.shaken.data())) {
     return;
   }
   // Listed first: a branch on each flag would be mispredicted.
@@ -184,27 +250,39 @@ void CutChoice::remove_leaving(std::size_t cases) {
     count += flag;
   }
   for (std::size_t i = 0; i < count; ++i) find_next(shaken[i]);
-  std::fill_n(shaken, std::min(count + 1, lanes_), 0);
+  std::fill_n(shaken, std::min(count + 1, listing_.lanes()), 0);
 }
 
 /// The goal must have no case above the present bound, unless this is the first.
 void CutChoice::tighten(std::size_t ladder, std::int32_t bound) {
-  const Row* const members = order(ladder);
+  const Entry* const entries = listing_.order(ladder);
+  const std::uint8_t* const standings = now_.standings.data();
   Row keeper = now_.losers[ladder] = now_.keepers[ladder];
   std::int32_t loss = 0;
-  for (; rung(members[keeper], ladder) >= bound; ++keeper) loss += now_.in_goal[members[keeper]];
+  while (listing_.rung(entries[keeper].member(), ladder) >= bound) {
+    for (bool is_last = false; !is_last; ++keeper) {
+      loss += standings[entries[keeper].member()] & in_goal;
+      is_last = entries[keeper].ends_rung();
+    }
+  }
   now_.keepers[ladder] = keeper;
   now_.bounds[ladder] = bound;
   now_.losses[ladder] = loss;
+  now_.marks[ladder] = 0;
   find_next(ladder);
 }
 
 void CutChoice::find_next(std::size_t ladder) {
-  const Row* const members = order(ladder);
+  const Entry* const entries = listing_.order(ladder);
   Row keeper = now_.keepers[ladder];
-  while (now_.in_goal[members[keeper]] == 0) ++keeper;
+  // Several at a time: in a small goal the next case is far off.
+  for (Row found = 0; found == 0; keeper += std::countr_zero(found | 1U << Listing::stride)) {
+    for (Row i = 0; i < Listing::stride; ++i) {
+      found |= static_cast<Row>(now_.standings[entries[keeper + i].member()] & in_goal) << i;
+    }
+  }
   now_.keepers[ladder] = keeper;
-  now_.nexts[ladder] = rung(members[keeper], ladder);
+  now_.nexts[ladder] = listing_.rung(entries[keeper].member(), ladder);
   const std::int32_t offered = offered_rung(ladder);
   if (now_.nexts[ladder] < 0 || offered >= now_.bounds[ladder]) {
     now_.losses[ladder] = exhausted;

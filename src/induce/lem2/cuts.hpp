@@ -2,11 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <vector>
 
 #include "induce/lem2/goal.hpp"
-#include "induce/lem2/pairs.hpp"
+#include "induce/lem2/listing.hpp"
 
 namespace aq {
 
@@ -19,12 +18,22 @@ class CutChoice {
   /// Starts a rule, once `covered` has been taken from the uncovered cases to leave `uncovered`.
   void start(const SparseRows& covered, const SparseRows& uncovered);
   Candidate best(const Goal& goal);
-  /// Adds the last best() to the rule, and erases from the goal the cases outside its block.
-  void take(Goal& goal);
+  /// Erases from the goal the cases outside the block of `pair`, the last best(). Where the next
+  /// choices are sure to be on its ladder too, makes them at once and leaves the last in `pair`.
+  /// Each of those covers more than `rival` cases, and is added to a rule that matches `negative`.
+  void take(Pair& pair, Goal& goal, Row rival, Row negative);
   /// For cases that left the goal in another way.
   void remove(const SparseRows& cases);
 
  private:
+  using Entry = Listing::Entry;
+
+  /// The flags of a member, all clear once it has left the goal. Another ladder's offer may change
+  /// if a watched one goes, and may become the best if a contested one does.
+  static constexpr std::uint8_t in_goal = 1;
+  static constexpr std::uint8_t contested = 2;
+  static constexpr std::uint8_t watched = 4;
+
   /// What changes as a rule grows. The first five have a lane for each ladder, and padding.
   struct State {
     /// The rule's rung. Any further pair loses the cases on it or above it.
@@ -38,34 +47,35 @@ class CutChoice {
     /// In each ladder's order, where the cases to lose start, and where those to keep.
     std::vector<Row> losers;
     std::vector<Row> keepers;
-    std::vector<std::uint8_t> in_goal;
+    /// The flags that each ladder has given its cases to lose.
+    std::vector<std::uint8_t> marks;
+    std::vector<std::uint8_t> standings;
   };
 
   void list_cases(const SparseRows& uncovered);
-  void sort_cases(std::size_t ladder);
-  const Row* order(std::size_t ladder) const { return &orders_[ladder * (positions_.size() + 1)]; }
-  std::int32_t rung(Row member, std::size_t ladder) const {
-    return rungs_[member * lanes_ + ladder];
-  }
   std::int32_t offered_rung(std::size_t ladder) const;
+  bool expects_run();
+  Row allowance();
+  Row watch_rivals(Row allowed);
+  Row run_down(Row most, std::int32_t lowest);
   void tighten(std::size_t ladder, std::int32_t bound);
   void find_next(std::size_t ladder);
+  void remove_run(std::size_t cases);
   void remove_leaving(std::size_t cases);
 
   const std::vector<Ladder>& ladders_;
-  std::size_t lanes_;
-  /// The cases are numbered afresh here, as members. One more, below every rung, ends each order.
-  RowList positions_;
-  /// By position. Only the members' places are ever written, so a small class pays for no more.
-  std::unique_ptr<Row[]> members_;
-  std::vector<std::int32_t> rungs_;
-  /// For each ladder, the members from the highest rung down.
-  std::vector<Row> orders_;
+  /// The uncovered cases, and some that were until lately.
+  Listing listing_;
   State at_start_;
   State now_;
   std::size_t chosen_ = 0;
+  /// The steps in a row on one ladder, and how many must pass before a run is looked for.
+  std::size_t last_taken_ = 0;
+  std::size_t streak_ = 0;
+  std::size_t patience_ = 1;
+  /// The covered members that rules have had to walk past since the cases were listed.
+  std::size_t wasted_ = 0;
   RowList leaving_;
-  std::vector<Row> buckets_;
 };
 
 }  // namespace aq

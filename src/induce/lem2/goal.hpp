@@ -28,10 +28,10 @@ class Goal {
     return listed_;
   }
 
-  /// `position` must be a member.
-  void erase(Row position) {
-    members_.erase(position);
-    --size_;
+  /// Erases the members that `positions` has at these indices.
+  void erase(RowSpan indices, RowSpan positions) {
+    for (const Row index : indices) members_.erase(positions[index]);
+    size_ -= indices.size();
   }
 
   /// Erases the members among `bits`, the word at `index` of some set, and returns them.

@@ -83,6 +83,7 @@ Pairs::Pairs(const TrainingSet& cases) : cases_(cases) {
   const auto precedes = [](const Pair& a, const Pair& b) { return a.precedes(b); };
   std::ranges::sort(common_, precedes);
   std::ranges::sort(rare_, precedes);
+  find_bitsets();
   list_rare_members();
 }
 
@@ -125,6 +126,22 @@ void Pairs::add_cuts(std::uint32_t attribute) {
   }
   if (const Row size = counts[code_of(blocks, Missing::plain)]; size > 0) {
     common_.push_back({{attribute, Relation::missing}, size, ~Row{0}});
+  }
+}
+
+void Pairs::find_bitsets() {
+  bitsets_.reserve(common_.size());
+  for (const Pair& pair : common_) {
+    const Selector& selector = pair.selector;
+    const AttributeBlocks& blocks = cases_.attribute(selector.attribute);
+    if (const Block block = blocks.block(selector); block.is_exact() && block.flip == 0) {
+      bitsets_.push_back(block.words);
+    } else if (selector.relation == Relation::equal && blocks.shares_bin(selector.code)) {
+      bitsets_.push_back(nullptr);
+    } else {
+      cases_.narrow(own_blocks_.emplace_back(cases_.all()), selector);
+      bitsets_.push_back(own_blocks_.back().words().data());
+    }
   }
 }
 

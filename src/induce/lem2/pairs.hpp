@@ -5,6 +5,7 @@
 #include <tuple>
 #include <vector>
 
+#include "induce/characteristic.hpp"
 #include "induce/training_set.hpp"
 
 namespace aq {
@@ -34,6 +35,33 @@ struct Candidate {
   bool beats(const Candidate& other) const {
     return count != other.count ? count > other.count : count > 0 && pair.precedes(other.pair);
   }
+};
+
+/// A superset of a selector's block that takes no look at any cell: the bins that it touches, and
+/// all the wild cells.
+class Hull {
+ public:
+  Hull() = default;
+  Hull(const AttributeBlocks& blocks, const Selector& selector, const Block& block)
+      : words_(block.is_exact() || selector.relation == Relation::at_least ? block.words
+                                                                           : block.other),
+        flip_(block.flip),
+        wild_(wild_cells(blocks)) {}
+
+  Word word(std::size_t index) const {
+    return (words_[index] ^ flip_) | (wild_ != nullptr ? wild_[index] : 0);
+  }
+  /// `result` may be `source`.
+  void narrow(const SparseRows& source, SparseRows& result) const {
+    if (wild_ == nullptr) return result.assign_common(source, words_, flip_);
+    result.assign_filtered(source,
+                           [this](Word bits, std::size_t index) { return bits & word(index); });
+  }
+
+ private:
+  const Word* words_ = nullptr;
+  Word flip_ = 0;
+  const Word* wild_ = nullptr;
 };
 
 /// One side of all the cuts of an ordered attribute. Its blocks are nested: the one on rung r holds
@@ -86,6 +114,8 @@ class Pairs {
   /// Both in order of precedence.
   const std::vector<Pair>& common() const { return common_; }
   const std::vector<Pair>& rare() const { return rare_; }
+  /// The block of a common pair. Null for a rare value of a column with wild cells.
+  const Word* bitset(std::size_t index) const { return bitsets_[index]; }
   const std::vector<RareColumn>& rare_columns() const { return rare_columns_; }
   /// An attribute's `<=` at an even index, and its `>` after it.
   const std::vector<Ladder>& ladders() const { return ladders_; }
@@ -96,10 +126,14 @@ class Pairs {
  private:
   void add_values(std::uint32_t attribute);
   void add_cuts(std::uint32_t attribute);
+  void find_bitsets();
   void list_rare_members();
 
   const TrainingSet& cases_;
   std::vector<Pair> common_;
+  std::vector<const Word*> bitsets_;
+  /// The blocks that the training set has no bitset for.
+  std::vector<RowSet> own_blocks_;
   std::vector<Pair> rare_;
   std::vector<RareColumn> rare_columns_;
   RowList rare_members_;

@@ -21,6 +21,8 @@ class RareChoice {
   void start(Goal& goal);
   /// Replaces `best` if a rare value beats it. Returns whether one did.
   bool improve(Candidate& best, Goal& goal);
+  /// No rare value covers more of the goal.
+  Row bound() const { return bound_; }
   /// For any value that the rule takes, before the goal is narrowed to it.
   void take(const Candidate& value, const Goal& goal);
 

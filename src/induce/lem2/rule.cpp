@@ -1,7 +1,7 @@
 #include "induce/lem2/rule.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <utility>
 
 namespace aq {
 namespace {
@@ -19,9 +19,10 @@ GrowingRule::GrowingRule(const Pairs& pairs, const RowSet& outside)
       places_(2 * pairs.cases().attribute_count()) {}
 
 void GrowingRule::clear() {
-  for (const Part& part : parts_) places_[side_of(part.pair.selector)] = 0;
+  std::ranges::fill(places_, 0);
   parts_.clear();
-  look_among(outside_);
+  last_useful_ = steps_;
+  look_among(outside_, {});
 }
 
 void GrowingRule::add(const Pair& pair) {
@@ -32,36 +33,48 @@ void GrowingRule::add(const Pair& pair) {
   }
   parts_[place - 1] = {pair, ++steps_};
   if (!matches_negative()) return;
+  last_useful_ = steps_;
+  exclude(pair, outside_, parts_);
+}
+
+/// Moves on if `pair`, the newest of `parts`, excludes the present one of `negatives`.
+void GrowingRule::exclude(const Pair& pair, const SparseRows& negatives, std::span<Part> parts) {
+  const Selector& selector = pair.selector;
   if (!pair.members.empty()) {
-    pairs_.narrow(outside_, pair, rare_negatives_);
-    return look_among(rare_negatives_);
-  }
-  const Row negative = negatives_.front().index * word_bits + std::countr_zero(unexcluded_);
-  if (!pairs_.cases().attribute(pair.selector.attribute).satisfies(pair.selector, negative)) {
-    find_negative();
+    pairs_.narrow(negatives, pair, rare_negatives_);
+    look_among(rare_negatives_, parts);
+  } else if (!pairs_.cases().attribute(selector.attribute).satisfies(selector, negative())) {
+    find_negative(parts);
   }
 }
 
-void GrowingRule::look_among(const SparseRows& negatives) {
+void GrowingRule::look_among(const SparseRows& negatives, std::span<Part> parts) {
   negatives_ = negatives.chunks();
   unexcluded_ = negatives_.empty() ? 0 : negatives_.front().bits;
-  if (matches_negative()) find_negative();
+  if (matches_negative()) find_negative(parts);
 }
 
-void GrowingRule::find_negative() {
-  const TrainingSet& cases = pairs_.cases();
-  for (Part& part : parts_) {
-    if (part.block.words != nullptr) continue;
-    part.block = cases.attribute(part.pair.selector.attribute).block(part.pair.selector);
-  }
+void GrowingRule::look_up(Part& part) const {
+  if (part.block.words != nullptr) return;
+  const AttributeBlocks& blocks = pairs_.cases().attribute(part.pair.selector.attribute);
+  part.block = blocks.block(part.pair.selector);
+  part.hull = Hull(blocks, part.pair.selector, part.block);
+}
+
+/// The latest parts go first, as they tend to have the smallest blocks. Only the few cases in all
+/// the hulls are tested one by one.
+void GrowingRule::find_negative(std::span<Part> parts) {
+  for (Part& part : parts) look_up(part);
   for (Word bits = unexcluded_;; bits = negatives_.front().bits) {
     const std::size_t index = negatives_.front().index;
-    for (auto part = parts_.rbegin(); part != parts_.rend() && bits != 0; ++part) {
-      const Block& block = part->block;
+    for (auto part = parts.rbegin(); part != parts.rend() && bits != 0; ++part) {
+      bits &= part->hull.word(index);
+    }
+    for (auto part = parts.rbegin(); bits != 0 && part != parts.rend(); ++part) {
+      if (part->block.is_exact()) continue;
       const Selector& selector = part->pair.selector;
-      bits = block.is_exact()
-                 ? bits & (block.words[index] ^ block.flip)
-                 : cases.attribute(selector.attribute).filter(selector, block, bits, index);
+      bits =
+          pairs_.cases().attribute(selector.attribute).filter(selector, part->block, bits, index);
     }
     unexcluded_ = bits;
     if (bits != 0 || negatives_.size() == 1) return;
@@ -69,42 +82,50 @@ void GrowingRule::find_negative() {
   }
 }
 
+/// The pair that excluded the last negative is needed, and those after it are not. So it is moved
+/// to the front, and the pairs before it are added again to find the next that is needed.
 Clause GrowingRule::minimise(std::vector<Selector>& dropped) {
-  std::ranges::sort(parts_, std::greater{}, &Part::step);
-  if (earlier_.size() < parts_.size()) earlier_.resize(parts_.size());
-  const auto earlier = [this](std::size_t i) -> const SparseRows& {
-    return i + 1 == parts_.size() ? outside_ : earlier_[i];
-  };
-  for (std::size_t i = parts_.size(); i-- > 1;) {
-    pairs_.narrow(earlier(i), parts_[i].pair, earlier_[i - 1]);
-  }
+  std::ranges::sort(parts_, {}, &Part::step);
+  std::size_t enough =
+      std::ranges::upper_bound(parts_, last_useful_, {}, &Part::step) - parts_.begin();
   dropped.clear();
-  kept_.clear();
-  for (std::size_t i = 0; i < parts_.size(); ++i) {
-    const bool is_alone = kept_.empty() || earlier(i).empty();
-    if (!is_alone) narrow_by_kept(earlier(i));
-    if ((is_alone ? earlier(i) : narrowed_).empty()) {
-      dropped.push_back(parts_[i].pair.selector);
-    } else {
-      kept_.push_back(&parts_[i].pair);
+  for (std::size_t kept = 0;;) {
+    for (; parts_.size() > enough; parts_.pop_back())
+      dropped.push_back(parts_.back().pair.selector);
+    if (kept == enough) return clause();
+    std::rotate(parts_.begin() + kept, parts_.end() - 1, parts_.end());
+    narrow_roughly(kept == 0 ? outside_ : narrowed_, parts_[kept]);
+    enough = ++kept;
+    look_among(narrowed_, std::span(parts_).first(kept));
+    while (matches_negative()) {
+      ++enough;
+      exclude(parts_[enough - 1].pair, narrowed_, std::span(parts_).first(enough));
     }
   }
-  Complex complex;
-  for (const Pair* pair : kept_) complex.conjoin(pair->selector);
-  if (!kept_.empty()) narrow_by_kept(everything_);
-  Clause clause{merge_selectors(pairs_.cases(), complex)};
-  clause.matched.assign_common(kept_.empty() ? everything_ : narrowed_,
-                               pairs_.cases().all().words().data(), 0);
-  return clause;
 }
 
-/// Into `narrowed_`, by the latest pair first: it tends to have the smallest block.
-void GrowingRule::narrow_by_kept(const SparseRows& source) {
-  pairs_.narrow(source, *kept_.front(), narrowed_);
-  for (auto pair = kept_.begin() + 1; pair != kept_.end() && !narrowed_.empty(); ++pair) {
-    pairs_.narrow(narrowed_, **pair, scratch_);
-    std::swap(narrowed_, scratch_);
+/// Into `narrowed_`, which may be the source.
+void GrowingRule::narrow_roughly(const SparseRows& source, Part& part) {
+  look_up(part);
+  if (part.pair.members.empty()) return part.hull.narrow(source, narrowed_);
+  pairs_.narrow(source, part.pair, scratch_);
+  std::swap(narrowed_, scratch_);
+}
+
+Clause GrowingRule::clause() {
+  const TrainingSet& cases = pairs_.cases();
+  Complex complex;
+  const SparseRows* matched = &everything_;
+  for (Part& part : parts_) {
+    complex.conjoin(part.pair.selector);
+    narrow_roughly(*std::exchange(matched, &narrowed_), part);
   }
+  for (const Part& part : parts_) {
+    if (!part.block.is_exact()) cases.narrow(narrowed_, part.pair.selector, part.block, narrowed_);
+  }
+  Clause clause{merge_selectors(cases, complex)};
+  clause.matched.assign_common(*matched, cases.all().words().data(), 0);
+  return clause;
 }
 
 }  // namespace aq

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "induce/lem2/pairs.hpp"
@@ -19,6 +21,10 @@ class GrowingRule {
   /// A cut replaces an earlier one on its side, which it implies.
   void add(const Pair& pair);
   bool matches_negative() const { return unexcluded_ != 0; }
+  /// One of the negatives that it matches.
+  Row negative() const {
+    return negatives_.front().index * word_bits + std::countr_zero(unexcluded_);
+  }
 
   /// Drops, from the last added to the first, each pair that the others make needless, and lists
   /// those in `dropped`. The rule must match no negative, and is used up.
@@ -30,11 +36,15 @@ class GrowingRule {
     std::size_t step = 0;
     /// Looked up when first needed: most cuts are replaced before that.
     Block block;
+    Hull hull;
   };
 
-  void look_among(const SparseRows& negatives);
-  void find_negative();
-  void narrow_by_kept(const SparseRows& source);
+  void look_among(const SparseRows& negatives, std::span<Part> parts);
+  void exclude(const Pair& pair, const SparseRows& negatives, std::span<Part> parts);
+  void find_negative(std::span<Part> parts);
+  void look_up(Part& part) const;
+  void narrow_roughly(const SparseRows& source, Part& part);
+  Clause clause();
 
   const Pairs& pairs_;
   const SparseRows everything_;
@@ -43,6 +53,8 @@ class GrowingRule {
   /// For each attribute's two sides, one more than the index of its part, or 0.
   std::vector<std::size_t> places_;
   std::size_t steps_ = 0;
+  /// The last step at which the rule still matched a negative.
+  std::size_t last_useful_ = 0;
 
   /// The words of negatives not yet excluded. The rule matches the lowest bit of `unexcluded_`,
   /// which is what is left of the first word.
@@ -50,9 +62,6 @@ class GrowingRule {
   Word unexcluded_ = 0;
   SparseRows rare_negatives_;
 
-  /// For each part, the negatives that all those added before it match.
-  std::vector<SparseRows> earlier_;
-  std::vector<const Pair*> kept_;
   SparseRows narrowed_;
   SparseRows scratch_;
 };

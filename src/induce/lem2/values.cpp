@@ -13,10 +13,7 @@ ValueChoice::ValueChoice(const Pairs& pairs, const SparseRows& uncovered)
   at_start_.reserve(pairs.common().size());
   contenders_.reserve(pairs.common().size());
   for (const Pair& pair : pairs.common()) {
-    const std::uint32_t attribute = pair.selector.attribute;
-    const Block block = pairs.cases().attribute(attribute).block(pair.selector);
-    const bool has_bitset = block.is_exact() && block.flip == 0;
-    at_start_.push_back({&pair, has_bitset ? block.words : nullptr, 0, attribute});
+    at_start_.push_back({&pair, pairs.bitset(at_start_.size()), 0, pair.selector.attribute});
   }
   recount(at_start_, uncovered);
 }

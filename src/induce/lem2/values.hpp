@@ -20,6 +20,8 @@ class ValueChoice {
   void start(const SparseRows& covered, const Goal& goal);
   /// Replaces `best` if a value beats it. Returns whether one did.
   bool improve(Candidate& best, Goal& goal);
+  /// No value covers more of the goal.
+  Row bound() const { return bound_; }
   /// A rule takes one value of an attribute, even where LERS's `*` would let a case have two.
   void take(std::uint32_t attribute);
 

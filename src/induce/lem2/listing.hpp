@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "induce/lem2/pairs.hpp"
+
+namespace aq {
+
+/// Some cases, numbered afresh as members, with their rungs and their order on every ladder.
+class Listing {
+ public:
+  /// A member's rungs are padded to a multiple of this many lanes.
+  static constexpr std::size_t lane_width = 8;
+  /// This many entries may be read from any place in an order.
+  static constexpr std::size_t stride = 4;
+
+  /// A place in an order.
+  struct Entry {
+    Row bits = 0;
+
+    Row member() const { return bits >> 1U; }
+    bool ends_rung() const { return (bits & 1U) != 0; }
+  };
+
+  explicit Listing(const Pairs& pairs);
+  void assign(const SparseRows& cases);
+
+  Row size() const { return static_cast<Row>(positions_.size()); }
+  RowSpan positions() const { return positions_; }
+  Row member(Row position) const { return members_[position]; }
+
+  std::size_t lanes() const { return lanes_; }
+  /// Member by member.
+  const std::int32_t* rungs() const { return rungs_.data(); }
+  std::int32_t rung(Row member, std::size_t ladder) const {
+    return rungs_[member * lanes_ + ladder];
+  }
+  /// From the highest rung down. It ends with the extra member size(), whose rung is -1.
+  const Entry* order(std::size_t ladder) const { return &orders_[ladder * (size() + 1)]; }
+
+ private:
+  void sort_by_counting(std::span<Entry> order, Row deepest);
+  void sort_by_comparing(std::span<Entry> order) const;
+
+  const std::vector<Ladder>& ladders_;
+  std::size_t lanes_;
+  RowList positions_;
+  /// By position. Only the members' places are ever written, so a small class pays for no more.
+  std::unique_ptr<Row[]> members_;
+  std::vector<std::int32_t> rungs_;
+  std::vector<Entry> orders_;
+  /// How far each member is below the highest rung of the ladder being sorted.
+  std::vector<Row> depths_;
+  std::vector<Row> buckets_;
+};
+
+}  // namespace aq
