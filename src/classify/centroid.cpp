@@ -6,6 +6,7 @@
 
 #include "aq/cluster/kmeans.hpp"
 #include "aq/core/error.hpp"
+#include "aq/core/format.hpp"
 #include "aq/distance/neighbours.hpp"
 #include "classify/prototypes.hpp"
 #include "cluster/labels.hpp"
@@ -38,9 +39,14 @@ std::size_t clusters_for_classes(const Table& table, RowSpan rows) {
 
 std::unique_ptr<Classifier> fit_centroid(const Table& table, RowSpan rows,
                                          const DistanceOptions& distance,
-                                         std::optional<std::size_t> clusters, std::uint64_t seed) {
+                                         std::optional<std::size_t> clusters, std::uint64_t seed,
+                                         const Monitor& monitor) {
   const std::size_t count = clusters.value_or(clusters_for_classes(table, rows));
   if (count == 0 || rows.empty()) throw UsageError("k-means needs at least 1 row and 1 cluster");
+  if (count > rows.size()) {
+    monitor.warn(format("--clusters {} is more than the {}: each different row is a centroid",
+                        count, counted(rows.size(), "training row")));
+  }
   const Metric metric(table, rows, distance);
   KMeans clustering = kmeans(metric, metric.embed(table, rows), {.clusters = count, .seed = seed});
   std::vector<Prediction> labels;

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "aq/core/dispatch.hpp"
+#include "aq/core/parallel.hpp"
 #include "aq/table/level_counts.hpp"
 
 namespace aq {
@@ -32,7 +34,27 @@ AQ_DISPATCHED void add_normal(const Cell* __restrict cells, std::size_t count, d
   for (std::size_t i = whole; i < count; ++i) add(i);
 }
 
+void add_frequency(const Cell* cells, std::size_t count, std::span<const float> logs,
+                   double* scores) {
+  const std::uint64_t other = logs.size() - 1;
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::uint64_t code = cells[i].value() | -static_cast<std::uint64_t>(!cells[i].is_value());
+    scores[i] += logs[std::min(code, other)];
+  }
+}
+
 }  // namespace
+
+void Moments::add(const Moments& other) {
+  if (other.count == 0) return;
+  const double share = other.count / (count + other.count);
+  const double apart = other.mean - mean;
+  const double squares = variance * std::max(count - 1, 0.0) + other.variance * (other.count - 1) +
+                         apart * apart * count * share;
+  count += other.count;
+  mean += apart * share;
+  variance = squares / std::max(count - 1, 1.0);
+}
 
 Moments moments(const Column& column, RowSpan rows, double unit) {
   return column.with_codes([&](const auto* codes) {
@@ -77,33 +99,59 @@ Normal::Normal(const Moments& own, const Domains::Numeric& domain)
 }
 
 Domains::Domains(const Table& table, RowSpan rows) {
-  for (std::uint32_t attribute = 0; attribute < table.attribute_count(); ++attribute) {
+  std::vector<std::optional<Numeric>> as_numeric(table.attribute_count());
+  std::vector<std::optional<Nominal>> as_nominal(table.attribute_count());
+  const auto survey = [&](std::uint32_t attribute) {
     const Column& column = table.column(attribute);
     std::vector<Code> seen = codes_seen(level_counts(column, rows));
-    if (seen.size() < 2) continue;
+    if (seen.size() < 2) return;
     if (table.attribute(attribute).is_numeric()) {
-      numerics.push_back(numeric_domain(attribute, column, rows, seen));
+      as_numeric[attribute] = numeric_domain(attribute, column, rows, seen);
     } else {
-      nominals.push_back({attribute, std::move(seen)});
+      as_nominal[attribute] = Nominal{attribute, std::move(seen)};
     }
+  };
+  parallel_for(table.attribute_count(), survey, rows.size() * table.attribute_count() > 100'000);
+  for (const std::optional<Numeric>& domain : as_numeric) {
+    if (domain) numerics.push_back(*domain);
+  }
+  for (std::optional<Nominal>& domain : as_nominal) {
+    if (domain) nominals.push_back(std::move(*domain));
   }
 }
 
-Density::Density(const Domains& domains, const Table& table, RowSpan rows)
-    : log_size_(std::log(rows.size())) {
+Tally::Tally(const Domains& domains, const Table& table, RowSpan members) : rows(members.size()) {
+  numbers.reserve(domains.numerics.size());
+  for (const Domains::Numeric& domain : domains.numerics) {
+    numbers.push_back(moments(table.column(domain.attribute), members, domain.unit));
+  }
+  values.reserve(domains.nominals.size());
+  for (const Domains::Nominal& domain : domains.nominals) {
+    values.push_back(level_counts(table.column(domain.attribute), members));
+  }
+}
+
+void Tally::add(const Tally& other) {
+  rows += other.rows;
+  for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i].add(other.numbers[i]);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    std::ranges::transform(values[i], other.values[i], values[i].begin(), std::plus());
+  }
+}
+
+Density::Density(const Domains& domains, const Tally& tally) : log_size_(std::log(tally.rows)) {
   numbers_.reserve(domains.numerics.size());
   for (const Domains::Numeric& domain : domains.numerics) {
-    const Moments own = moments(table.column(domain.attribute), rows, domain.unit);
-    numbers_.push_back({domain.attribute, 1 / domain.unit, {own, domain}});
+    numbers_.push_back(
+        {domain.attribute, 1 / domain.unit, {tally.numbers[numbers_.size()], domain}});
   }
   frequencies_.reserve(domains.nominals.size());
   for (const Domains::Nominal& domain : domains.nominals) {
-    const Column& column = table.column(domain.attribute);
-    const std::vector<std::uint32_t> counts = level_counts(column, rows);
+    const std::vector<std::uint32_t>& counts = tally.values[frequencies_.size()];
     double total = 0;
     for (const Code code : domain.seen) total += counts[code] + 1;
     const double log_total = std::log(total);
-    std::vector<float> logs(column.levels() + 1);
+    std::vector<float> logs(counts.size() + 1);
     for (const Code code : domain.seen) {
       logs[code] =
           static_cast<float>((counts[code] > 0 ? std::log(counts[code] + 1) : 0) - log_total);
@@ -118,11 +166,7 @@ void Density::score(const Cases& cases, std::span<double> scores) const {
     add_normal(cases.column(attribute).data(), cases.size(), per_unit, normal, scores.data());
   }
   for (const auto& [attribute, logs] : frequencies_) {
-    const auto other = static_cast<Code>(logs.size() - 1);
-    double* score = scores.data();
-    for (const Cell cell : cases.column(attribute)) {
-      *score++ += logs[cell.is_value() ? std::min(cell.value(), other) : other];
-    }
+    add_frequency(cases.column(attribute).data(), cases.size(), logs, scores.data());
   }
 }
 

@@ -18,6 +18,9 @@ struct Moments {
   double mean = 0;
   /// The sample variance; 0 for fewer than two numbers.
   double variance = 0;
+
+  /// Takes in the numbers of other rows.
+  void add(const Moments& other);
 };
 
 /// Of the numbers divided by `unit`.
@@ -54,6 +57,20 @@ struct Domains {
   Domains(const Table& table, RowSpan rows);
 };
 
+/// All that naive Bayes needs of some rows, in the order of the domains.
+struct Tally {
+  std::size_t rows = 0;
+  std::vector<Moments> numbers;
+  /// By code.
+  std::vector<std::vector<std::uint32_t>> values;
+
+  /// `members` are among the rows of `domains`.
+  Tally(const Domains& domains, const Table& table, RowSpan members);
+
+  /// Takes in other rows.
+  void add(const Tally& other);
+};
+
 /// One class's numbers of one attribute.
 struct Normal {
   double mean = 0;
@@ -73,8 +90,8 @@ struct Normal {
 /// The attributes of some rows as independent distributions.
 class Density {
  public:
-  /// `rows` are at least one, and among those of `domains`.
-  Density(const Domains& domains, const Table& table, RowSpan rows);
+  /// Of at least one row.
+  Density(const Domains& domains, const Tally& tally);
 
   /// For each case, the logarithm of the density times the number of rows: the joint probability,
   /// up to a term that is the same for any Density of these domains. It is finite.

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <iterator>
 #include <limits>
 #include <numeric>
 #include <tuple>
@@ -13,6 +12,23 @@ namespace aq {
 namespace {
 
 constexpr float infinity = std::numeric_limits<float>::infinity();
+
+/// The nearest of the clusters offered to it.
+struct Nearest {
+  Neighbour neighbour{infinity, vacant};
+  /// No other is nearer than this. Merging others cannot change that.
+  float clearance = infinity;
+
+  void offer(Neighbour other) {
+    if (other.distance > clearance) return;
+    clearance = std::max(neighbour.distance, other.distance);
+    if (nearer(other, neighbour)) neighbour = other;
+  }
+  void offer(const Nearest& others) {
+    offer(others.neighbour);
+    clearance = std::min(clearance, others.clearance);
+  }
+};
 
 /// The clusters of one level of the hierarchy, each named by one of its points. Two clusters are
 /// neighbours if one is the other's nearest, by the mean distance between their points.
@@ -30,9 +46,7 @@ class Level {
   struct Node {
     RowList members;
     std::vector<std::uint32_t> counts;
-    Neighbour nearest;
-    /// No cluster but `nearest` is nearer than this. Merging others cannot change that.
-    float clearance = 0;
+    Nearest nearest;
     /// The minority rows that a merger with `nearest` would add.
     std::size_t cost = 0;
   };
@@ -40,12 +54,14 @@ class Level {
   float* linkage(Row cluster) { return &linkages_[cluster * space_.size()]; }
   void find_nearest(Row cluster);
   void price(Row cluster);
-  void add_distances(const RowList& first, const RowList& second);
+  /// Adds `second` to `first`, and their distances to the totals.
+  void join(RowList& first, const RowList& second);
   void merge(Row kept, Row absorbed);
-  void relink(Row other, Row kept, Row absorbed, float absorbed_share);
+  Nearest relink(RowSpan others, Row kept, Row absorbed, float absorbed_share);
   /// The lowest merges next.
   auto turn(Row cluster) const {
-    return std::tuple(nodes_[cluster].cost, nodes_[cluster].nearest.distance, tie_order(cluster));
+    return std::tuple(nodes_[cluster].cost, nodes_[cluster].nearest.neighbour.distance,
+                      tie_order(cluster));
   }
   Row first_turn(RowSpan clusters) const;
 
@@ -80,21 +96,18 @@ Level::Level(const Space& space)
 
 void Level::find_nearest(Row cluster) {
   const float* const distances = linkage(cluster);
-  Neighbour nearest{infinity, cluster};
-  float clearance = infinity;
+  Nearest nearest;
   for (const Row other : names_) {
-    if (distances[other] > clearance || other == cluster) continue;
-    clearance = std::max(nearest.distance, distances[other]);
-    if (nearer({distances[other], other}, nearest)) nearest = {distances[other], other};
+    if (other != cluster) nearest.offer(Neighbour{distances[other], other});
   }
   nodes_[cluster].nearest = nearest;
-  nodes_[cluster].clearance = clearance;
   price(cluster);
 }
 
 void Level::price(Row cluster) {
   Node& node = nodes_[cluster];
-  const std::vector<std::uint32_t>& others = nodes_[node.nearest.point].counts;
+  if (size() == 1) return;
+  const std::vector<std::uint32_t>& others = nodes_[node.nearest.neighbour.point].counts;
   std::uint32_t together = 0;
   for (Code code = 0; code < others.size(); ++code) {
     together = std::max(together, node.counts[code] + others[code]);
@@ -102,11 +115,25 @@ void Level::price(Row cluster) {
   node.cost = std::ranges::max(node.counts) + std::ranges::max(others) - together;
 }
 
-void Level::add_distances(const RowList& first, const RowList& second) {
-  Targets(space_, second).visit(first, [&](std::size_t i, const float* distances) {
-    for (std::size_t j = 0; j < second.size(); ++j) totals_[second[j]] += distances[j];
-    totals_[first[i]] += std::accumulate(distances, distances + second.size(), 0.0);
-  });
+void Level::join(RowList& first, const RowList& second) {
+  constexpr std::size_t run = 256;
+  // From each of `second` to each run of `first`.
+  std::vector<double> sums((first.size() / run + 1) * second.size());
+  const auto measure = [&](std::size_t start, std::size_t end) {
+    const RowSpan part = RowSpan(first).subspan(start, end - start);
+    std::array<double, run> to_second{};
+    Targets(space_, {part.begin(), part.end()})
+        .visit(second, [&](std::size_t i, const float* distances) {
+          for_lanes(part.size(), [&](std::size_t j) { to_second[j] += distances[j]; });
+          sums[start / run * second.size() + i] =
+              std::accumulate(distances, distances + part.size(), 0.0);
+        });
+    for (std::size_t j = 0; j < part.size(); ++j) totals_[part[j]] += to_second[j];
+  };
+  parallel_runs(first.size(), run, true, measure);
+  for (std::size_t i = 0; i < sums.size(); ++i) totals_[second[i % second.size()]] += sums[i];
+  const auto added = first.insert(first.end(), second.begin(), second.end());
+  std::inplace_merge(first.begin(), added, first.end());
 }
 
 Row Level::first_turn(RowSpan clusters) const {
@@ -120,7 +147,7 @@ Row Level::first_turn(RowSpan clusters) const {
 
 void Level::merge_best() {
   const Row first = next_;
-  const Row second = nodes_[first].nearest.point;
+  const Row second = nodes_[first].nearest.neighbour.point;
   if (nodes_[first].members.size() < nodes_[second].members.size()) return merge(second, first);
   merge(first, second);
 }
@@ -129,41 +156,55 @@ void Level::merge(Row kept, Row absorbed) {
   Node& node = nodes_[kept];
   const Node gone = std::move(nodes_[absorbed]);
   std::erase(names_, absorbed);
-  add_distances(node.members, gone.members);
-  RowList members;
-  std::ranges::merge(node.members, gone.members, std::back_inserter(members));
-  node.members = std::move(members);
   std::ranges::transform(node.counts, gone.counts, node.counts.begin(), std::plus());
+  node.cost = std::numeric_limits<std::size_t>::max();  // Its turn is not known yet.
+  const float share = static_cast<float>(gone.members.size()) /
+                      static_cast<float>(node.members.size() + gone.members.size());
 
-  const auto share =
-      static_cast<float>(gone.members.size()) / static_cast<float>(node.members.size());
+  // The other clusters in runs, and beside them the members.
   constexpr std::size_t runs = 4;
-  const std::size_t run = size() / runs + 1;
+  std::array<Nearest, runs> nearest;
   std::array<Row, runs> firsts;
   firsts.fill(kept);
-  node.cost = std::numeric_limits<std::size_t>::max();  // Its turn is not known yet.
-  parallel_runs(size(), run, size() > 400, [&](std::size_t first, std::size_t end) {
-    const RowSpan others = RowSpan(names_).subspan(first, end - first);
-    for (const Row other : others) {
-      if (other != kept) relink(other, kept, absorbed, share);
-    }
-    firsts[first / run] = first_turn(others);
-  });
-  find_nearest(kept);
+  const auto work = [&](std::size_t job) {
+    if (job == 0) return join(node.members, gone.members);
+    const std::size_t first = size() * (job - 1) / runs;
+    const RowSpan others = RowSpan(names_).subspan(first, size() * job / runs - first);
+    if (others.empty()) return;
+    nearest[job - 1] = relink(others, kept, absorbed, share);
+    firsts[job - 1] = first_turn(others);
+  };
+  parallel_for(1 + runs, work, size() > 400);
+
+  node.nearest = {};
+  for (const Nearest& of_run : nearest) node.nearest.offer(of_run);
+  price(kept);
   next_ = first_turn(firsts);
   if (turn(kept) < turn(next_)) next_ = kept;
 }
 
-void Level::relink(Row other, Row kept, Row absorbed, float absorbed_share) {
-  float& distance = linkage(kept)[other];
-  distance += absorbed_share * (linkage(absorbed)[other] - distance);
-  linkage(other)[kept] = distance;
+Nearest Level::relink(RowSpan others, Row kept, Row absorbed, float absorbed_share) {
+  constexpr std::size_t ahead = 16;  // Each write to a column of the matrix misses the cache.
+  Nearest to_kept;
+  for (std::size_t i = 0; i < others.size(); ++i) {
+    if (i + ahead < others.size()) __builtin_prefetch(&linkage(others[i + ahead])[kept], 1);
+    const Row other = others[i];
+    if (other == kept) continue;
+    float& distance = linkage(kept)[other];
+    distance += absorbed_share * (linkage(absorbed)[other] - distance);
+    linkage(other)[kept] = distance;
+    to_kept.offer(Neighbour{distance, other});
 
-  Node& node = nodes_[other];
-  if (node.nearest.point != kept && node.nearest.point != absorbed) return;
-  if (distance > node.clearance) return find_nearest(other);
-  node.nearest = {distance, kept};
-  price(other);
+    Nearest& nearest = nodes_[other].nearest;
+    if (nearest.neighbour.point != kept && nearest.neighbour.point != absorbed) continue;
+    if (distance > nearest.clearance) {
+      find_nearest(other);
+    } else {
+      nearest.neighbour = {distance, kept};
+      price(other);
+    }
+  }
+  return to_kept;
 }
 
 RowList Level::medoids() const {

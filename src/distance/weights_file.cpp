@@ -9,15 +9,6 @@
 #include "aq/table/text.hpp"
 
 namespace aq {
-namespace {
-
-/// "'a'", or "'a' and 3 more".
-std::string some_of(const std::vector<std::string>& names) {
-  if (names.size() == 1) return cited(names.front());
-  return format("{} and {} more", cited(names.front()), names.size() - 1);
-}
-
-}  // namespace
 
 WeightsFile::WeightsFile(const std::string& path)
     : name_(path == "-" ? "standard input" : printable(path)) {
@@ -65,17 +56,17 @@ std::vector<double> WeightsFile::weights_for(const Schema& schema, const Monitor
     throw DataError(
         format("{}: the table has no attribute {}, and the file no weight for {}: "
                "correct the names",
-               name_, some_of(strangers), some_of(unlisted)));
+               name_, some_cited(strangers), some_cited(unlisted)));
   }
   if (!weights.empty() && std::ranges::max(weights) == 0) {
     throw DataError(format("{}: every weight is 0: at least one attribute must count", name_));
   }
   if (!strangers.empty()) {
-    monitor.warn(
-        format("{}: not used, as the table has no such attribute: {}", name_, some_of(strangers)));
+    monitor.warn(format("{}: not used, as the table has no such attribute: {}", name_,
+                        some_cited(strangers)));
   }
   if (!unlisted.empty()) {
-    monitor.note(format("{}: not listed, so given the weight 1: {}", name_, some_of(unlisted)));
+    monitor.note(format("{}: not listed, so given the weight 1: {}", name_, some_cited(unlisted)));
   }
   return weights;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <map>
 #include <utility>
 
@@ -11,6 +12,7 @@
 #include "aq/core/parallel.hpp"
 #include "aq/distance/neighbours.hpp"
 #include "aq/table/text.hpp"
+#include "classify/neighbour_vote.hpp"
 #include "cluster/labels.hpp"
 #include "cluster/sample.hpp"
 #include "prepare/merging.hpp"
@@ -100,6 +102,33 @@ Draft draft_by_kmeans(const Metric& metric, const Points& points, const RowList&
   return draft;
 }
 
+/// Whether a row's nearest neighbour shares its class more often than chance, by three standard
+/// errors. If not, clusters say nothing about the classes, however well they fit their own rows.
+bool classes_have_places(const Table& table, RowSpan rows, const Metric& metric,
+                         const Points& points, std::uint64_t seed) {
+  constexpr std::size_t most_voters = 10'000;
+  constexpr std::size_t most_asked = 2'000;
+  if (rows.size() < 2) return false;
+  RowList voters = plain_sample(first_rows(rows.size()), most_voters, seed);
+  const Points voting = points.select(voters);
+  for (Row& voter : voters) voter = rows[voter];
+  const RowList asked = plain_sample(voters, most_asked, seed);
+  const std::vector<Prediction> votes =
+      NeighbourVote(table, voters, metric, voting, 1).predict_rows(asked);
+
+  // By chance a vote is right as often as its class is common.
+  const std::vector<std::size_t> sizes = table.class_sizes(asked);
+  double expected = 0;
+  double variance = 0;
+  for (const Prediction& vote : votes) {
+    const double share =
+        static_cast<double>(sizes[vote.decision]) / static_cast<double>(asked.size());
+    expected += share;
+    variance += share * (1 - share);
+  }
+  return static_cast<double>(count_right(table, asked, votes)) > expected + 3 * std::sqrt(variance);
+}
+
 /// `classes` holds rows of the table.
 Decomposition name_subclasses(const Table& table, std::vector<Subclasses> classes) {
   std::vector<Subclasses> by_code(table.class_count(), Subclasses(1));
@@ -149,15 +178,20 @@ Decomposition decompose(const Table& table, RowSpan rows, const DistanceOptions&
   const std::vector<RowList> members = points_by_class(codes, table.class_count());
 
   const bool per_class = options.method == Decompose::per_class;
+  const bool merging = per_class && options.merge;
+  const bool in_vain =
+      merging && !classes_have_places(table, rows, metric, points, clustering.seed);
   const Clustering clusters =
       per_class ? Clustering{} : cluster_points(metric, points, codes, clustering, monitor);
+  const auto draft = [&](const RowList& own) {
+    return per_class ? draft_by_kmeans(metric, points, own, options, clustering.seed)
+                     : draft_from_clusters(points, clusters, codes[own.front()], own);
+  };
   std::vector<Subclasses> classes(members.size());
   std::atomic<std::size_t> done = 0;
   const auto split_class = [&](std::size_t i) {
-    Draft draft = per_class
-                      ? draft_by_kmeans(metric, points, members[i], options, clustering.seed)
-                      : draft_from_clusters(points, clusters, codes[members[i][0]], members[i]);
-    classes[i] = settle(metric, points, std::move(draft), options.min_rows);
+    classes[i] = in_vain ? Subclasses{members[i]}
+                         : settle(metric, points, draft(members[i]), options.min_rows);
     for (RowList& part : classes[i]) {
       for (Row& point : part) point = rows[point];
     }
@@ -165,7 +199,7 @@ Decomposition decompose(const Table& table, RowSpan rows, const DistanceOptions&
   };
   parallel_for(classes.size(), split_class, rows.size() > 500);
 
-  if (per_class && options.merge) merge_subclasses(table, rows, classes, clustering.seed, monitor);
+  if (merging && !in_vain) merge_subclasses(table, rows, classes, clustering.seed, monitor);
   return name_subclasses(table, std::move(classes));
 }
 

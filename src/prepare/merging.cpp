@@ -2,214 +2,205 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 #include <limits>
 #include <map>
-#include <tuple>
+#include <numeric>
 #include <utility>
 
 #include "aq/core/parallel.hpp"
-#include "aq/table/splits.hpp"
-#include "classify/density.hpp"
+#include "cluster/lanes.hpp"
+#include "prepare/inner_folds.hpp"
 
 namespace aq {
 namespace {
 
-constexpr std::size_t fold_count = 5;
-constexpr std::size_t most_tested = 10'000;
+using Fit = InnerFolds::Fit;
+
 constexpr float impossible = -std::numeric_limits<float>::infinity();
+/// Scoring fewer rows than this is not worth a thread.
+constexpr std::size_t many_rows = 300;
 
-/// One for each tested row.
-using Scores = std::vector<float>;
-
-RowList united(const RowList& first, const RowList& second) {
-  RowList rows;
-  std::ranges::merge(first, second, std::back_inserter(rows));
-  return rows;
-}
-
-RowList united(const Subclasses& parts) {
-  RowList rows;
-  for (const RowList& part : parts) rows.insert(rows.end(), part.begin(), part.end());
-  std::ranges::sort(rows);
-  return rows;
-}
-
-void raise(Scores& most, const Scores& offered) {
-  for (std::size_t i = 0; i < most.size(); ++i) most[i] = std::max(most[i], offered[i]);
-}
-
-/// A cross-validation within the training rows; of a large table, only a sample is tested.
-class InnerFolds {
- public:
-  InnerFolds(const Table& table, RowSpan rows, std::uint64_t seed)
-      : table_(table), domains_(table, rows), fold_of_(table.row_count()) {
-    // More folds than are used leave a sample, stratified like the rest.
-    const std::size_t dealt = std::max(fold_count, fold_count * rows.size() / most_tested);
-    Random random(seed);
-    const std::vector<Fold> folds = deal_folds(table, rows, dealt, random);
-    for (std::size_t i = 0; i < rows.size(); ++i) fold_of_[rows[i]] = folds[i];
-    for (Fold fold = 0; fold < fold_count; ++fold) {
-      const RowList test = split_at(rows, folds, fold).test;
-      cases_.emplace_back(table, test);
-      for (const Row row : test) actual_.push_back(table.class_of(row));
-    }
-  }
-
-  const std::vector<Code>& actual() const { return actual_; }
-
-  /// What a subclass scores on each tested row, when fitted without that row's fold.
-  Scores score(const RowList& subclass) const {
-    constexpr std::size_t most_fitted = 2'000;
-    const std::size_t stride = (subclass.size() + most_fitted - 1) / most_fitted;
-    Scores scores;
-    scores.reserve(actual_.size());
-    for (Fold fold = 0; fold < fold_count; ++fold) {
-      RowList train;
-      for (std::size_t i = 0; i < subclass.size(); i += stride) {
-        if (fold_of_[subclass[i]] != fold) train.push_back(subclass[i]);
-      }
-      std::vector<double> exact(cases_[fold].size(), impossible);
-      if (!train.empty()) Density(domains_, table_, train).score(cases_[fold], exact);
-      const double skipped = std::log(stride);
-      for (const double score : exact) scores.push_back(static_cast<float>(score + skipped));
-    }
-    return scores;
-  }
-
-  /// The best of the subclasses' scores.
-  Scores score(const Subclasses& subclasses) const {
-    Scores best(actual_.size(), impossible);
-    for (const RowList& subclass : subclasses) raise(best, score(subclass));
-    return best;
-  }
-
- private:
-  const Table& table_;
-  Domains domains_;
-  std::vector<Fold> fold_of_;
-  std::vector<Cases> cases_;
-  std::vector<Code> actual_;
-};
-
-/// The best score of some classes on each tested row, and whether it is the row's own class's.
+/// The best score of some subclasses on each tested row, and whether it is from the row's class.
 struct Verdicts {
   Scores scores;
   std::vector<std::uint8_t> right;
 
-  explicit Verdicts(std::size_t rows) : scores(rows, impossible), right(rows) {}
-  Verdicts(Scores of_class, Code code, const std::vector<Code>& actual)
-      : scores(std::move(of_class)), right(actual.size()) {
+  explicit Verdicts(std::size_t rows = 0) : scores(rows, impossible), right(rows) {}
+  Verdicts(Scores of_subclass, Code code, const std::vector<Code>& actual)
+      : scores(std::move(of_subclass)), right(actual.size()) {
     for (std::size_t i = 0; i < actual.size(); ++i) right[i] = actual[i] == code ? 1 : 0;
   }
 
   void add(const Verdicts& others) {
     for (std::size_t i = 0; i < scores.size(); ++i) {
-      right[i] = others.scores[i] > scores[i] ? others.right[i] : right[i];
+      const auto overruled = static_cast<std::uint8_t>(others.scores[i] > scores[i]);
+      right[i] ^= overruled & (right[i] ^ others.right[i]);
       scores[i] = std::max(scores[i], others.scores[i]);
     }
   }
 };
 
-/// The greedy merging of one class, against the other classes as they stand.
-class Merger {
+/// The tested rows on which one class can turn its rivals' verdict from wrong to right, or back.
+class Contest {
  public:
-  Merger(const InnerFolds& folds, const Verdicts& rivals, Code code, const Subclasses& subclasses)
-      : folds_(folds), rivals_(rivals) {
-    for (std::size_t i = 0; i < rivals.right.size(); ++i) {
-      worth_.push_back(static_cast<std::int8_t>((folds.actual()[i] == code) - rivals.right[i]));
+  /// Of the rows that the class can only spoil, those where it comes closest as a `whole` are kept.
+  /// That keeps the cost of many classes from growing with their square.
+  Contest(const InnerFolds& folds, Code code, const Verdicts& rivals, const Scores& whole)
+      : folds_(folds) {
+    RowList places;
+    RowList at_risk;
+    for (Row i = 0; i < whole.size(); ++i) {
+      const bool is_own = folds.actual()[i] == code;
+      if (is_own != (rivals.right[i] != 0)) (is_own ? places : at_risk).push_back(i);
     }
-    for (const RowList& rows : subclasses) parts_.push_back({rows, {}});
-    parallel_for(
-        parts_.size(), [&](std::size_t i) { assess(parts_[i]); }, is_large());
+    const auto kept =
+        std::min(std::ssize(at_risk), std::max<std::ptrdiff_t>(1000, 3 * std::ssize(places)));
+    std::ranges::nth_element(at_risk, at_risk.begin() + kept, {},
+                             [&](Row i) { return std::pair(rivals.scores[i] - whole[i], i); });
+    places.insert(places.end(), at_risk.begin(), at_risk.begin() + kept);
+    std::ranges::sort(places);
+    test_ = folds.test_of(places);
+    for (const Row i : places) {
+      to_beat_.push_back(rivals.scores[i]);
+      worth_.push_back(rivals.right[i] != 0 ? -1 : 1);
+    }
   }
 
-  /// Merges the best pair again and again. Of the most accurate levels, it returns the last.
-  Subclasses best_level() {
-    Subclasses best = level();
+  std::size_t size() const { return worth_.size(); }
+
+  /// 1 for each row that the subclass wins from the rivals; padded.
+  using Wins = std::vector<std::int8_t>;
+  Wins wins(const Fit& subclass) const {
+    const Scores scores = folds_.best_score({&subclass, 1}, test_);
+    Wins won(padded(size()));
+    for (std::size_t i = 0; i < size(); ++i) won[i] = scores[i] > to_beat_[i] ? 1 : 0;
+    return won;
+  }
+
+  /// The right predictions that these subclasses add to the rivals'.
+  std::ptrdiff_t gain(std::span<const Wins* const> subclasses) const {
+    Wins won(padded(size()));
+    for (const Wins* wins : subclasses) {
+      for_lanes(size(),
+                [any = won.data(), one = wins->data()](std::size_t i) { any[i] |= one[i]; });
+    }
+    return std::inner_product(worth_.begin(), worth_.end(), won.begin(), std::ptrdiff_t{0});
+  }
+
+ private:
+  const InnerFolds& folds_;
+  InnerFolds::Test test_;
+  Scores to_beat_;
+  /// What winning each row adds to the right predictions.
+  std::vector<std::int8_t> worth_;
+};
+
+/// The greedy merging of one class, against the other classes as they stand. A part goes by the
+/// number of its first subclass.
+class Merger {
+ public:
+  Merger(const Contest& contest, std::vector<Fit> subclasses)
+      : contest_(contest),
+        fits_(std::move(subclasses)),
+        parts_(first_rows(fits_.size())),
+        part_of_(parts_),
+        wins_(fits_.size()) {
+    const auto assess = [&](std::size_t i) { wins_[i] = contest.wins(fits_[i]); };
+    parallel_for(fits_.size(), assess, contest.size() > many_rows);
+  }
+
+  /// Merges the best pair again and again. Of the most accurate levels it takes the last, and
+  /// returns each subclass's part there.
+  RowList best_level() {
+    RowList best = part_of_;
     for (std::ptrdiff_t most = gain(nullptr); parts_.size() > 1;) {
       const std::ptrdiff_t gained = merge_best_pair();
       if (gained < most) continue;
       most = gained;
-      best = level();
+      best = part_of_;
     }
     return best;
   }
 
  private:
-  struct Part {
-    RowList rows;
-    /// The tested rows that it wins from the rivals, where that changes right to wrong or back.
-    RowList wins;
-  };
   struct Pair {
-    std::size_t first = 0;
-    std::size_t second = 0;
-    Part* merged = nullptr;
+    Row first = 0;
+    Row second = 0;
+    /// Of their union; empty until it is assessed.
+    Contest::Wins* wins = nullptr;
     std::ptrdiff_t gain = 0;
   };
 
-  bool is_large() const { return worth_.size() > 500; }
-
-  void assess(Part& part) const {
-    const Scores scores = folds_.score(part.rows);
-    for (Row i = 0; i < scores.size(); ++i) {
-      if (worth_[i] != 0 && scores[i] > rivals_.scores[i]) part.wins.push_back(i);
-    }
-  }
-
-  /// The right predictions that the class adds to the rivals', with a pair merged or as it is.
+  /// With a pair merged, or as the parts are.
   std::ptrdiff_t gain(const Pair* pair) const {
-    std::vector<std::int8_t> unclaimed = worth_;
-    std::ptrdiff_t total = 0;
-    const auto claim = [&](const Part& part) {
-      for (const Row i : part.wins) total += std::exchange(unclaimed[i], 0);
-    };
-    for (std::size_t i = 0; i < parts_.size(); ++i) {
-      if (pair == nullptr || (i != pair->first && i != pair->second)) claim(parts_[i]);
+    std::vector<const Contest::Wins*> wins;
+    for (const Row part : parts_) {
+      if (pair != nullptr && part == pair->second) continue;
+      wins.push_back(pair != nullptr && part == pair->first ? pair->wins : &wins_[part]);
     }
-    if (pair != nullptr) claim(*pair->merged);
-    return total;
+    return contest_.gain(wins);
   }
 
   std::ptrdiff_t merge_best_pair() {
     std::vector<Pair> pairs;
-    for (std::size_t second = 1; second < parts_.size(); ++second) {
-      for (std::size_t first = 0; first < second; ++first) {
-        const RowList& a = parts_[first].rows;
-        const RowList& b = parts_[second].rows;
-        pairs.push_back({first, second, &unions_[{a.front(), a.size(), b.front(), b.size()}]});
+    for (const Row second : parts_) {
+      for (const Row first : parts_) {
+        if (first < second) pairs.push_back({first, second, &union_wins_[{first, second}]});
       }
     }
     const auto try_pair = [&](std::size_t i) {
       Pair& pair = pairs[i];
-      if (pair.merged->rows.empty()) {
-        pair.merged->rows = united(parts_[pair.first].rows, parts_[pair.second].rows);
-        assess(*pair.merged);
+      if (pair.wins->empty()) {
+        Fit both = fits_[pair.first];
+        both.add(fits_[pair.second]);
+        *pair.wins = contest_.wins(both);
       }
       pair.gain = gain(&pair);
     };
-    parallel_for(pairs.size(), try_pair, is_large());
+    parallel_for(pairs.size(), try_pair, contest_.size() > many_rows);
+
     const Pair best = std::ranges::max(pairs, {}, &Pair::gain);
-    parts_[best.first] = std::move(*best.merged);
-    parts_.erase(parts_.begin() + std::ptrdiff_t(best.second));
+    fits_[best.first].add(fits_[best.second]);
+    wins_[best.first] = std::move(*best.wins);
+    std::erase(parts_, best.second);
+    std::ranges::replace(part_of_, best.second, best.first);
+    for (const Row part : parts_) union_wins_.erase(std::minmax(part, best.first));
     return best.gain;
   }
 
-  Subclasses level() const {
-    Subclasses subclasses;
-    for (const Part& part : parts_) subclasses.push_back(part.rows);
-    return subclasses;
-  }
-
-  const InnerFolds& folds_;
-  const Verdicts& rivals_;
-  /// What winning each tested row from the rivals adds to the right predictions: 1, 0 or -1.
-  std::vector<std::int8_t> worth_;
-  std::vector<Part> parts_;
-  /// A part only grows, so its first row and its size identify it.
-  std::map<std::tuple<Row, std::size_t, Row, std::size_t>, Part> unions_;
+  const Contest& contest_;
+  std::vector<Fit> fits_;
+  /// Ascending.
+  RowList parts_;
+  RowList part_of_;
+  std::vector<Contest::Wins> wins_;
+  std::map<std::pair<Row, Row>, Contest::Wins> union_wins_;
 };
+
+/// The fit of each part, given each subclass's.
+std::vector<Fit> united(const std::vector<Fit>& subclasses, const RowList& part_of) {
+  std::map<Row, Fit> parts;
+  for (std::size_t i = 0; i < subclasses.size(); ++i) {
+    const auto [part, is_new] = parts.try_emplace(part_of[i], subclasses[i]);
+    if (!is_new) part->second.add(subclasses[i]);
+  }
+  std::vector<Fit> fits;
+  fits.reserve(parts.size());
+  for (auto& [number, fit] : parts) fits.push_back(std::move(fit));
+  return fits;
+}
+
+/// `part_of` names the subclass itself, or an earlier one.
+void unite(Subclasses& subclasses, const RowList& part_of) {
+  for (std::size_t i = 0; i < subclasses.size(); ++i) {
+    if (part_of[i] == i) continue;
+    RowList& part = subclasses[part_of[i]];
+    const auto added = part.insert(part.end(), subclasses[i].begin(), subclasses[i].end());
+    std::inplace_merge(part.begin(), added, part.end());
+    subclasses[i].clear();
+  }
+  std::erase(subclasses, RowList{});
+}
 
 /// Whether `challenger` is right more often than `incumbent`, by three standard errors. The bar is
 /// high because the tested rows shaped the clusters and chose the mergers.
@@ -229,29 +220,45 @@ void merge_subclasses(const Table& table, RowSpan rows, std::vector<Subclasses>&
                       std::uint64_t seed, const Monitor& monitor) {
   const InnerFolds folds(table, rows, seed);
   const std::size_t tested = folds.actual().size();
-  const auto code = [&](const Subclasses& parts) { return table.class_of(parts[0][0]); };
-  const auto verdicts = [&](const Subclasses& parts) {
-    return Verdicts(folds.score(parts), code(parts), folds.actual());
+  const bool large = tested > many_rows;
+  const InnerFolds::Test everything = folds.test_of(first_rows(tested));
+  const auto code = [&](std::size_t c) { return table.class_of(classes[c][0][0]); };
+  const auto fit_class = [&](std::size_t c) {
+    std::vector<Fit> fits(classes[c].size());
+    parallel_for(
+        fits.size(), [&](std::size_t i) { fits[i] = folds.fit(classes[c][i]); }, large);
+    return fits;
+  };
+  const auto judge = [&](std::size_t c, const std::vector<Fit>& fits) {
+    return Verdicts(folds.best_score(fits, everything), code(c), folds.actual());
   };
 
   // A class's rivals are those before it, already merged, and those after it.
-  std::vector<Verdicts> from(classes.size() + 1, Verdicts(tested));
+  std::vector<Verdicts> from(classes.size() + 1);
+  from.back() = Verdicts(tested);
   parallel_for(
-      classes.size(), [&](std::size_t i) { from[i] = verdicts(classes[i]); }, tested > 500);
-  for (std::size_t i = classes.size(); i-- > 0;) from[i].add(from[i + 1]);
+      classes.size() - 1, [&](std::size_t c) { from[c + 1] = judge(c + 1, fit_class(c + 1)); },
+      large);
+  for (std::size_t c = classes.size() - 1; c > 0; --c) from[c].add(from[c + 1]);
 
   Verdicts merged(tested);
-  Verdicts whole(tested);
-  for (std::size_t i = 0; i < classes.size(); ++i) {
-    Verdicts& rivals = from[i + 1];
+  Verdicts unsplit(tested);
+  std::vector<RowList> levels;
+  for (std::size_t c = 0; c < classes.size(); ++c) {
+    Verdicts& rivals = from[c + 1];
     rivals.add(merged);
-    classes[i] = Merger(folds, rivals, code(classes[i]), classes[i]).best_level();
-    merged.add(verdicts(classes[i]));
-    whole.add(verdicts({united(classes[i])}));
-    monitor.progress("merging subclasses", i + 1, classes.size());
+    const std::vector<Fit> fits = fit_class(c);
+    const Verdicts whole = judge(c, united(fits, RowList(fits.size(), 0)));
+    levels.push_back(Merger(Contest(folds, code(c), rivals, whole.scores), fits).best_level());
+    merged.add(judge(c, united(fits, levels.back())));
+    unsplit.add(whole);
+    monitor.progress("merging subclasses", c + 1, classes.size());
   }
-  if (is_better(merged, whole)) return;
-  for (Subclasses& parts : classes) parts = {united(parts)};
+  const bool helps = is_better(merged, unsplit);
+  const auto finish = [&](std::size_t c) {
+    unite(classes[c], helps ? levels[c] : RowList(levels[c].size(), 0));
+  };
+  parallel_for(classes.size(), finish, large);
 }
 
 }  // namespace aq

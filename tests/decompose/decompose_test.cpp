@@ -139,6 +139,14 @@ TEST_CASE("merging undoes the splits of classes that naive Bayes already separat
   CHECK(decompose(table, table.all_rows()).class_of.size() == table.class_count());
 }
 
+TEST_CASE("random labels are not split, however well the clusters fit them") {
+  for (std::uint64_t seed = 0; seed < 4; ++seed) {
+    const Table table =
+        random_table(seed, {.rows = 600, .numeric = 20, .numbers = 100, .noise = 1});
+    CHECK(decompose(table, table.all_rows()).class_of.size() == table.class_count());
+  }
+}
+
 TEST_CASE("every row keeps its class, and no subclass is small unless it is the whole class") {
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
     CAPTURE(seed);

@@ -210,7 +210,8 @@ TEST_CASE("a faulty weights file is refused, and a partial one noted") {
   check("name,weight\nHeadache,2\n", 1, "attribute,weight");
   check("Headache,2\nNausea,1\n", 1, "'weight'");
   check("", 1, "w.csv");
-  check("Weight;Attribute\r\n2,5;headache\r\n", 0, "given the weight 1: 'Temperature' and 2 more");
+  check("Weight;Attribute\r\n2,5;headache\r\n", 0,
+        "given the weight 1: 'Temperature', 'Weakness', 'Nausea'");
 }
 
 TEST_CASE("aq weights refuses options that its search or evaluator would ignore") {

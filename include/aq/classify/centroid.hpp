@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "aq/classify/classifier.hpp"
+#include "aq/core/monitor.hpp"
 #include "aq/distance/metric.hpp"
 
 namespace aq {
@@ -16,9 +17,10 @@ std::size_t clusters_for_classes(const Table& table, RowSpan rows);
 
 /// 1-NN over the centroids of a k-means clustering. Each has the class that most of its rows have;
 /// on a tie, that of the rows nearer to it. The confidence is the cluster's Laplace purity.
+/// It warns of more `clusters` than rows.
 std::unique_ptr<Classifier> fit_centroid(const Table& table, RowSpan rows,
                                          const DistanceOptions& distance = {},
                                          std::optional<std::size_t> clusters = {},
-                                         std::uint64_t seed = 1);
+                                         std::uint64_t seed = 1, const Monitor& monitor = {});
 
 }  // namespace aq
