@@ -11,8 +11,10 @@ namespace aq {
 namespace {
 
 constexpr std::size_t lane_width = Listing::lane_width;
-/// The loss of a ladder with no pair left: more than any goal, however many cases then leave.
+/// Stands for the loss of a ladder that has no pair left, so that it is never the least.
 constexpr std::int32_t exhausted = std::numeric_limits<std::int32_t>::max();
+/// Stands for a block size that must be found again. It wins every tie, and is found when it does.
+constexpr std::int32_t stale = 0;
 /// Listing a case on one ladder costs as much as walking past it in this many rules.
 constexpr std::size_t listing_cost = 2;
 /// A run of fewer cases does not repay looking for it.
@@ -21,22 +23,19 @@ constexpr std::size_t most_patience = 32;
 /// A ladder whose loss is at most about this much greater contests a run.
 constexpr Row near_loss = 32;
 
-/// Takes cases off every ladder. Returns whether some ladder was shaken.
-AQ_DISPATCHED bool step_off(RowSpan members, const std::int32_t* __restrict rungs,
+/// Takes cases off every ladder: off its loss, or off its next rung, which may then be empty.
+AQ_DISPATCHED void step_off(RowSpan members, const std::int32_t* __restrict rungs,
                             std::size_t vectors, const std::int32_t* __restrict bounds,
                             const std::int32_t* __restrict nexts, std::int32_t* __restrict losses,
-                            std::int32_t* __restrict shaken) {
+                            std::int32_t* __restrict sizes) {
   const std::size_t lanes = vectors * lane_width;
   for (const Row member : members) {
     for (std::size_t i = 0; i < lanes; ++i) {
       const std::int32_t rung = rungs[member * lanes + i];
       losses[i] -= rung >= bounds[i] ? 1 : 0;
-      shaken[i] |= rung == nexts[i] ? 1 : 0;
+      sizes[i] &= rung == nexts[i] ? stale : ~stale;
     }
   }
-  std::int32_t any = 0;
-  for (std::size_t i = 0; i < lanes; ++i) any |= shaken[i];
-  return any != 0;
 }
 
 /// The first lane with the least loss and, among those, the least size.
@@ -60,7 +59,7 @@ AQ_DISPATCHED std::int32_t best_lane(std::size_t vectors, const std::int32_t* lo
 }  // namespace
 
 CutChoice::CutChoice(const Pairs& pairs, const SparseRows& uncovered)
-    : ladders_(pairs.ladders()), listing_(pairs) {
+    : ladders_(pairs.ladders()), listing_(pairs), tied_(ladders_.size()) {
   if (!ladders_.empty()) list_cases(uncovered);
 }
 
@@ -68,7 +67,7 @@ void CutChoice::list_cases(const SparseRows& uncovered) {
   listing_.assign(uncovered);
   wasted_ = 0;
   leaving_.resize(listing_.size() + 1);
-  for (auto* lanes : {&now_.bounds, &now_.nexts, &now_.sizes, &now_.shaken}) {
+  for (auto* lanes : {&now_.bounds, &now_.nexts, &now_.sizes}) {
     lanes->assign(listing_.lanes(), 0);
   }
   now_.losses.assign(listing_.lanes(), exhausted);
@@ -103,11 +102,26 @@ inline std::int32_t CutChoice::offered_rung(std::size_t ladder) const {
   return std::max(now_.nexts[ladder], top - now_.bounds[ladder ^ 1U]);
 }
 
+std::size_t CutChoice::leader() const {
+  return best_lane(listing_.lanes() / lane_width, now_.losses.data(), now_.sizes.data());
+}
+
 Candidate CutChoice::best(const Goal& goal) {
   if (ladders_.empty()) return {};
-  chosen_ = best_lane(listing_.lanes() / lane_width, now_.losses.data(), now_.sizes.data());
-  const auto loss = static_cast<Row>(now_.losses[chosen_]);
-  if (loss >= goal.size()) return {};
+  Row loss = 0;
+  while (true) {
+    chosen_ = leader();
+    loss = now_.losses[chosen_];
+    if (loss >= goal.size()) return {};
+    if (now_.sizes[chosen_] != stale) break;
+    // Listed first: a branch on each ladder would be mispredicted.
+    std::size_t count = 0;
+    for (std::size_t ladder = chosen_; ladder < ladders_.size(); ++ladder) {
+      tied_[count] = static_cast<Row>(ladder);
+      count += ((now_.losses[ladder] ^ loss) | now_.sizes[ladder]) == stale ? 1 : 0;
+    }
+    for (std::size_t i = 0; i < count; ++i) find_next(tied_[i]);
+  }
   const Pair pair = ladders_[chosen_].pair(offered_rung(chosen_));
   if (const std::size_t other = chosen_ ^ 1U;
       now_.losses[other] == now_.losses[chosen_] && now_.sizes[other] == now_.sizes[chosen_]) {
@@ -154,8 +168,7 @@ bool CutChoice::expects_run() {
 /// The most cases that the chosen ladder may lose at a step and still beat all the others.
 Row CutChoice::allowance() {
   now_.losses[chosen_] = exhausted;
-  const std::size_t second =
-      best_lane(listing_.lanes() / lane_width, now_.losses.data(), now_.sizes.data());
+  const std::size_t second = leader();
   const bool wins_tie = now_.sizes[chosen_] < now_.sizes[second];
   return std::max(now_.losses[second] - (wins_tie ? 0 : 1), 0);
 }
@@ -237,20 +250,8 @@ void CutChoice::remove_run(std::size_t cases) {
 void CutChoice::remove_leaving(std::size_t cases) {
   const RowSpan leaving(leaving_.data(), cases);
   for (const Row member : leaving) now_.standings[member] = 0;
-  if (!step_off(leaving, listing_.rungs(), listing_.lanes() / lane_width, now_.bounds.data(),
-                now_.nexts.data(), now_.losses.data(), now_.shaken.data())) {
-    return;
-  }
-  // Listed first: a branch on each flag would be mispredicted.
-  std::int32_t* const shaken = now_.shaken.data();
-  std::size_t count = 0;
-  for (std::size_t ladder = 0, ladders = ladders_.size(); ladder < ladders; ++ladder) {
-    const std::int32_t flag = std::exchange(shaken[ladder], 0);
-    shaken[count] = static_cast<std::int32_t>(ladder);
-    count += flag;
-  }
-  for (std::size_t i = 0; i < count; ++i) find_next(shaken[i]);
-  std::fill_n(shaken, std::min(count + 1, listing_.lanes()), 0);
+  step_off(leaving, listing_.rungs(), listing_.lanes() / lane_width, now_.bounds.data(),
+           now_.nexts.data(), now_.losses.data(), now_.sizes.data());
 }
 
 /// The goal must have no case above the present bound, unless this is the first.

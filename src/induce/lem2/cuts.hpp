@@ -34,16 +34,14 @@ class CutChoice {
   static constexpr std::uint8_t contested = 2;
   static constexpr std::uint8_t watched = 4;
 
-  /// What changes as a rule grows. The first five have a lane for each ladder, and padding.
+  /// What changes as a rule grows. The first four have a lane for each ladder, and padding.
   struct State {
-    /// The rule's rung. Any further pair loses the cases on it or above it.
+    /// The rule's rung, and the cases of the goal on it or above it: any further pair loses those.
     std::vector<std::int32_t> bounds;
     std::vector<std::int32_t> losses;
     /// The highest rung below the bound that a case of the goal is on, and its pair's block size.
     std::vector<std::int32_t> nexts;
     std::vector<std::int32_t> sizes;
-    /// Whether a case on the next rung has gone.
-    std::vector<std::int32_t> shaken;
     /// In each ladder's order, where the cases to lose start, and where those to keep.
     std::vector<Row> losers;
     std::vector<Row> keepers;
@@ -53,6 +51,7 @@ class CutChoice {
   };
 
   void list_cases(const SparseRows& uncovered);
+  std::size_t leader() const;
   std::int32_t offered_rung(std::size_t ladder) const;
   bool expects_run();
   Row allowance();
@@ -66,6 +65,7 @@ class CutChoice {
   const std::vector<Ladder>& ladders_;
   /// The uncovered cases, and some that were until lately.
   Listing listing_;
+  RowList tied_;
   State at_start_;
   State now_;
   std::size_t chosen_ = 0;

@@ -66,6 +66,9 @@ class Hull {
 
 /// One side of all the cuts of an ordered attribute. Its blocks are nested: the one on rung r holds
 /// the cases whose rung is at most r. There are pairs on the rungs below top().
+///
+/// With the values 3, 5 and 9, the `<=` ladder has them on rungs 0, 1 and 2, and the pairs `<= 4`
+/// on rung 0 and `<= 7` on rung 1. The `>` ladder has them the other way up.
 class Ladder {
  public:
   /// `counts` has the training cases with each code, the missing ones too.

@@ -74,7 +74,7 @@ void RareChoice::tally(Goal& goal, Ranking& ranking) {
   for (auto& [count, index] : ranking) count = std::exchange(counts_[~index], 0);
 }
 
-/// Counts the leader again until it keeps its lead.
+/// Old counts can only be too high, so the top of the heap is the best once its count proves true.
 Candidate RareChoice::top(Ranking& ranking, const Goal& goal) const {
   while (!ranking.empty()) {
     const Pair& pair = pairs_.rare()[~ranking.front().second];

@@ -27,7 +27,7 @@ class RareChoice {
   void take(const Candidate& value, const Goal& goal);
 
  private:
-  /// A heap of counts, each with the complement of its index in Pairs::rare().
+  /// A heap of (count, ~index in Pairs::rare()), so that the earlier of two equal counts is on top.
   using Ranking = std::vector<std::pair<Row, Row>>;
   /// The attribute and place of each value, ascending.
   using Values = std::vector<std::pair<std::uint32_t, Row>>;

@@ -11,7 +11,8 @@
 namespace aq {
 
 /// Finds the common value that covers most of the goal. A goal only shrinks, so an old count is a
-/// bound, and a value is counted again only when that comes near the best.
+/// bound, and a value is counted again only when that comes near the best. It is then a
+/// contender; until then it is in reserve.
 class ValueChoice {
  public:
   ValueChoice(const Pairs& pairs, const SparseRows& uncovered);
