@@ -60,7 +60,7 @@ class ClassifyCommand final : public Command {
       override_voting(rules, voting_.over(rules.voting));
     }
     const Schema schema = common_schema(sets);
-    CaseReader reader(table_, schema, read_, reading_monitor(sets.front(), monitor));
+    CaseReader reader(table_, schema, read_, monitor);
     const RuleClassifier classifier(std::move(sets), schema);
     ErrorCount errors;
     if (explain_) {

@@ -79,7 +79,7 @@ class ExportCommand final : public Command {
  private:
   void count(RuleSet& rules, const Monitor& monitor) const {
     if (!recount_) return;
-    CaseReader reader(*recount_, rules.schema, read_, reading_monitor(rules, monitor));
+    CaseReader reader(*recount_, rules.schema, read_, monitor);
     recount(rules, reader);
   }
 

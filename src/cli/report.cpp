@@ -41,7 +41,7 @@ class ReportCommand final : public Command {
   void run(const Monitor& monitor) override {
     Output output(output_);
     const RuleSet rules = read_rules(rules_, monitor);
-    CaseReader reader(table_, rules.schema, read_, reading_monitor(rules, monitor));
+    CaseReader reader(table_, rules.schema, read_, monitor);
     if (id_) audit_.id_column = reader.column_named(*id_, "--id");
     const Audit audit = audit_rules(rules, reader, audit_, monitor);
     if (!training_) {

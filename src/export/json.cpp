@@ -102,12 +102,16 @@ Json rule_json(const RuleSet& rules, std::size_t index, Vote vote, double class_
 std::string rules_as_json(const RuleSet& rules) {
   const Votes votes = rule_votes(rules);
   const std::vector<double> shares = class_shares(rules);
+  const Notation& notation = rules.schema.notation;
   Json json = {{"format", "aq-rules"},
                {"version", json_version},
                {"decision", decision_json(rules)},
                {"attributes", attributes_json(rules.schema)},
                {"missing", missing_names[static_cast<std::size_t>(rules.schema.missing)]},
                {"missing_marks", rules.schema.missing_marks},
+               {"case", letter_case_names[static_cast<std::size_t>(notation.letter_case)]},
+               {"decimal", notation.decimal ? Json(std::string(1, *notation.decimal)) : Json()},
+               {"date_format", notation.date_format.empty() ? Json() : Json(notation.date_format)},
                {"voting", voting_json(rules.voting, votes.unit)}};
   for (const auto& [name, field] : calibration_fields) {
     json["calibration"][std::string(name)] = rules.calibration.*field;

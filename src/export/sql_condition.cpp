@@ -5,6 +5,8 @@
 #include <iterator>
 
 #include "aq/core/format.hpp"
+#include "aq/table/dates.hpp"
+#include "table/text/numbers.hpp"
 
 namespace aq {
 namespace {
@@ -55,6 +57,29 @@ std::string among(const Attribute& attribute, const Condition& condition, SqlSyn
   return column + (negated ? " NOT IN (" : " IN (") + joined(listed, ", ") + ")";
 }
 
+std::optional<double> number_marked(const Attribute& attribute, const std::string& mark) {
+  if (attribute.type == Type::date) return parse_date(mark);
+  return parse_number(replaced(mark, {{',', "."}}));
+}
+
+/// True where the cell is one of the rule file's own missing marks; empty if it can be none.
+std::string is_marked(const Attribute& attribute, const std::vector<std::string>& marks,
+                      SqlSyntax syntax) {
+  Expressions listed;
+  for (const std::string& mark : marks) {
+    if (!attribute.is_numeric()) {
+      listed.push_back(syntax.text(mark));
+    } else if (const auto number = number_marked(attribute, mark)) {
+      listed.push_back(syntax.threshold(attribute, *number));
+    }
+  }
+  if (listed.empty()) return {};
+  return aq::format("{} IN ({})",
+                    attribute.is_numeric() ? syntax.numeric_column(attribute)
+                                           : syntax.column_as_text(attribute.name),
+                    joined(listed, ", "));
+}
+
 std::string plain_test(const Attribute& attribute, const Condition& condition, SqlSyntax syntax) {
   switch (condition.test) {
     case Test::missing: return is_missing(attribute, syntax);
@@ -69,8 +94,13 @@ std::string plain_test(const Attribute& attribute, const Condition& condition, S
 std::string sql_condition(const Schema& schema, const Condition& condition, SqlSyntax syntax) {
   const Attribute& attribute = schema.attributes[condition.attribute];
   std::string test = plain_test(attribute, condition, syntax);
-  if (schema.missing < Missing::any) return test;
-  return aq::format("({} OR {})", is_missing(attribute, syntax), test);
+  const std::string marked = is_marked(attribute, schema.missing_marks, syntax);
+  const bool missing_matches_all = schema.missing >= Missing::any;
+  if (missing_matches_all) test = aq::format("({} OR {})", is_missing(attribute, syntax), test);
+  if (marked.empty()) return test;
+  return missing_matches_all || condition.test == Test::missing
+             ? aq::format("({} OR {})", marked, test)
+             : aq::format("{} AND NOT ({})", test, marked);
 }
 
 }  // namespace aq

@@ -101,6 +101,10 @@ std::string SqlSyntax::table(std::string_view name) const {
 // Without the alias, SQLite would take the name of a column that is not there for a string.
 std::string SqlSyntax::column(std::string_view name) const { return identifier("t.", name); }
 
+std::string SqlSyntax::column_as_text(std::string_view name) const {
+  return aq::format("CAST({} AS {})", column(name), dialect_ == Dialect::spark ? "STRING" : "TEXT");
+}
+
 std::string SqlSyntax::text(std::string_view value) const {
   refuse_nul(value);
   if (dialect_ == Dialect::sqlite) return sqlite_text(value);

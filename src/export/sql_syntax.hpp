@@ -18,15 +18,18 @@ class SqlSyntax {
   std::string table(std::string_view name) const;
   /// A column of the table, whose alias is `t`.
   std::string column(std::string_view name) const;
+  /// The same, whatever its type, for comparing with text that need not be of that type.
+  std::string column_as_text(std::string_view name) const;
   std::string text(std::string_view value) const;
   /// A literal that takes part in double-precision arithmetic.
   std::string real(double number) const;
 
   /// The two sides of a comparison on a numeric attribute.
   std::string numeric_column(const Attribute& attribute) const;
+  std::string threshold(const Attribute& attribute, double number) const;
+
   /// What stands for a missing nominal cell besides NULL, which SQLite's .import never gives.
   Expressions missing_texts(const Attribute& attribute) const;
-  std::string threshold(const Attribute& attribute, double number) const;
 
   /// The greatest of one or more terms.
   std::string greatest(Expressions terms, std::string_view separator) const;

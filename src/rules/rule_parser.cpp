@@ -174,8 +174,6 @@ RuleSet parse_rules(std::string_view text, std::string_view source, const Monito
   return rules;
 }
 
-Monitor reading_monitor(const RuleSet&, Monitor monitor) { return monitor; }
-
 RuleSet read_rules(const std::string& path, const Monitor& monitor) {
   Input input = Input::of_file(path);
   return parse_rules(input.read_all(largest_rule_file), input.name(), monitor);

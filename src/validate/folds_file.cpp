@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <cmath>
 
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
 #include "aq/table/input.hpp"
+#include "table/text/numbers.hpp"
 
 namespace aq {
 namespace {
@@ -17,28 +17,39 @@ constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 
 /// The next word of `line`, which is taken off it; empty at the end.
 std::string_view take_word(std::string_view& line) {
-  const auto separates = [](char c) { return c == ' ' || c == ',' || c == '\t' || c == '\r'; };
+  const auto separates = [](char c) {
+    return c == ' ' || c == ',' || c == ';' || c == '\t' || c == '"';
+  };
   const auto* const first = std::ranges::find_if_not(line, separates);
   const auto* const last = std::find_if(first, line.end(), separates);
   line = {last, line.end()};
   return {first, last};
 }
 
+/// The next line of `text`, which is taken off it.
+std::string_view take_line(std::string_view& text) {
+  const auto ends_line = [](char c) { return c == '\n' || c == '\r'; };
+  const std::string_view line(text.begin(), std::ranges::find_if(text, ends_line));
+  text.remove_prefix(line.size());
+  text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
+  return line;
+}
+
+/// It starts with a name, or with the empty one that R and pandas put over their row numbers.
 bool is_header(std::string_view line) {
+  if (line.starts_with(',') || line.starts_with("\"\"")) return true;
   const std::string_view word = take_word(line);
-  return !word.empty() && (word.front() == '"' || std::isalpha(word.front() & 0xff) != 0);
+  return !word.empty() && std::isalpha(word.front() & 0xff) != 0;
 }
 
 /// Read as a real number, because NumPy and pandas write `3.0`.
 std::optional<Fold> parse_fold(std::string_view word) {
-  double number = 0;
-  const auto [end, error] = std::from_chars(word.begin(), word.end(), number);
-  if (error != std::errc{} || end != word.end() || number != std::floor(number)) {
+  const std::optional<double> number = plain_number(word);
+  if (number == -1) return never_tested;
+  if (!number || *number < 0 || *number >= never_tested || *number != std::floor(*number)) {
     return std::nullopt;
   }
-  if (number == -1) return never_tested;
-  if (number < 0 || number >= never_tested) return std::nullopt;
-  return static_cast<Fold>(number);
+  return static_cast<Fold>(*number);
 }
 
 /// Each column of numbers.
@@ -46,8 +57,7 @@ std::vector<Partition> parse_columns(std::string_view text, const std::string& s
   std::vector<Partition> columns(1);
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   for (std::size_t number = 1; !text.empty(); ++number) {
-    std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    std::string_view line = take_line(text);
     if (number == 1 && is_header(line)) continue;
     const bool is_first = columns.front().empty();
     std::size_t found = 0;
@@ -68,23 +78,27 @@ std::vector<Partition> parse_columns(std::string_view text, const std::string& s
   return columns;
 }
 
-/// A column of row numbers would pass for a repeat by leave-one-out.
-void refuse_row_numbers(const std::vector<Partition>& columns, const std::string& source) {
+/// A first column of row numbers would pass for a repeat by leave-one-out.
+void drop_row_numbers(std::vector<Partition>& columns, const std::string& source) {
   const auto is_all_different = [](const Partition& column) {
     return tested_folds(column).size() == column.size();
   };
   if (columns.size() == 1 || !is_all_different(columns[0]) || is_all_different(columns[1])) return;
-  throw DataError(aq::format(
-      "{}: the first column has a different number on every line, as row numbers have: remove it, "
-      "and give the folds in the order of the table's rows",
-      source));
+  if (!std::ranges::is_sorted(columns[0])) {
+    throw DataError(aq::format(
+        "{}: its first column holds row numbers, and they are out of order: sort the lines by it",
+        source));
+  }
+  columns.erase(columns.begin());
 }
 
 Partition by_row(const Partition& lines, const Table& table, const std::string& source) {
   if (lines.size() == table.row_count()) return lines;
   if (lines.size() != table.record_count()) {
-    throw DataError(aq::format("{} has folds for {}, but the table has {}: give one line a row",
-                               source, counted(lines.size(), "row"), table.record_count()));
+    throw DataError(aq::format(
+        "{} has folds for {}, but the table has {}: give one line a row{}", source,
+        counted(lines.size(), "row"), table.record_count(),
+        lines.size() == table.record_count() + 1 ? ", and no header that is a number" : ""));
   }
   Partition partition(table.row_count());
   for (Row row = 0; row < partition.size(); ++row) {
@@ -99,7 +113,7 @@ FoldsFile::FoldsFile(const std::string& path) {
   Input input = Input::of_file(path);
   name_ = input.name();
   columns_ = parse_columns(input.read_all(largest_folds_file), name_);
-  refuse_row_numbers(columns_, name_);
+  drop_row_numbers(columns_, name_);
 }
 
 std::vector<Partition> FoldsFile::partitions_of(const Table& table) const {

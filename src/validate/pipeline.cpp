@@ -103,7 +103,7 @@ class Fitting {
     switch (pipeline_.learner) {
       case Learner::knn:
         // The scaling stays that of the whole training part, however few rows editing has left.
-        return fit_edited_knn(table, training_, rows, distance_, pipeline_.neighbours);
+        return fit_edited_knn(table, training_, rows, distance_, pipeline_.neighbours, monitor_);
       case Learner::centroid:
         return fit_centroid(table, rows, distance_, pipeline_.clustering.clusters,
                             pipeline_.clustering.seed);

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <cmath>
 #include <tuple>
 
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
 #include "aq/table/case_reader.hpp"
 #include "aq/table/csv_writer.hpp"
+#include "table/text/numbers.hpp"
 
 namespace aq {
 namespace {
@@ -41,7 +41,7 @@ class ResultFile {
  public:
   explicit ResultFile(const std::string& path)
       : name_(path == "-" ? "standard input" : printable(path)),
-        reader_(path, Schema{}, {.delimiter = ',', .skip = 0}) {
+        reader_(path, Schema{}, {.skip = 0}) {
     const std::vector<std::string>& names = reader_.names();
     for (std::size_t i = 0; i < field::count; ++i) {
       columns_[i] = std::ranges::find(names, field::names[i]) - names.begin();
@@ -75,7 +75,7 @@ class ResultFile {
                       number(field::test_rows),
                       number(field::errors),
                       {number(field::rules), number(field::conditions), number(field::prototypes)},
-                      number<double>(field::fit_seconds)};
+                      seconds()};
     if (result.train_rows == 0) refuse(field::train_rows, "above 0");
     if (result.test_rows == 0) refuse(field::test_rows, "above 0");
     if (result.errors > result.test_rows) refuse(field::errors, "at most test_rows");
@@ -91,10 +91,16 @@ class ResultFile {
     const std::string_view cell = text(which);
     Number value{};
     const auto [end, error] = std::from_chars(cell.begin(), cell.end(), value);
-    if (error != std::errc{} || end != cell.end() || !std::isfinite(value)) {
-      refuse(which, std::is_integral_v<Number> ? "a whole number" : "a number");
-    }
+    if (error != std::errc{} || end != cell.end()) refuse(which, "a whole number");
     return value;
+  }
+
+  /// A spreadsheet may have saved it with a decimal comma.
+  double seconds() const {
+    const std::optional<double> value =
+        parse_number(replaced(text(field::fit_seconds), {{',', "."}}));
+    if (!value) refuse(field::fit_seconds, "a number");
+    return *value;
   }
 
   [[noreturn]] void refuse(field::Field which, std::string_view wanted) const {

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <mutex>
 
+#include "aq/classify/bayes.hpp"
 #include "aq/classify/neighbours.hpp"
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
@@ -58,9 +59,11 @@ class FoldLoop {
 
   void run() {
     const std::size_t count = result_.folds.size();
-    if (pipeline_.learner == Learner::knn && !pipeline_.has_preparation() &&
-        count == rows_.size() && plan_.partitions.size() == 1) {
-      return leave_out_each_neighbour();
+    const bool has_one_pass =
+        pipeline_.learner == Learner::knn || pipeline_.learner == Learner::bayes;
+    if (has_one_pass && !pipeline_.has_preparation() && count == rows_.size() &&
+        plan_.partitions.size() == 1) {
+      return leave_one_out_in_one_pass();
     }
     const bool brief = !pipeline_.has_preparation() && pipeline_.rules.mode == Mode::exact &&
                        count * rows_.size() * table_.attribute_count() < least_cells_for_threads;
@@ -92,17 +95,24 @@ class FoldLoop {
     }
   }
 
-  /// Where each row is a fold, k-NN needs one pass and not a fit for each.
-  void leave_out_each_neighbour() {
+  /// Where each row is a fold, k-NN and naive Bayes need one pass and not a fit for each.
+  void leave_one_out_in_one_pass() {
     const auto start = Clock::now();
+    const bool is_knn = pipeline_.learner == Learner::knn;
     const std::vector<Prediction> predictions =
-        knn_leave_one_out(table_, rows_, pipeline_.distance, pipeline_.neighbours, monitor_);
+        is_knn
+            ? knn_leave_one_out(table_, rows_, pipeline_.distance, pipeline_.neighbours, monitor_)
+            : bayes_leave_one_out(table_, rows_);
     const double seconds = seconds_since(start) / static_cast<double>(rows_.size());
     score(rows_, predictions);
+    const std::vector<std::size_t> sizes = table_.class_sizes(rows_);
+    const std::size_t classes = sizes.size() - std::ranges::count(sizes, 0);
     for (const Row row : rows_) {
       FoldResult& fold = *std::ranges::lower_bound(result_.folds, plan_.partitions.front()[row], {},
                                                    &FoldResult::fold);
-      fold.train_rows = fold.size.prototypes = rows_.size() - 1;
+      fold.train_rows = rows_.size() - 1;
+      fold.size.prototypes =
+          is_knn ? fold.train_rows : classes - (sizes[table_.class_of(row)] == 1 ? 1 : 0);
       fold.test_rows = 1;
       fold.errors = predictions[row].decision == table_.class_of(row) ? 0 : 1;
       fold.fit_seconds = seconds;

@@ -1,4 +1,3 @@
-
 #include "aq/classify/rule_classifier.hpp"
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
@@ -147,6 +146,34 @@ TEST_CASE("missing cells stay missing after SQLite's .import") {
   }
 }
 
+TEST_CASE("a cell that holds a mark given with --na is missing in SQL too") {
+  const Dialect dialect = GENERATE(Dialect::sqlite, Dialect::postgres);
+  const Database database(dialect);
+  const auto predicted = [&](const std::string& missing_line) {
+    const RuleSet rules = parse_rules(R"(decision d: low, early, other, none, gap
+attribute x: number
+attribute day: date
+attribute k: 1, 2
+voting first
+missing-marks "-999", "n/a", 1900-01-01
+)" + missing_line + R"(
+IF x <= 0 THEN d = low [1 of 1]
+IF day <= 2000-01-01 THEN d = early [1 of 1]
+IF k != 1 THEN d = other [1 of 1]
+IF x is missing THEN d = gap [1 of 1]
+OTHERWISE d = none
+)");
+    return database.run(R"(CREATE TEMPORARY TABLE cases (n INTEGER, x REAL, day DATE, k INTEGER);
+      INSERT INTO cases VALUES (1, -5, '2020-01-01', 1), (2, -999, '2020-01-01', 1),
+        (3, 5, '1900-01-01', 1), (4, 5, '2020-01-01', -999), (5, 5, '2020-01-01', 2);
+      CREATE TEMPORARY TABLE scored AS )" +
+                        rules_as_sql(rules, dialect, "cases") +
+                        "SELECT predicted FROM scored ORDER BY n;");
+  };
+  CHECK(predicted("") == "low\ngap\nnone\nnone\nother\n");
+  CHECK(predicted("missing any") == "low\nlow\nearly\nother\nother\n");
+}
+
 TEST_CASE("Spark's SQL quotes names and hides them from variable substitution") {
   const RuleSet rules = parse_rules(R"(decision d: "it's", "a\\b"
 attribute "x`y": "${v}"
@@ -180,6 +207,7 @@ OTHERWISE d = a
 import json, sys
 model = json.load(sys.stdin)
 assert (model["format"], model["version"], model["otherwise"]) == ("aq-rules", 1, "a")
+assert (model["case"], model["decimal"], model["date_format"]) == ("auto", None, None)
 assert model["decision"]["classes"] == [
     {"name": "a", "rows": 6, "cost": 2, "base": 0},
     {"name": "\u00e9\x1b", "rows": 2, "cost": 1, "base": 0}]

@@ -116,9 +116,13 @@ TEST_CASE("written folds read back to the same splits and results") {
   CHECK(scratch.output("wc -l < folds") == "150\n");
 }
 
-TEST_CASE("given folds may start at 0 and have a header") {
+TEST_CASE("given folds may start at 0, and have a header and row numbers") {
+  const std::string folds =
+      GENERATE("fold\r\n0\r\n1\r\n0\r\n1\r\n5\r\n5\r\n-1\r\n", "0\r1\r0\r1\r5\r5\r-1",
+               ",0\n0,0\n1,1\n2,0\n3,1\n4,5\n5,5\n6,-1\n",
+               "\"\";\"x\"\n\"1\";0\n\"2\";1\n\"3\";0\n\"4\";1\n\"5\";5\n\"6\";5\n\"7\";-1\n");
   const Scratch scratch;
-  scratch.write("folds", "fold\r\n0\r\n1\r\n0\r\n1\r\n5\r\n5\r\n-1\r\n");
+  scratch.write("folds", folds);
   CHECK(scratch.output("aq-validate flu.csv --folds-file folds --format csv | cut -d, -f5-7") ==
         "fold,train_rows,test_rows\n0,5,2\n1,5,2\n5,5,2\n");
 }
@@ -180,8 +184,8 @@ TEST_CASE("options that would be ignored, and folds that do not fit, are refused
   check_refused(scratch, "seq 6" + given, 1, "6 rows, but the table has 7");
   check_refused(scratch, R"(printf '1\n2.5\n')" + given, 1, "line 2: '2.5'");
   check_refused(scratch, R"(printf '1 2\n2\n')" + given, 1, "line 2: 1 fold number");
-  check_refused(scratch, "(echo ,fold; seq 7 | awk '{ print $1 \",\" $1 % 2 }')" + given, 1,
-                "row numbers");
+  check_refused(scratch, R"(seq 7 -1 1 | awk '{ print $1, $1 % 2 }')" + given, 1, "out of order");
+  check_refused(scratch, "seq 0 7" + given, 1, "no header that is a number");
   check_refused(scratch, "seq 7 | sed s/./1/" + given, 1, "none to train on");
 }
 
@@ -207,6 +211,7 @@ TEST_CASE("aq compare gives SciPy's values, whatever the order of the rows") {
   const std::string expected = "1.57271420 0.19089037 -0.06123075 0.22123075";
   CHECK(from_json(scratch, "aq compare a.csv b.csv", test) == expected);
   CHECK(from_json(scratch, "(cat a.csv; tac b.csv) | aq compare -", test) == expected);
+  CHECK(from_json(scratch, "tr ,. ';,' <b.csv | aq compare a.csv -", test) == expected);
   CHECK_THAT(scratch.output("aq compare a.csv b.csv"), ContainsSubstring("no clear difference"));
 }
 

@@ -213,15 +213,15 @@ TEST_CASE("no pipeline sees the classes of rows outside its training part") {
   }
 }
 
-TEST_CASE("k-NN's one pass of leave-one-out gives what a fit for each row gives") {
-  const Table table = test::random_table(5, {.rows = 60});
-  const Pipeline knn{.learner = Learner::knn, .neighbours = 3};
+TEST_CASE("one pass of leave-one-out gives what a fit for each row gives") {
+  const Table table = test::table_from(test::random_csv(5, {.rows = 60}) + "v0,v1,v2,0,1,lone\n");
+  const Pipeline pipeline{.learner = GENERATE(Learner::knn, Learner::bayes), .neighbours = 3};
   Partition reversed = table.all_rows();
   std::ranges::reverse(reversed);
   Plan plan = given_plan({reversed});
-  for (const FoldResult& fold : validate(table, plan, knn).folds) {
+  for (const FoldResult& fold : validate(table, plan, pipeline).folds) {
     plan.only_fold = fold.fold;
-    const FoldResult fitted = validate(table, plan, knn).folds.at(0);
+    const FoldResult fitted = validate(table, plan, pipeline).folds.at(0);
     CHECK(fold.errors == fitted.errors);
     CHECK(fold.size.prototypes == fitted.size.prototypes);
   }

@@ -38,9 +38,6 @@ std::string rule_file_text(const RuleSet& rules, const RuleComments& comments = 
 RuleSet parse_rules(std::string_view text, std::string_view source = "rules",
                     const Monitor& monitor = {});
 
-/// `monitor` itself: the schema now tells a CaseReader which values to warn of.
-Monitor reading_monitor(const RuleSet& rules, Monitor monitor);
-
 /// parse_rules on a file, or on standard input for `-`.
 RuleSet read_rules(const std::string& path, const Monitor& monitor = {});
 

@@ -13,7 +13,7 @@ namespace aq {
 
 class FoldsFile {
  public:
-  /// A first line that starts with a word is a header.
+  /// A header and a first column of row numbers are left out.
   explicit FoldsFile(const std::string& path);
 
   /// The lines may stand for all the table's data records or only for those with a decision.
