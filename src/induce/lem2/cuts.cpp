@@ -1,7 +1,6 @@
 #include "induce/lem2/cuts.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <limits>
 #include <utility>
 
@@ -276,12 +275,7 @@ void CutChoice::tighten(std::size_t ladder, std::int32_t bound) {
 void CutChoice::find_next(std::size_t ladder) {
   const Entry* const entries = listing_.order(ladder);
   Row keeper = now_.keepers[ladder];
-  // Several at a time: in a small goal the next case is far off.
-  for (Row found = 0; found == 0; keeper += std::countr_zero(found | 1U << Listing::stride)) {
-    for (Row i = 0; i < Listing::stride; ++i) {
-      found |= static_cast<Row>(now_.standings[entries[keeper + i].member()] & in_goal) << i;
-    }
-  }
+  while (now_.standings[entries[keeper].member()] == 0) ++keeper;
   now_.keepers[ladder] = keeper;
   now_.nexts[ladder] = listing_.rung(entries[keeper].member(), ladder);
   const std::int32_t offered = offered_rung(ladder);

@@ -20,7 +20,7 @@ void Listing::assign(const SparseRows& cases) {
   });
   const Row members = size();
   rungs_.assign((members + 1) * lanes_, -1);
-  orders_.assign((members + 1) * ladders_.size() + stride, {});
+  orders_.resize((members + 1) * ladders_.size());
   depths_.resize(members);
   for (std::size_t ladder = 0; ladder < ladders_.size(); ++ladder) {
     const Row highest = ladders_[ladder].top() + 1;

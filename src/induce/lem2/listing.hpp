@@ -15,8 +15,6 @@ class Listing {
  public:
   /// A member's rungs are padded to a multiple of this many lanes.
   static constexpr std::size_t lane_width = 8;
-  /// This many entries may be read from any place in an order.
-  static constexpr std::size_t stride = 4;
 
   /// A place in an order.
   struct Entry {
