@@ -122,7 +122,7 @@ class Booster {
     parallel_for(
         seeds_a_search,
         [&](std::size_t i) { stars_[i].search(cases_.describe(seeds[i]), errors_, preference); },
-        errors_.negatives.chunks().size() * cases_.attribute_count() > 50'000);
+        errors_.negatives.chunks().size() * cases_.attribute_count() > 2000);
     const Complex* const best = std::ranges::max_element(stars_, {}, &Star::best_quality)->best();
     if (best == nullptr) return false;
     std::optional<Clause> clause = make_clause(merge_selectors(cases_, *best), preference);
@@ -167,7 +167,8 @@ class Booster {
     }
   }
 
-  /// Halfway between having the rule and not, a case's error is its share of the rule's gain.
+  /// What a case gains from matching the rule is close to the weight times its error when the rule
+  /// has half that weight. So the terms are fitted to the errors at that point.
   void refit_terms(std::size_t place) {
     Clause clause = set_.take(place);
     const double held = *clause.weight;
@@ -228,14 +229,16 @@ class Booster {
     const auto cost = [this, price] {
       return set_.loss() + price * (set_.condition_count() + 0.5 * set_.rule_count());
     };
+    std::vector<Mark> marks = weakest_first();
+    std::erase_if(marks, [price](const Mark& mark) { return mark.profit > clear_profit * price; });
+    if (marks.empty()) return;
     double least = cost();
     WeightedSet best = set_;
     std::size_t failures = 0;
-    for (const Mark& mark : weakest_first()) {
-      if (mark.profit > clear_profit * price) break;
+    for (const Mark& mark : marks) {
       if (!drop(mark)) continue;
       revise_all(false);
-      // Most trials are lost or won by now.
+      // A second pass is worth its time only for a trial that has nearly succeeded.
       double now = cost();
       if (now >= least && now < least + mark.profit / 2) {
         revise_all(false);

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "aq/core/dispatch.hpp"
+#include "aq/core/parallel.hpp"
 
 namespace aq {
 namespace {
@@ -27,9 +29,21 @@ std::int32_t group_of(Word bits, std::size_t group) {
   return static_cast<std::int32_t>((bits >> (lanes * group)) & 0xffU);
 }
 
-AQ_DISPATCHED void scale(Chunks chunks, float factor, Values* values) {
+Chunks part(Chunks chunks, std::size_t first, std::size_t last) {
+  return chunks.subspan(first, last - first);
+}
+
+/// The chunks of the words from `first` up to `last`.
+Chunks within(Chunks chunks, std::size_t first, std::size_t last) {
+  if (chunks.empty() || (chunks.front().index >= first && chunks.back().index < last)) return chunks;
+  return {std::ranges::lower_bound(chunks, first, {}, &SparseRows::Chunk::index),
+          std::ranges::lower_bound(chunks, last, {}, &SparseRows::Chunk::index)};
+}
+
+/// `values` starts at the word `first`.
+AQ_DISPATCHED void scale(Chunks chunks, float factor, Values* values, std::size_t first) {
   for (const auto [bits, index] : chunks) {
-    auto* const word = reinterpret_cast<Floats*>(values + index);
+    auto* const word = reinterpret_cast<Floats*>(values + (index - first));
     for (std::size_t group = 0; group < groups; ++group) {
       word[group] = (group_of(bits, group) & lane_bits) != 0 ? word[group] * factor : word[group];
     }
@@ -37,7 +51,7 @@ AQ_DISPATCHED void scale(Chunks chunks, float factor, Values* values) {
 }
 
 AQ_DISPATCHED Odds::Moments sum_moments(Chunks chunks, float factor, const Values* odds,
-                                        const Values* weights) {
+                                        const Values* weights, const std::uint32_t* weights_of_word) {
   Odds::Moments moments;
   // Floats hold only a few thousand terms well.
   for (std::size_t first = 0; first < chunks.size(); first += 64) {
@@ -46,7 +60,7 @@ AQ_DISPATCHED Odds::Moments sum_moments(Chunks chunks, float factor, const Value
     for (const auto [bits, index] :
          chunks.subspan(first, std::min<std::size_t>(64, chunks.size() - first))) {
       const auto* const word = reinterpret_cast<const Floats*>(odds + index);
-      const auto* const weight = reinterpret_cast<const Floats*>(weights + index);
+      const auto* const weight = reinterpret_cast<const Floats*>(weights + weights_of_word[index]);
       for (std::size_t group = 0; group < groups; ++group) {
         const Floats against = 1 / (1 + word[group] * factor);
         const Floats mean =
@@ -93,6 +107,17 @@ AQ_DISPATCHED void draw_word(const Values* odds, const Values* weights, Word mem
   }
 }
 
+/// Adds up `sum(first, last)` of each run in order, and so to the same bits on any threads.
+template <class Sum, class Body>
+Sum sum_of_runs(std::size_t count, std::size_t length, const Body& sum) {
+  if (count <= length) return sum(0, count);
+  std::vector<Sum> sums((count + length - 1) / length);
+  parallel_for_runs(count, length, [&](std::size_t first, std::size_t last) {
+    sums[first / length] = sum(first, last);
+  });
+  return std::accumulate(sums.begin(), sums.end(), Sum{});
+}
+
 /// Folds the focused concept into the sum, and takes out the one whose exp(support) is `own`.
 AQ_DISPATCHED void refocus(const Values& __restrict own, double base, Values& __restrict odds,
                            Odds::WordOf<double>& __restrict others) {
@@ -109,66 +134,92 @@ AQ_DISPATCHED void refocus(const Values& __restrict own, double base, Values& __
 
 Odds::Odds(const TrainingSet& cases, std::span<const double> costs)
     : cases_(&cases),
-      weights_(words_for(cases.size())),
-      odds_(weights_.size()),
-      others_(weights_.size()),
-      own_(weights_.size()) {
+      odds_(words_for(cases.size())),
+      others_(odds_.size()),
+      heaviest_(std::ranges::max(costs)) {
   double total = 0;
-  for (std::size_t index = 0; index < costs.size(); ++index) {
-    const TrainingSet::Concept& run = cases.concepts()[index];
-    for (Row row = run.first; row < run.last; ++row)
-      weights_[row / word_bits][row % word_bits] = costs[index];
-    total += costs[index] * run.size();
+  for (std::size_t index = 0; index < costs.size(); ++index)
+    total += costs[index] * cases.concepts()[index].size();
+  parallel_for_runs(odds_.size(), words_a_run, [&](std::size_t first, std::size_t last) {
+    for (std::size_t i = first; i < last; ++i) {
+      odds_[i].fill(0);
+      others_[i].fill(total);
+    }
+  });
+  for (std::size_t i = 0; i < odds_.size(); ++i) {
+    const Row first = i * word_bits;
+    const Row last = std::min<std::size_t>(first + word_bits, cases.size());
+    if (i == 0 || cases.concept_of(first - word_bits) != cases.concept_of(last - 1)) {
+      Values& word = weights_.emplace_back();
+      word.fill(0);
+      for (Row row = first; row < last; ++row) word[row - first] = costs[cases.concept_of(row)];
+    }
+    weights_of_word_.push_back(weights_.size() - 1);
   }
-  heaviest_ = std::ranges::max(costs);
-  for (WordOf<double>& word : others_) word.fill(total);
 }
 
 void Odds::focus(std::size_t concept_index, double base, std::span<const Clause> clauses) {
   focus_ = concept_index;
-  // Half of the float's range lies below 1.
+  // The products of the rules' factors start far below 1, so that they overflow later.
   constexpr double head_room = 60;
-  for (Values& word : own_) word.fill(std::exp(-head_room));
-  for (const Clause& clause : clauses)
-    scale(clause.matched.chunks(), std::exp(*clause.weight), own_.data());
   const double factor = std::exp(base + head_room);
-  for (std::size_t i = 0; i < own_.size(); ++i) refocus(own_[i], factor, odds_[i], others_[i]);
+  parallel_for_runs(odds_.size(), words_a_run, [&](std::size_t first, std::size_t last) {
+    std::array<Values, words_a_run> own;
+    for (Values& word : std::span(own).first(last - first)) word.fill(std::exp(-head_room));
+    for (const Clause& clause : clauses)
+      scale(within(clause.matched.chunks(), first, last), std::exp(*clause.weight), own.data(), first);
+    for (std::size_t i = first; i < last; ++i) refocus(own[i - first], factor, odds_[i], others_[i]);
+  });
 }
 
 void Odds::shift(const SparseRows& cases, double amount) {
-  scale(cases.chunks(), std::exp(amount), odds_.data());
+  const auto factor = static_cast<float>(std::exp(amount));
+  parallel_for_runs(cases.chunks().size(), words_a_run, [&](std::size_t first, std::size_t last) {
+    scale(part(cases.chunks(), first, last), factor, odds_.data(), 0);
+  });
 }
 
 Odds::Moments Odds::moments(const SparseRows& cases, double amount) const {
-  return sum_moments(cases.chunks(), std::exp(amount), odds_.data(), weights_.data());
+  const auto factor = static_cast<float>(std::exp(amount));
+  return sum_of_runs<Moments>(cases.chunks().size(), words_a_run, [&](std::size_t first, std::size_t last) {
+    return sum_moments(part(cases.chunks(), first, last), factor, odds_.data(), weights_.data(),
+                       weights_of_word_.data());
+  });
 }
 
 double Odds::loss() const {
   const TrainingSet::Concept& run = cases_->concepts()[focus_];
-  double sum = 0;
-  double product = 1;
-  for (Row row = run.first; row < run.last; ++row) {
-    product *= 1 + 1 / (odds_[row / word_bits][row % word_bits] + 1 / surest);
-    if (row % 16 == 0) sum += std::log(std::exchange(product, 1));
-  }
-  return sum + std::log(product);
+  return sum_of_runs<double>(run.size(), words_a_run * word_bits, [&](std::size_t first, std::size_t last) {
+    double sum = 0;
+    double product = 1;
+    for (Row row = run.first + first; row < run.first + last; ++row) {
+      product *= 1 + 1 / (odds_[row / word_bits][row % word_bits] + 1 / surest);
+      if (row % 16 == 0) sum += std::log(std::exchange(product, 1));
+    }
+    return sum + std::log(product);
+  });
 }
 
 void Odds::sample_errors(float copies, double shift, Random& random, StarCases& sample) const {
+  const auto factor = static_cast<float>(std::exp(shift));
+  const std::size_t depth = std::min<std::size_t>(std::ceil(copies * heaviest_), most_copies);
+  const std::span<const Word> members = cases_->members(focus_).words();
+  std::vector<Word> planes(depth * members.size());
+  const auto planes_of = [&](std::size_t i) { return std::span(planes).subspan(i * depth, depth); };
+  const std::uint64_t seed = random.next();
+  parallel_for_runs(members.size(), words_a_run, [&](std::size_t first, std::size_t last) {
+    Random phases(seed, first);
+    for (std::size_t i = first; i < last; ++i) {
+      draw_word(&odds_[i], &weights_[weights_of_word_[i]], members[i], factor, copies,
+                phases.unit(), planes_of(i));
+    }
+  });
   sample.uncovered.clear();
   sample.negatives.clear();
-  const auto factor = static_cast<float>(std::exp(shift));
-  std::array<Word, most_copies> room;
-  const std::span<Word> planes(room.data(),
-                               std::min<std::size_t>(std::ceil(copies * heaviest_), most_copies));
-  const std::span<const Word> members = cases_->members(focus_).words();
-  for (std::size_t index = 0; index < members.size(); ++index) {
-    draw_word(&odds_[index], &weights_[index], members[index], factor, copies, random.unit(),
-              planes);
-    for (const Word plane : planes) {
-      if (plane == 0) break;
-      sample.uncovered.append(plane & members[index], index);
-      sample.negatives.append(plane & ~members[index], index);
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    for (const Word plane : planes_of(i)) {
+      sample.uncovered.append(plane & members[i], i);
+      sample.negatives.append(plane & ~members[i] & cases_->all().words()[i], i);
     }
   }
 }

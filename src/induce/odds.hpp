@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -20,6 +21,10 @@ class Odds {
   struct Moments {
     double mean = 0;
     double variance = 0;
+
+    Moments operator+(const Moments& other) const {
+      return {mean + other.mean, variance + other.variance};
+    }
   };
 
   /// Starts from the bases ln(cost x size). A case weighs its concept's cost.
@@ -43,16 +48,20 @@ class Odds {
 
   /// A value for each case of one word.
   template <class T>
-  struct alignas(32) WordOf : std::array<T, word_bits> {};
+  struct alignas(32) WordOf : std::array<T, word_bits> {
+    /// Leaves the values unset, so that threads share the first touch of a large vector's pages.
+    WordOf() {}  // NOLINT(modernize-use-equals-default)
+  };
 
  private:
   const TrainingSet* cases_;
   std::size_t focus_ = 0;
+  /// The distinct words of the cases' weights, and each word's place among them.
   std::vector<WordOf<float>> weights_;
+  std::vector<std::uint32_t> weights_of_word_;
   std::vector<WordOf<float>> odds_;
   /// The other concepts' sum of exp(support).
   std::vector<WordOf<double>> others_;
-  std::vector<WordOf<float>> own_;
   float heaviest_ = 0;
 };
 

@@ -3,12 +3,6 @@
 #include <algorithm>
 
 namespace aq {
-namespace {
-
-/// With fewer cases a threshold inside the seed's bin seldom wins, and is a last resort.
-constexpr std::size_t cases_for_thick_bins = 3000;
-
-}  // namespace
 
 std::vector<Selector> selectors_of_cell(const AttributeBlocks& blocks, std::uint32_t attribute,
                                         Code code) {
@@ -39,7 +33,7 @@ void PartialStar::build(std::span<const Code> seed, Row negative) {
 
 // Which attributes differ, and which way, is as good as random: hence the few branches.
 void PartialStar::build_with_alternatives(std::span<const Code> seed, Row negative,
-                                          bool two_thresholds, Word attributes) {
+                                          bool two_thresholds, Word attributes, const Complex& leader) {
   clear();
   const Row row = cases_.table_row(negative);
   std::size_t count = 0;
@@ -50,7 +44,7 @@ void PartialStar::build_with_alternatives(std::span<const Code> seed, Row negati
   }
   const auto differences = std::span(differences_).first(count);
   for (const auto& [attribute, other] : differences)
-    add_alternatives(attribute, seed[attribute], other, negative, two_thresholds);
+    add_alternatives(attribute, seed[attribute], other, negative, two_thresholds, leader);
   if (size_ == 0) {
     for (const auto& [attribute, other] : differences)
       add_irregular(attribute, seed[attribute], other, negative);
@@ -59,13 +53,13 @@ void PartialStar::build_with_alternatives(std::span<const Code> seed, Row negati
 }
 
 inline void PartialStar::add_alternatives(std::uint32_t attribute, Code seed, Code other,
-                                          Row negative, bool two_thresholds) {
+                                          Row negative, bool two_thresholds, const Complex& leader) {
   const AttributeBlocks& blocks = cases_.attribute(attribute);
   const auto own_bin = static_cast<std::ptrdiff_t>(blocks.bin_of(seed));
   const auto other_bin = static_cast<std::ptrdiff_t>(blocks.bin_of(other));
   const bool both_known = blocks.is_known(std::max(seed, other));
   if (!blocks.is_regular() || own_bin == other_bin) {
-    if (!blocks.is_regular() || cases_.size() >= cases_for_thick_bins)
+    if (!blocks.is_regular() || leader.tests(attribute))
       add_irregular(attribute, seed, other, negative);
   } else if (!blocks.is_ordered()) {
     add(blocks.literal(other_bin, true),
@@ -74,8 +68,8 @@ inline void PartialStar::add_alternatives(std::uint32_t attribute, Code seed, Co
   } else if (both_known) {
     const std::ptrdiff_t edges = other_bin - own_bin;
     const bool is_above = edges < 0;
-    if (two_thresholds) add(blocks.literal(own_bin + 3 * edges / 4, is_above), edges * edges > 1);
-    add(blocks.literal(own_bin + edges / (two_thresholds ? 4 : 2), is_above));
+    if (two_thresholds) add(blocks.literal(own_bin + 5 * edges / 8, is_above), edges * edges > 1);
+    add(blocks.literal(own_bin + edges / (two_thresholds ? 8 : 2), is_above));
   } else {
     add(blocks.literal(blocks.bin_count() + 1, blocks.is_known(seed)));
   }

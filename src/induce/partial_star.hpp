@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "induce/complex.hpp"
 #include "induce/training_set.hpp"
 
 namespace aq {
@@ -20,9 +21,10 @@ class PartialStar {
 
   /// For a star that is being trimmed, where the most general selector is seldom the best. A value
   /// also gives `= the seed's`; a number gives one or two bin edges spread between the two. Only
-  /// for the attributes whose bit, counted modulo 64, is set.
+  /// for the attributes whose bit, counted modulo 64, is set. A threshold inside a bin is slow to
+  /// count and seldom wins: it is offered to sharpen one of `leader`, or as a last resort.
   void build_with_alternatives(std::span<const Code> seed, Row negative, bool two_thresholds,
-                               Word attributes);
+                               Word attributes, const Complex& leader);
 
   std::size_t size() const { return size_; }
   const Literal& operator[](std::size_t index) const { return *literals_[index]; }
@@ -54,7 +56,7 @@ class PartialStar {
   void add_most_general(std::uint32_t attribute, Code seed, Code other, Row negative);
   void add_irregular(std::uint32_t attribute, Code seed, Code other, Row negative);
   void add_alternatives(std::uint32_t attribute, Code seed, Code other, Row negative,
-                        bool two_thresholds);
+                        bool two_thresholds, const Complex& leader);
 
   const TrainingSet& cases_;
   std::size_t size_ = 0;

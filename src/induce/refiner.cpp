@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <numeric>
 #include <tuple>
 #include <utility>
+
+#include "aq/core/parallel.hpp"
 
 namespace aq {
 namespace {
@@ -12,6 +15,8 @@ namespace {
 /// Of a condition's price: for a range's second end, and for each listed value after the first.
 constexpr float second_end_price = 0.5F;
 constexpr float value_price = 0.3F;
+
+constexpr std::size_t cases_for_threads = 4000;
 
 /// The highest code on the lower side of the middle between two codes.
 Code middle_code(const Column& column, Code lower, Code upper) {
@@ -93,23 +98,25 @@ void Refiner::tally_by_blocks(const AttributeBlocks& blocks) {
 
 void Refiner::tally_by_cases(const AttributeBlocks& blocks) {
   const std::size_t codes = blocks.column().levels() + missing_kinds;
-  if (counts_.size() < 2 * codes) {
-    counts_.resize(2 * codes);
-    seen_.resize(words_for(codes));
-  }
-  blocks.column().with_codes([&](const auto* cells) {
-    for (const std::size_t side : {0, 1}) {
+  const auto count_side = [&](std::size_t side) {
+    if (counts_[side].size() < codes) {
+      counts_[side].resize(codes);
+      seen_[side].resize(words_for(codes));
+    }
+    blocks.column().with_codes([&, counts = counts_[side].data(), seen = seen_[side].data()](const auto* cells) {
       (side == 0 ? positives_ : negatives_).for_each([&](Row position) {
         const std::size_t code = cells[cases_.table_row(position)];
-        ++counts_[2 * code + side];
-        seen_[code / word_bits] |= bit_of(code);
+        ++counts[code];
+        seen[code / word_bits] |= bit_of(code);
       });
-    }
-  });
+    });
+  };
+  parallel_for(2, std::ref(count_side), std::min(positives_.count(), negatives_.count()) > cases_for_threads);
   for (std::size_t index = 0; index < words_for(codes); ++index) {
-    for_each_bit(std::exchange(seen_[index], 0), index, [&](Code code) {
-      const Tally one = {code, static_cast<float>(std::exchange(counts_[std::size_t{2} * code], 0)),
-                         static_cast<float>(std::exchange(counts_[std::size_t{2} * code + 1], 0))};
+    const Word seen = std::exchange(seen_[0][index], 0) | std::exchange(seen_[1][index], 0);
+    for_each_bit(seen, index, [&](Code code) {
+      const Tally one = {code, static_cast<float>(std::exchange(counts_[0][code], 0)),
+                         static_cast<float>(std::exchange(counts_[1][code], 0))};
       if (blocks.is_known(code)) tallies_.push_back(one);
     });
   }

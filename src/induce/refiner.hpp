@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -54,8 +55,10 @@ class Refiner {
   SparseRows positives_;
   SparseRows negatives_;
 
-  std::vector<std::uint32_t> counts_;
-  std::vector<Word> seen_;
+  /// For positives and for negatives: the cases of each code, and the codes that have any. All 0
+  /// between uses.
+  std::array<std::vector<std::uint32_t>, 2> counts_;
+  std::array<std::vector<Word>, 2> seen_;
   /// Known codes only, ascending.
   std::vector<Tally> tallies_;
 };

@@ -154,9 +154,9 @@ bool Star::is_absorbed(const Complex& product, std::uint32_t index, std::uint32_
 
 void Star::multiply_and_trim(Row negative) {
   const Word attributes = options_.halves_attributes ? random_.next() : ~Word{0};
-  partial_.build_with_alternatives(seed_, negative, options_.two_thresholds, attributes);
+  partial_.build_with_alternatives(seed_, negative, options_.two_thresholds, attributes, members_[0].complex);
   if (partial_.size() == 0)
-    partial_.build_with_alternatives(seed_, negative, options_.two_thresholds, ~attributes);
+    partial_.build_with_alternatives(seed_, negative, options_.two_thresholds, ~attributes, members_[0].complex);
   // No selector excludes a negative that is like the seed: draw another, a few times.
   const bool is_stuck = partial_.size() == 0 && ++misses_ > most_misses;
 

@@ -58,9 +58,11 @@ void TrainingSet::narrow(RowSet& cases, const Selector& selector) const {
     for (std::size_t i = 0; i < words.size(); ++i) words[i] &= block.words[i] ^ block.flip;
     return;
   }
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    if (words[i] != 0) words[i] = blocks.filter(selector, block, words[i], i);
-  }
+  parallel_for_runs(words.size(), words_a_run, [&](std::size_t first, std::size_t last) {
+    for (std::size_t i = first; i < last; ++i) {
+      if (words[i] != 0) words[i] = blocks.filter(selector, block, words[i], i);
+    }
+  });
 }
 
 }  // namespace aq

@@ -9,6 +9,9 @@
 
 namespace aq {
 
+/// A pass over the cases is shared among threads in runs of this many words.
+inline constexpr std::size_t words_a_run = 256;
+
 /// The training rows as the learners see them: cases, numbered so that each concept is one run in
 /// table order, with the blocks of every attribute. All row sets in induce/ hold these numbers.
 class TrainingSet {

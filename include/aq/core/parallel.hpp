@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <functional>
 
@@ -16,5 +17,14 @@ std::size_t thread_limit();
 /// another loop: pass `worthwhile = false` for small work.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body,
                   bool worthwhile = true);
+
+/// Calls `body(first, last)` for each run of `length` items below `count`; the last run may be
+/// shorter. The runs do not depend on the threads.
+template <class Body>
+void parallel_for_runs(std::size_t count, std::size_t length, Body&& body) {
+  if (count <= length) return body(std::size_t{0}, count);
+  parallel_for((count + length - 1) / length,
+               [&](std::size_t run) { body(run * length, std::min(count, (run + 1) * length)); });
+}
 
 }  // namespace aq
