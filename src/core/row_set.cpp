@@ -101,6 +101,13 @@ RowSet& RowSet::operator-=(const RowSet& other) {
   return *this;
 }
 
+void SparseRows::append(const SparseRows& later) {
+  make_room(used_ + later.used_);
+  std::ranges::copy(later.chunks(), chunks_.begin() + used_);
+  used_ += later.used_;
+  count_ += later.count_;
+}
+
 void SparseRows::assign_common(const RowSet& a, const RowSet& b) {
   make_room(a.words().size());
   const Filled filled = intersect_words(a.words(), b.words().data(), chunks_.data());

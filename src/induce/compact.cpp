@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <deque>
 #include <optional>
 
 #include "aq/core/parallel.hpp"
@@ -48,7 +49,6 @@ class Booster {
     for (std::size_t index = 0; index < costs.size(); ++index) {
       if (!options.target || cases.concepts()[index].decision == 0) concepts_.push_back(index);
     }
-    stars_.reserve(seeds_a_search);
     while (stars_.size() < seeds_a_search) {
       stars_.emplace_back(cases, StarOptions{options.maxstar.value_or(2), false},
                           Random(options.seed, 1 + stars_.size()));
@@ -260,7 +260,7 @@ class Booster {
   std::vector<std::size_t> concepts_;
   WeightedSet set_;
   Random random_;
-  std::vector<Star> stars_;
+  std::deque<Star> stars_;
   Refiner refiner_;
   StarCases errors_;
   std::size_t index_ = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -29,15 +30,16 @@ std::int32_t group_of(Word bits, std::size_t group) {
   return static_cast<std::int32_t>((bits >> (lanes * group)) & 0xffU);
 }
 
-Chunks part(Chunks chunks, std::size_t first, std::size_t last) {
-  return chunks.subspan(first, last - first);
-}
-
 /// The chunks of the words from `first` up to `last`.
 Chunks within(Chunks chunks, std::size_t first, std::size_t last) {
   if (chunks.empty() || (chunks.front().index >= first && chunks.back().index < last)) return chunks;
   return {std::ranges::lower_bound(chunks, first, {}, &SparseRows::Chunk::index),
           std::ranges::lower_bound(chunks, last, {}, &SparseRows::Chunk::index)};
+}
+
+/// A few words are done in one run, wherever they lie.
+std::size_t run_for(const SparseRows& cases) {
+  return cases.chunks().size() > words_a_run ? words_a_run : std::numeric_limits<Row>::max();
 }
 
 /// `values` starts at the word `first`.
@@ -174,15 +176,15 @@ void Odds::focus(std::size_t concept_index, double base, std::span<const Clause>
 
 void Odds::shift(const SparseRows& cases, double amount) {
   const auto factor = static_cast<float>(std::exp(amount));
-  parallel_for_runs(cases.chunks().size(), words_a_run, [&](std::size_t first, std::size_t last) {
-    scale(part(cases.chunks(), first, last), factor, odds_.data(), 0);
+  parallel_for_runs(odds_.size(), run_for(cases), [&](std::size_t first, std::size_t last) {
+    scale(within(cases.chunks(), first, last), factor, odds_.data(), 0);
   });
 }
 
 Odds::Moments Odds::moments(const SparseRows& cases, double amount) const {
   const auto factor = static_cast<float>(std::exp(amount));
-  return sum_of_runs<Moments>(cases.chunks().size(), words_a_run, [&](std::size_t first, std::size_t last) {
-    return sum_moments(part(cases.chunks(), first, last), factor, odds_.data(), weights_.data(),
+  return sum_of_runs<Moments>(odds_.size(), run_for(cases), [&](std::size_t first, std::size_t last) {
+    return sum_moments(within(cases.chunks(), first, last), factor, odds_.data(), weights_.data(),
                        weights_of_word_.data());
   });
 }
@@ -204,23 +206,28 @@ void Odds::sample_errors(float copies, double shift, Random& random, StarCases& 
   const auto factor = static_cast<float>(std::exp(shift));
   const std::size_t depth = std::min<std::size_t>(std::ceil(copies * heaviest_), most_copies);
   const std::span<const Word> members = cases_->members(focus_).words();
-  std::vector<Word> planes(depth * members.size());
-  const auto planes_of = [&](std::size_t i) { return std::span(planes).subspan(i * depth, depth); };
   const std::uint64_t seed = random.next();
-  parallel_for_runs(members.size(), words_a_run, [&](std::size_t first, std::size_t last) {
-    Random phases(seed, first);
-    for (std::size_t i = first; i < last; ++i) {
-      draw_word(&odds_[i], &weights_[weights_of_word_[i]], members[i], factor, copies,
-                phases.unit(), planes_of(i));
-    }
-  });
   sample.uncovered.clear();
   sample.negatives.clear();
-  for (std::size_t i = 0; i < members.size(); ++i) {
-    for (const Word plane : planes_of(i)) {
-      sample.uncovered.append(plane & members[i], i);
-      sample.negatives.append(plane & ~members[i] & cases_->all().words()[i], i);
+  std::vector<StarCases> later_runs((members.size() - 1) / words_a_run);
+  parallel_for_runs(members.size(), words_a_run, [&](std::size_t first, std::size_t last) {
+    StarCases& own = first == 0 ? sample : later_runs[first / words_a_run - 1];
+    Random phases(seed, first);
+    std::array<Word, most_copies> room;
+    const std::span<Word> planes(room.data(), depth);
+    for (std::size_t i = first; i < last; ++i) {
+      draw_word(&odds_[i], &weights_[weights_of_word_[i]], members[i], factor, copies,
+                phases.unit(), planes);
+      for (const Word plane : planes) {
+        if (plane == 0) break;
+        own.uncovered.append(plane & members[i], i);
+        own.negatives.append(plane & ~members[i] & cases_->all().words()[i], i);
+      }
     }
+  });
+  for (const StarCases& run : later_runs) {
+    sample.uncovered.append(run.uncovered);
+    sample.negatives.append(run.negatives);
   }
 }
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "aq/core/random.hpp"
-#include "induce/star.hpp"
+#include "induce/star_cases.hpp"
 #include "induce/term.hpp"
 
 namespace aq {

@@ -2,7 +2,14 @@
 
 #include <algorithm>
 
+#include "aq/core/parallel.hpp"
+
 namespace aq {
+namespace {
+
+constexpr std::size_t words_for_threads = 50'000;
+
+}  // namespace
 
 std::vector<Selector> selectors_of_cell(const AttributeBlocks& blocks, std::uint32_t attribute,
                                         Code code) {
@@ -113,6 +120,13 @@ void PartialStar::add_most_general(std::uint32_t attribute, Code seed, Code othe
   }
 }
 
+std::size_t PartialStar::twin(std::size_t index) const {
+  const auto is_twin = [&](std::size_t other) {
+    return other < size_ && selector(other).attribute == selector(index).attribute;
+  };
+  return index + (is_twin(index + 1) ? 1 : 0) - (is_twin(index - 1) ? 1 : 0);
+}
+
 void PartialStar::clear() {
   size_ = 0;
   made_.clear();
@@ -147,7 +161,11 @@ void PartialStar::count(const SparseRows& cases, std::vector<std::int32_t>& coun
   std::int32_t* const out = counts.data();
   const std::int32_t* const flips = flips_.data();
   const std::size_t size = padded_size();
-  cases.count_common({bitsets_.data(), size}, reinterpret_cast<std::uint32_t*>(out));
+  const std::size_t run = size * cases.chunks().size() < words_for_threads ? size : 16 * group;
+  parallel_for_runs(size, run, [&](std::size_t first, std::size_t last) {
+    cases.count_common({bitsets_.data() + first, last - first},
+                       reinterpret_cast<std::uint32_t*>(out + first));
+  });
   const auto total = static_cast<std::int32_t>(cases.count());
 #pragma omp simd simdlen(4)
   for (std::size_t i = 0; i < size; ++i) out[i] += flips[i] & (total - 2 * out[i]);

@@ -29,6 +29,8 @@ class PartialStar {
   std::size_t size() const { return size_; }
   const Literal& operator[](std::size_t index) const { return *literals_[index]; }
   const Selector& selector(std::size_t index) const { return literals_[index]->selector; }
+  /// The place of the other selector on the same attribute, or `index` if there is none.
+  std::size_t twin(std::size_t index) const;
 
   /// Counts come in whole groups of this many; those past size() are 0.
   static constexpr std::size_t group = 4;

@@ -1,8 +1,6 @@
 #include "induce/star.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <limits>
 
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
@@ -23,24 +21,6 @@ void check_size(std::size_t complexes, std::size_t cases) {
                  complexes - 1));
 }
 
-/// The place of the first highest value. Without branches: which wins is as good as random.
-std::uint32_t place_of_highest(std::span<const float> values) {
-  std::int64_t top = std::numeric_limits<std::int64_t>::min();
-  for (std::uint32_t place = 0; place < values.size(); ++place) {
-    // As integers, negative floats are in reverse order.
-    const auto bits = std::bit_cast<std::int32_t>(values[place]);
-    const std::int64_t rank = bits ^ ((bits >> 31) & std::numeric_limits<std::int32_t>::max());
-    top = std::max(top, rank * (std::int64_t{1} << 32U) + ~place);
-  }
-  return ~static_cast<std::uint32_t>(top);
-}
-
-float highest(std::span<const float> values) {
-  float top = Preference::unacceptable;
-  for (const float value : values) top = top > value ? top : value;
-  return top;
-}
-
 }  // namespace
 
 Star::Star(const TrainingSet& cases, const StarOptions& options, Random random)
@@ -48,10 +28,7 @@ Star::Star(const TrainingSet& cases, const StarOptions& options, Random random)
       options_(options),
       random_(random),
       partial_(cases),
-      uncovered_counts_(partial_.capacity()),
-      covered_counts_(partial_.capacity()),
-      negative_counts_(partial_.capacity()),
-      qualities_(partial_.capacity()) {}
+      products_(partial_) {}
 
 const Complex* Star::search(std::span<const Code> seed, const StarCases& cases,
                             const Preference& preference, const Observer& observer) {
@@ -109,13 +86,12 @@ bool Star::multiply_and_absorb(Row negative) {
 
   for (std::uint32_t index = 0; index < size_; ++index) {
     if (!covers(members_[index])) {
-      draft(index, unchanged);
-      adopt(index, unchanged);
+      draft({index});
+      adopt({index});
       continue;
     }
-    for (std::uint32_t selector = 0; selector < partial_.size(); ++selector) {
-      if (!is_absorbed(draft(index, selector).complex, index, selector, negative))
-        adopt(index, selector);
+    for (Product product = {index, 0}; product.selector < partial_.size(); ++product.selector) {
+      if (!is_absorbed(draft(product), product, negative)) adopt(product);
     }
   }
   return true;
@@ -139,156 +115,79 @@ void Star::list_absorbers() {
 
 /// Another member that includes a product leaves a complex that does: itself, or itself times the
 /// same selector. Where that equals the product, the earlier member's stays.
-bool Star::is_absorbed(const Complex& product, std::uint32_t index, std::uint32_t selector,
-                       Row negative) const {
-  const Member* const parent = &members_[index];
-  return std::ranges::any_of(absorbers_[selector], [&](std::uint32_t place) {
-    const Member& other = members_[place];
-    if (&other == parent || !other.complex.includes(product)) return false;
-    if (&other < parent || !other.cases.negatives.contains(negative)) return true;
+bool Star::is_absorbed(const Complex& complex, Product product, Row negative) const {
+  return std::ranges::any_of(absorbers_[product.selector], [&](std::uint32_t index) {
+    const Member& other = members_[index];
+    if (index == product.member || !other.complex.includes(complex)) return false;
+    if (index < product.member || !other.cases.negatives.contains(negative)) return true;
     Complex theirs = other.complex;
-    theirs.conjoin(partial_.selector(selector));
-    return !product.includes(theirs);
+    theirs.conjoin(partial_.selector(product.selector));
+    return !complex.includes(theirs);
   });
 }
 
 void Star::multiply_and_trim(Row negative) {
+  const Member& leader = members_[0];
   const Word attributes = options_.halves_attributes ? random_.next() : ~Word{0};
-  partial_.build_with_alternatives(seed_, negative, options_.two_thresholds, attributes, members_[0].complex);
-  if (partial_.size() == 0)
-    partial_.build_with_alternatives(seed_, negative, options_.two_thresholds, ~attributes, members_[0].complex);
+  for (const Word half : {attributes, ~attributes}) {
+    partial_.build_with_alternatives(seed_, negative, options_.two_thresholds, half, leader.complex);
+    if (partial_.size() > 0) break;
+  }
   // No selector excludes a negative that is like the seed: draw another, a few times.
-  const bool is_stuck = partial_.size() == 0 && ++misses_ > most_misses;
+  const bool gives_up_leader = partial_.size() == 0 && ++misses_ > most_misses;
 
-  baseline_ =
-      preference_.baseline(evidence(members_[0].cases), members_[0].cases.negatives.count());
-  const std::size_t stride = partial_.padded_size() + 1;
-  promises_.assign(size_ * stride, Preference::unacceptable);
-  for (std::uint32_t index = is_stuck ? 1 : 0; index < size_; ++index) {
+  products_.start(size_, preference_, leader.cases);
+  for (std::uint32_t index = gives_up_leader ? 1 : 0; index < size_; ++index) {
     const Member& member = members_[index];
     if (!may_beat_best(member)) continue;
-    if (partial_.size() > 0 && member.cases.negatives.contains(negative)) {
-      weigh_products(index, &promises_[index * stride]);
-    } else {
-      promises_[(index + 1) * stride - 1] =
-          preference_.promise(evidence(member.cases), member.cases.negatives.count(), baseline_);
+    const bool covers = size_ == 1 || member.cases.negatives.contains(negative);
+    if (partial_.size() == 0 || !covers) {
+      products_.add_unchanged(index, member.cases);
+    } else if (const auto best =
+                   products_.multiply(index, member.complex, member.cases, best_quality_)) {
+      offer(draft(best->product), best->quality);
     }
   }
   keep_best_products();
 }
 
-/// Counts a member's products without making them.
-void Star::weigh_products(std::uint32_t index, float* promises) {
-  const Member& member = members_[index];
-  const StarCases& own = member.cases;
-  // While an exact complex has many negatives left, counts only rank its products.
-  if (preference_.is_exact() && PartialStar::is_worth_sampling(own.negatives)) {
-    partial_.estimate(own.uncovered, uncovered_counts_);
-    partial_.estimate(own.negatives, negative_counts_);
-  } else {
-    partial_.count(own.uncovered, uncovered_counts_);
-    partial_.count(own.negatives, negative_counts_);
-  }
-  if (preference_.credit > 0) partial_.estimate(own.covered, covered_counts_);
-  using enum Preference::Criterion;
-  const float top =
-      preference_.criterion == coverage    ? score_products<coverage>(member.complex, promises)
-      : preference_.criterion == precision ? score_products<precision>(member.complex, promises)
-                                           : score_products<gain>(member.complex, promises);
-  if (top == Preference::unacceptable || top < best_quality_) return;
-  std::uint32_t selector = std::ranges::find(qualities_, top) - qualities_.begin();
-  for (std::uint32_t i = selector + 1; preference_.credit > 0 && i < partial_.size(); ++i) {
-    if (qualities_[i] == top && covered_counts_[i] > covered_counts_[selector]) selector = i;
-  }
-  offer(draft(index, selector).complex, top);
-}
-
-/// Returns the highest quality. A product that is finished, or cannot beat the best, has no
-/// promise.
-template <Preference::Criterion criterion>
-float Star::score_products(const Complex& complex, float* promises) {
-  Preference preference = preference_;
-  preference.criterion = criterion;
-  const std::size_t size = partial_.padded_size();
-  // Until it is overwritten, each product's number of conditions.
-  float* const qualities = qualities_.data();
-  for (std::size_t i = 0; !preference.is_exact() && i < partial_.size(); ++i) {
-    qualities[i] = static_cast<float>(complex.attribute_count() +
-                                      (complex.tests(partial_.selector(i).attribute) ? 0 : 1));
-  }
-  const float most_conditions =
-      preference.is_exact() ? 0 : static_cast<float>(preference.max_conditions);
-  const float best = best_quality_;
-  const float baseline = baseline_;
-  const std::int32_t* const uncovered = uncovered_counts_.data();
-  const std::int32_t* const covered = covered_counts_.data();
-  const std::int32_t* const negatives = negative_counts_.data();
-#pragma omp simd simdlen(4)
-  for (std::size_t i = 0; i < size; ++i) {
-    const auto p = static_cast<float>(uncovered[i]);
-    const auto n = static_cast<float>(negatives[i]);
-    const float conditions = preference.is_exact() ? 0 : qualities[i];
-    const bool is_allowed = (p > 0) & (conditions <= most_conditions);
-    const float quality = preference.quality(p, n, conditions);
-    const float promise =
-        preference.promise(p + preference.credit * static_cast<float>(covered[i]), n, baseline);
-    const bool has_promise = is_allowed & (n > 0) & (preference.quality(p, 0, conditions) > best);
-    qualities[i] = is_allowed ? quality : Preference::unacceptable;
-    promises[i] = has_promise ? promise : Preference::unacceptable;
-  }
-  return highest({qualities, size});
-}
-
-/// Trimming and absorption in one: takes products from the most promising down, of each member only
-/// one on each attribute.
+/// Trimming and absorption in one: takes products from the most promising down.
 void Star::keep_best_products() {
-  const std::size_t stride = partial_.padded_size() + 1;
   while (next_size_ < options_.maxstar || options_.maxstar == 0) {
-    const std::uint32_t place = place_of_highest(promises_);
-    if (promises_[place] == Preference::unacceptable) break;
-    promises_[place] = Preference::unacceptable;
-    const std::uint32_t index = place / stride;
-    const std::uint32_t selector = place % stride < partial_.size() ? place % stride : unchanged;
-    if (selector != unchanged) {
-      // An attribute has at most two selectors, side by side.
-      const auto is_twin = [&](std::size_t other) {
-        return other < partial_.size() &&
-               partial_.selector(other).attribute == partial_.selector(selector).attribute;
-      };
-      promises_[place + is_twin(selector + 1) - is_twin(selector - 1)] = Preference::unacceptable;
-    }
-    const Complex& complex = draft(index, selector).complex;
+    const std::optional<Product> product = products_.take_best();
+    if (!product) break;
+    const Complex& complex = draft(*product);
     const auto absorbs = [&complex](const Member& kept) { return kept.complex.includes(complex); };
-    if (std::none_of(next_.begin(), next_.begin() + next_size_, absorbs)) adopt(index, selector);
+    if (std::none_of(next_.begin(), next_.begin() + next_size_, absorbs)) adopt(*product);
   }
   while (next_size_ > 0 && !may_beat_best(next_[0]))
     std::rotate(next_.begin(), next_.begin() + 1, next_.begin() + next_size_--);
 }
 
 /// Writes a product's complex into the next free place, without taking that place.
-Star::Member& Star::draft(std::uint32_t index, std::uint32_t selector) {
+const Complex& Star::draft(Product product) {
   if (next_size_ == next_.size()) {
     check_size(next_size_, cases_.size());
     next_.emplace_back();
   }
-  Member& member = next_[next_size_];
-  member.complex = members_[index].complex;
-  if (selector != unchanged) member.complex.conjoin(partial_.selector(selector));
-  return member;
+  Complex& complex = next_[next_size_].complex;
+  complex = members_[product.member].complex;
+  if (product.selector != Product::unchanged) complex.conjoin(partial_.selector(product.selector));
+  return complex;
 }
 
 /// Makes the draft a member. An unchanged member hands over its cases.
-void Star::adopt(std::uint32_t index, std::uint32_t selector) {
+void Star::adopt(Product product) {
   Member& member = next_[next_size_++];
   StarCases& own = member.cases;
-  StarCases& parent = members_[index].cases;
-  if (selector == unchanged) {
+  StarCases& parent = members_[product.member].cases;
+  if (product.selector == Product::unchanged) {
     std::swap(own, parent);
     parent.negatives.clear();
   } else {
-    for (const auto part : {&StarCases::uncovered, &StarCases::covered, &StarCases::negatives}) {
-      cases_.narrow(parent.*part, partial_[selector].selector, partial_[selector].block, own.*part);
-    }
+    const Literal& literal = partial_[product.selector];
+    for (const auto part : {&StarCases::uncovered, &StarCases::covered, &StarCases::negatives})
+      cases_.narrow(parent.*part, literal.selector, literal.block, own.*part);
   }
   if (own.negatives.empty())
     offer(member.complex,
@@ -300,10 +199,6 @@ void Star::offer(const Complex& complex, float quality) {
   if (quality == best_quality_ && !complex.is_simpler_than(best_)) return;
   best_ = complex;
   best_quality_ = quality;
-}
-
-float Star::evidence(const StarCases& cases) const {
-  return cases.uncovered.count() + preference_.credit * cases.covered.count();
 }
 
 bool Star::may_beat_best(const Member& member) const {

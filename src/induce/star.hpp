@@ -11,6 +11,8 @@
 #include "induce/complex.hpp"
 #include "induce/partial_star.hpp"
 #include "induce/preference.hpp"
+#include "induce/products.hpp"
+#include "induce/star_cases.hpp"
 #include "induce/training_set.hpp"
 
 namespace aq {
@@ -22,14 +24,6 @@ struct StarOptions {
   bool two_thresholds = true;
   /// Each step of a trimmed star looks at a random half of the attributes.
   bool halves_attributes = false;
-};
-
-/// The cases that a star is judged on.
-struct StarCases {
-  SparseRows uncovered;
-  /// Positives that earlier rules cover.
-  SparseRows covered;
-  SparseRows negatives;
 };
 
 /// AQ's search for one rule: the complexes that cover a seed and exclude the negatives. One object
@@ -45,6 +39,8 @@ class Star {
   using Observer = std::function<void(Row negative, const PartialStar&, const Star&)>;
 
   Star(const TrainingSet& cases, const StarOptions& options, Random random = Random(0));
+  Star(const Star&) = delete;
+  Star& operator=(const Star&) = delete;
 
   void reseed(Random random) { random_ = random; }
 
@@ -63,22 +59,15 @@ class Star {
   float best_quality() const { return best_quality_; }
 
  private:
-  static constexpr std::uint32_t unchanged = ~std::uint32_t{0};
-
   std::optional<Row> next_negative();
-  void list_absorbers();
-  bool is_absorbed(const Complex& product, std::uint32_t index, std::uint32_t selector,
-                   Row negative) const;
   bool multiply_and_absorb(Row negative);
+  void list_absorbers();
+  bool is_absorbed(const Complex& complex, Product product, Row negative) const;
   void multiply_and_trim(Row negative);
   void keep_best_products();
-  void weigh_products(std::uint32_t index, float* promises);
-  template <Preference::Criterion criterion>
-  float score_products(const Complex& complex, float* promises);
-  Member& draft(std::uint32_t index, std::uint32_t selector);
-  void adopt(std::uint32_t index, std::uint32_t selector);
+  const Complex& draft(Product product);
+  void adopt(Product product);
   void offer(const Complex& complex, float quality);
-  float evidence(const StarCases& cases) const;
   bool may_beat_best(const Member& member) const;
 
   const TrainingSet& cases_;
@@ -87,6 +76,7 @@ class Star {
   Preference preference_;
   std::span<const Code> seed_;
   PartialStar partial_;
+  Products products_;
 
   /// Only the first `size_` and `next_size_` are in use; the others keep their memory.
   std::vector<Member> members_;
@@ -95,20 +85,12 @@ class Star {
   std::size_t next_size_ = 0;
   bool trimmed_ = false;
   std::size_t misses_ = 0;
-  float baseline_ = 0;
 
   Complex best_;
   float best_quality_ = Preference::unacceptable;
 
   /// For each selector of the partial star, the members that may absorb a product with it.
   std::vector<std::vector<std::uint32_t>> absorbers_;
-  /// For each member: the promise of its product with each selector, then its own.
-  std::vector<float> promises_;
-  /// By selector, for the member in hand.
-  std::vector<std::int32_t> uncovered_counts_;
-  std::vector<std::int32_t> covered_counts_;
-  std::vector<std::int32_t> negative_counts_;
-  std::vector<float> qualities_;
 };
 
 }  // namespace aq

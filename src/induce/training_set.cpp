@@ -1,5 +1,8 @@
 #include "induce/training_set.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "aq/core/parallel.hpp"
 
 namespace aq {
@@ -11,17 +14,7 @@ TrainingSet::TrainingSet(const Table& table, RowSpan rows, std::size_t most_bins
       all_(rows.size(), 0, static_cast<Row>(rows.size())),
       concept_index_(table.class_count(), table.class_count()),
       attributes_(table.attribute_count()) {
-  const std::vector<std::size_t> sizes = table.class_sizes(rows);
-  Row next = 0;
-  for (const Row row : rows) {
-    const Code decision = table.class_of(row);
-    if (concept_index_[decision] == table.class_count()) {
-      concept_index_[decision] = concepts_.size();
-      concepts_.push_back({decision, next, next});
-      next += sizes[decision];
-    }
-    rows_[concepts_[concept_index_[decision]].last++] = row;
-  }
+  order_by_concept();
   for (const Concept& run : concepts_) members_.emplace_back(size(), run.first, run.last);
   parallel_for(
       attribute_count(),
@@ -29,6 +22,35 @@ TrainingSet::TrainingSet(const Table& table, RowSpan rows, std::size_t most_bins
         attributes_[index] = {table, index, rows_, most_bins};
       },
       is_large());
+}
+
+/// A counting sort, in which each thread counts and then places one part of the rows.
+void TrainingSet::order_by_concept() {
+  const std::size_t length = std::max(words_a_run * word_bits, size() / thread_limit() + 1);
+  const auto part = [this](std::size_t first, std::size_t last) {
+    return table_rows_.subspan(first, last - first);
+  };
+  std::vector<std::vector<std::size_t>> places((size() + length - 1) / length);
+  parallel_for_runs(size(), length, [&](std::size_t first, std::size_t last) {
+    places[first / length] = table_.class_sizes(part(first, last));
+  });
+  Row next = 0;
+  for (const Row row : table_rows_) {
+    if (next == size()) break;
+    const Code decision = table_.class_of(row);
+    if (concept_index_[decision] != table_.class_count()) continue;
+    concept_index_[decision] = concepts_.size();
+    const Row first = next;
+    for (std::vector<std::size_t>& counts : places) {
+ const std::size_t count = std::exchange(counts[decision], next);
+ next += count;
+}
+    concepts_.push_back({decision, first, next});
+  }
+  parallel_for_runs(size(), length, [&](std::size_t first, std::size_t last) {
+    std::vector<std::size_t>& own = places[first / length];
+    for (const Row row : part(first, last)) rows_[own[table_.class_of(row)]++] = row;
+  });
 }
 
 std::vector<Code> TrainingSet::describe(Row position) const {

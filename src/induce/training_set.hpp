@@ -25,7 +25,7 @@ class TrainingSet {
     std::size_t size() const { return last - first; }
   };
 
-  /// `table` and `rows` must outlive this.
+  /// `rows` must not be empty. They and `table` must outlive this.
   TrainingSet(const Table& table, RowSpan rows, std::size_t most_bins = 32);
   TrainingSet(const TrainingSet&) = delete;
   TrainingSet& operator=(const TrainingSet&) = delete;
@@ -57,6 +57,8 @@ class TrainingSet {
   void narrow(RowSet& cases, const Selector& selector) const;
 
  private:
+  void order_by_concept();
+
   const Table& table_;
   RowSpan table_rows_;
   RowList rows_;

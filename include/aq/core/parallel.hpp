@@ -18,13 +18,18 @@ std::size_t thread_limit();
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body,
                   bool worthwhile = true);
 
-/// Calls `body(first, last)` for each run of `length` items below `count`; the last run may be
-/// shorter. The runs do not depend on the threads.
+/// Calls `body(first, last)` for each run of `length` items below `count`; the last may be shorter.
+/// For even work: a thread takes a stretch of runs, and mostly the same in the next pass, since
+/// moving memory between processors can cost more than a pass over it.
 template <class Body>
 void parallel_for_runs(std::size_t count, std::size_t length, Body&& body) {
   if (count <= length) return body(std::size_t{0}, count);
-  parallel_for((count + length - 1) / length,
-               [&](std::size_t run) { body(run * length, std::min(count, (run + 1) * length)); });
+  const std::size_t runs = (count + length - 1) / length;
+  const std::size_t stretches = std::min(runs, thread_limit());
+  parallel_for(stretches, [&](std::size_t stretch) {
+    for (std::size_t run = stretch * runs / stretches; run < (stretch + 1) * runs / stretches; ++run)
+      body(run * length, std::min(count, (run + 1) * length));
+  });
 }
 
 }  // namespace aq

@@ -79,6 +79,7 @@ class SparseRows {
     chunks_[used_++] = {bits, index};
     count_ += std::popcount(bits);
   }
+  void append(const SparseRows& later);
   void clear() { used_ = count_ = 0; }
   void assign_common(const RowSet& a, const RowSet& b);
   /// The rows of `source` whose bit in `words`, exclusive-or `flip`, is set. `source` may be *this.
