@@ -90,11 +90,6 @@ RowSet& RowSet::operator&=(const RowSet& other) {
   return *this;
 }
 
-RowSet& RowSet::operator|=(const RowSet& other) {
-  std::ranges::transform(words_, other.words_, words_.begin(), std::bit_or{});
-  return *this;
-}
-
 RowSet& RowSet::operator-=(const RowSet& other) {
   std::ranges::transform(words_, other.words_, words_.begin(),
                          [](Word a, Word b) { return a & ~b; });

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "aq/core/parallel.hpp"
+#include "aq/table/classes.hpp"
 #include "induce/refiner.hpp"
 #include "induce/star.hpp"
 #include "induce/weighted_set.hpp"
@@ -47,7 +48,7 @@ class Booster {
         random_(options.seed),
         refiner_(cases) {
     for (std::size_t index = 0; index < costs.size(); ++index) {
-      if (!options.target || cases.concepts()[index].decision == 0) concepts_.push_back(index);
+      if (!options.target || cases.concepts()[index].decision == target_class) concepts_.push_back(index);
     }
     while (stars_.size() < seeds_a_search) {
       stars_.emplace_back(cases, StarOptions{options.maxstar.value_or(2), false},

@@ -1,86 +1,76 @@
 #include "induce/exact.hpp"
 
 #include <algorithm>
+#include <array>
+#include <atomic>
+#include <chrono>
+
+#include "aq/core/format.hpp"
+#include "aq/table/classes.hpp"
+#include "induce/cover.hpp"
+#include "induce/lem2.hpp"
 
 namespace aq {
 namespace {
 
-constexpr float credit_for_covered = 0.2F;
+constexpr auto long_run = std::chrono::seconds(3);
+
+void note_conflicts(std::size_t count, Conflicts conflicts, const Monitor& monitor) {
+  if (count == 0) return;
+  constexpr std::array<std::string_view, 3> outcomes = {"each group goes to its commonest class",
+                                                        "the rules leave them out",
+                                                        "each of their classes covers them"};
+  monitor.note(aq::format("{} cannot be told from a case of another class: {} (--conflicts)",
+                          counted(count, "case"), outcomes[static_cast<std::size_t>(conflicts)]));
+}
+
+void note_tiny_rules(const TrainingSet& cases, const std::vector<Clause>& clauses,
+                     const Monitor& monitor) {
+  const std::size_t few = std::max<std::size_t>(5, cases.size() / 25);
+  const std::size_t tiny = std::ranges::count_if(
+      clauses, [few](const Clause& clause) { return clause.coverage.right <= few; });
+  if (clauses.size() < 20 || 2 * tiny <= clauses.size()) return;
+  monitor.note(aq::format(
+      "{} of the {} rules cover at most {} rows each: --mode compact gives fewer and stronger ones",
+      tiny, clauses.size(), few));
+}
 
 }  // namespace
 
-/// A wider star buys a few per cent fewer conditions and no accuracy. On a table small enough to
-/// work by hand it costs nothing, and keeps the stars whole.
-StarOptions exact_star_options(const TrainingSet& cases, const InduceOptions& options) {
-  return {options.maxstar.value_or(cases.size() <= 50 ? 10 : 1)};
-}
+std::vector<Clause> exact_clauses(const TrainingSet& cases, const InduceOptions& options,
+                                  const Monitor& monitor) {
+  const Approximations approximations(cases, options.conflicts);
+  note_conflicts(approximations.conflicting_cases(), options.conflicts, monitor);
+  std::optional<Trace> trace;
+  if (monitor.on_trace) trace.emplace(cases, options.learner, monitor);
+  std::optional<Pairs> pairs;
+  if (options.learner == RuleLearner::lem2) pairs.emplace(cases);
 
-std::vector<Clause> aq_cover(const CoverTask& task, RuleSearch& search) {
-  const TrainingSet& cases = task.cases;
-  const RowSet goal = task.approximations.goal(task.concept_index);
-  const SparseRows positives(goal);
-  if (task.trace != nullptr) task.trace->concept_goal(task.concept_index, goal);
+  const auto start = std::chrono::steady_clock::now();
+  std::atomic<std::size_t> covered = 0;
+  std::atomic<bool> advised = false;
+  const auto progress = [&](std::size_t more) {
+    monitor.progress("covering", std::min(covered += more, cases.size()), cases.size());
+    if (!monitor.on_note || std::chrono::steady_clock::now() - start < long_run ||
+        advised.exchange(true))
+      return;
+    monitor.note("an exact cover of noisy data is slow and large: --mode compact is neither");
+  };
 
-  auto& [star, refiner] = search;
-  star.reseed(Random(task.options.seed, task.concept_index));
-  StarCases left = {positives, {}, SparseRows(cases.all() - goal)};
-  RowSet covered(cases.size());
-  std::vector<Clause> cover;
-  while (!left.uncovered.empty()) {
-    const Row seed = left.uncovered.front();
-    const Preference preference = {
-        .positives = left.uncovered.count() + credit_for_covered * left.covered.count(),
-        .negatives = static_cast<float>(left.negatives.count()),
-        .credit = credit_for_covered};
-    const Complex& best =
-        *star.search(task.approximations.seed(task.concept_index, seed), left, preference,
-                     task.trace != nullptr ? task.trace->seed(seed) : Star::Observer{});
-    Clause& clause = cover.emplace_back(
-        refiner.refine(merge_selectors(cases, best), positives, left.negatives, preference));
-    clause.conclude(cases, task.concept_index);
-    if (task.trace != nullptr) task.trace->choice(best, clause);
+  std::vector<std::vector<Clause>> covers(cases.concepts().size());
+  const auto cover_concept = [&](std::size_t index, RuleSearch& search) {
+    if (options.target && cases.concepts()[index].decision != target_class) return;
+    const CoverTask task = {cases,   approximations, index, options, trace ? &*trace : nullptr,
+                            progress};
+    covers[index] = pairs ? lem2_cover(task, *pairs) : aq_cover(task, search);
+    if (options.truncate) truncate_cover(cases, covers[index], *options.truncate);
+  };
+  for_each_cover(cases, exact_star_options(cases, options), covers.size(), cover_concept,
+                 cases.is_large() && !trace);
 
-    const std::size_t before = left.uncovered.count();
-    clause.matched.add_to(covered);
-    left.uncovered.subtract(covered);
-    left.covered.assign_common(covered, goal);
-    task.progress(before - left.uncovered.count());
-  }
-  truncate_cover(cases, cover, 0);
-  return cover;
-}
-
-void drop_needless_clauses(const TrainingSet& cases, std::vector<Clause>& clauses, RowSpan order,
-                           std::size_t spare) {
-  // A stack of each clause's words, less the cases that later clauses match.
-  std::vector<Word> not_matched_later;
-  RowSet matched(cases.size());
-  const std::span<Word> words = matched.words();
-  for (std::size_t i = order.size(); i-- > 0;) {
-    for (const auto [bits, index] : clauses[order[i]].matched.chunks()) {
-      not_matched_later.push_back(bits & ~words[index]);
-      words[index] |= bits;
-    }
-  }
-  std::ranges::fill(words, 0);
-  SparseRows alone;
-  std::size_t top = not_matched_later.size();
-  for (std::size_t i = 0; i < order.size(); ++i) {
-    SparseRows& own = clauses[order[i]].matched;
-    std::size_t next = top -= own.chunks().size();
-    alone.assign_filtered(
-        own, [&](Word, std::size_t index) { return not_matched_later[next++] & ~words[index]; });
-    if (alone.count() <= (i + 1 < order.size() ? spare : 0)) own.clear();
-    own.add_to(matched);
-  }
-  std::erase_if(clauses, [](const Clause& clause) { return clause.matched.empty(); });
-}
-
-void truncate_cover(const TrainingSet& cases, std::vector<Clause>& cover, std::size_t spare) {
-  RowList order = first_rows(cover.size());
-  std::ranges::sort(
-      order, {}, [&cover](Row index) { return std::pair(cover[index].matched.count(), ~index); });
-  drop_needless_clauses(cases, cover, order, spare);
+  std::vector<Clause> clauses = concatenated(std::move(covers));
+  if (!advised) note_tiny_rules(cases, clauses, monitor);
+  return clauses;
 }
 
 }  // namespace aq

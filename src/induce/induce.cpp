@@ -1,25 +1,19 @@
 #include "aq/induce/induce.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <chrono>
 #include <cmath>
 
 #include "aq/core/error.hpp"
-#include "aq/core/format.hpp"
 #include "aq/rules/coverage.hpp"
 #include "aq/rules/voting.hpp"
 #include "aq/table/classes.hpp"
 #include "induce/compact.hpp"
 #include "induce/ensemble.hpp"
 #include "induce/exact.hpp"
-#include "induce/lem2.hpp"
 #include "induce/statement.hpp"
 
 namespace aq {
 namespace {
-
-constexpr auto long_run = std::chrono::seconds(3);
 
 /// Each bin costs a bit a cell. Fewer bins make thresholds no coarser, only slower to find.
 std::size_t bins_for(const Table& table, RowSpan rows) {
@@ -40,63 +34,6 @@ std::vector<double> concept_costs(const TrainingSet& cases, const InduceOptions&
     costs.push_back(by_class[run.decision] * rarity);
   }
   return costs;
-}
-
-void note_conflicts(std::size_t count, Conflicts conflicts, const Monitor& monitor) {
-  if (count == 0) return;
-  constexpr std::array<std::string_view, 3> outcomes = {"each group goes to its commonest class",
-                                                        "the rules leave them out",
-                                                        "each of their classes covers them"};
-  monitor.note(aq::format("{} cannot be told from a case of another class: {} (--conflicts)",
-                          counted(count, "case"), outcomes[static_cast<std::size_t>(conflicts)]));
-}
-
-void note_tiny_rules(const TrainingSet& cases, const std::vector<Clause>& clauses,
-                     const Monitor& monitor) {
-  const std::size_t few = std::max<std::size_t>(5, cases.size() / 25);
-  const std::size_t tiny = std::ranges::count_if(
-      clauses, [few](const Clause& clause) { return clause.coverage.right <= few; });
-  if (clauses.size() < 20 || 2 * tiny <= clauses.size()) return;
-  monitor.note(aq::format(
-      "{} of the {} rules cover at most {} rows each: --mode compact gives fewer and stronger ones",
-      tiny, clauses.size(), few));
-}
-
-/// With a target, only the target is covered.
-std::vector<Clause> exact_clauses(const TrainingSet& cases, const InduceOptions& options,
-                                  const Monitor& monitor) {
-  const Approximations approximations(cases, options.conflicts);
-  note_conflicts(approximations.conflicting_cases(), options.conflicts, monitor);
-  std::optional<Trace> trace;
-  if (monitor.on_trace) trace.emplace(cases, options.learner, monitor);
-  std::optional<Pairs> pairs;
-  if (options.learner == RuleLearner::lem2) pairs.emplace(cases);
-
-  const auto start = std::chrono::steady_clock::now();
-  std::atomic<std::size_t> covered = 0;
-  std::atomic<bool> advised = false;
-  const auto progress = [&](std::size_t more) {
-    monitor.progress("covering", std::min(covered += more, cases.size()), cases.size());
-    if (!monitor.on_note || std::chrono::steady_clock::now() - start < long_run ||
-        advised.exchange(true))
-      return;
-    monitor.note("an exact cover of noisy data is slow and large: --mode compact is neither");
-  };
-
-  std::vector<std::vector<Clause>> covers(cases.concepts().size());
-  const auto cover_concept = [&](std::size_t index, RuleSearch& search) {
-    if (options.target && cases.concepts()[index].decision != 0) return;
-    const CoverTask task = {cases,   approximations, index, options, trace ? &*trace : nullptr,
-                            progress};
-    covers[index] = pairs ? lem2_cover(task, *pairs) : aq_cover(task, search);
-    if (options.truncate) truncate_cover(cases, covers[index], *options.truncate);
-  };
-  for_each_cover(cases, exact_star_options(cases, options), covers.size(), cover_concept,
-                 cases.is_large() && !trace);
-
-  std::vector<Clause> clauses = concatenated(std::move(covers));
-  if (!advised) note_tiny_rules(cases, clauses, monitor);
-  return clauses;
 }
 
 /// Weights have two decimals in the file, and so in the model.
@@ -128,7 +65,7 @@ Code default_class(const TrainingSet& cases, const RuleSet& rules, const InduceO
   const auto standing = [&](Code index) {
     if (!rules.bases.empty()) return rules.bases[index] + std::log(class_cost(rules, index));
     if (options.target && options.mode == Mode::exact)
-      return static_cast<double>(cases.concepts()[index].decision);
+      return cases.concepts()[index].decision == target_class ? 0.0 : 1.0;
     return class_cost(rules, index) * static_cast<double>(rules.class_sizes[index]);
   };
   return std::ranges::max(first_rows(cases.concepts().size()), {}, standing);
@@ -136,8 +73,9 @@ Code default_class(const TrainingSet& cases, const RuleSet& rules, const InduceO
 
 /// Makes a decision list of rules that were learnt in no order.
 void put_surest_first(RuleSet& rules) {
-  std::ranges::stable_sort(rules.rules, std::greater{}, [](const Rule& rule) {
-    return (rule.coverage.right + 1.0) / (rule.coverage.matched + 2.0);
+  const Votes votes = rule_votes(rules);
+  std::ranges::stable_sort(rules.rules, std::greater{}, [&votes](const Rule& rule) {
+    return votes.rules[rule.number - 1].complete;
   });
   for (std::size_t i = 0; i < rules.rules.size(); ++i) rules.rules[i].number = i + 1;
 }

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "induce/exact.hpp"
+#include "induce/cover.hpp"
 #include "induce/lem2/pairs.hpp"
 
 namespace aq {

@@ -39,7 +39,6 @@ class RowSet {
   std::size_t count() const;
 
   RowSet& operator&=(const RowSet& other);
-  RowSet& operator|=(const RowSet& other);
   RowSet& operator-=(const RowSet& other);
   friend RowSet operator&(RowSet a, const RowSet& b) { return std::move(a &= b); }
   friend RowSet operator-(RowSet a, const RowSet& b) { return std::move(a -= b); }

@@ -10,7 +10,9 @@ namespace aq {
 /// The class that the user named with `option`, in any letter case; else a UsageError.
 Code class_named(const Attribute& decision, std::string_view name, std::string_view option);
 
-/// The table with two classes: the `--target` class, as code 0, and `not CLASS`.
+inline constexpr Code target_class = 0;
+
+/// The table with two classes: the `--target` class, as `target_class`, and `not CLASS`.
 Table against_rest(const Table& table, std::string_view target);
 
 /// In a decision of one class against the rest, the class named `not CLASS`.
