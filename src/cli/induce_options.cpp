@@ -27,7 +27,7 @@ void define_search(Options& options, InduceOptions& induce) {
   options
       .value("--maxstar", "N", induce.maxstar,
              "The most complexes that a star keeps; 0 is unlimited")
-      .defaults_to("1; 10 for an exact cover of up to 50 rows; 2 for a compact set");
+      .defaults_to("1; 10 for an exact cover of up to 50 rows");
   options.only(
       {"with --mode compact or ensemble", [&induce] { return induce.mode != Mode::exact; }}, [&] {
         options.value("--max-rules", "N", induce.max_rules, "Make at most N rules").at_least(1);

@@ -16,9 +16,9 @@ namespace aq {
 namespace {
 
 /// A concept is finished after this many searches that gave no rule worth its price.
-constexpr std::size_t patience = 4;
+constexpr std::size_t patience = 5;
 constexpr std::size_t most_rounds = 60;
-constexpr std::size_t seeds_a_search = 2;
+constexpr std::size_t seeds_a_search = 4;
 
 /// A search sees each case's error in steps of one copy, and about this many copies in all.
 constexpr double most_copies = 5;
@@ -51,7 +51,7 @@ class Booster {
       if (!options.target || cases.concepts()[index].decision == target_class) concepts_.push_back(index);
     }
     while (stars_.size() < seeds_a_search) {
-      stars_.emplace_back(cases, StarOptions{options.maxstar.value_or(2), false},
+      stars_.emplace_back(cases, StarOptions{options.maxstar.value_or(1), false},
                           Random(options.seed, 1 + stars_.size()));
     }
   }
@@ -81,7 +81,7 @@ class Booster {
         std::size_t quota = 1 + clauses().size();
         while (quota > 0 && add_rule()) --quota;
         // A concept that is all but explained is not worth as many searches.
-        if (quota > 0) failures[index] += set_.focused_doubt() < 16 * price_ ? 2 : 1;
+        if (quota > 0) failures[index] += set_.focused_doubt() < 16 * price_ ? 3 : 1;
         monitor.progress("adding rules", set_.rule_count(), 0);
       }
     }
