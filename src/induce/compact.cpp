@@ -48,7 +48,8 @@ class Booster {
         random_(options.seed),
         refiner_(cases) {
     for (std::size_t index = 0; index < costs.size(); ++index) {
-      if (!options.target || cases.concepts()[index].decision == target_class) concepts_.push_back(index);
+      if (!options.target || cases.concepts()[index].decision == target_class)
+        concepts_.push_back(index);
     }
     while (stars_.size() < seeds_a_search) {
       stars_.emplace_back(cases, StarOptions{options.maxstar.value_or(1), false},

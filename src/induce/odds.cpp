@@ -32,7 +32,8 @@ std::int32_t group_of(Word bits, std::size_t group) {
 
 /// The chunks of the words from `first` up to `last`.
 Chunks within(Chunks chunks, std::size_t first, std::size_t last) {
-  if (chunks.empty() || (chunks.front().index >= first && chunks.back().index < last)) return chunks;
+  if (chunks.empty() || (chunks.front().index >= first && chunks.back().index < last))
+    return chunks;
   return {std::ranges::lower_bound(chunks, first, {}, &SparseRows::Chunk::index),
           std::ranges::lower_bound(chunks, last, {}, &SparseRows::Chunk::index)};
 }
@@ -53,7 +54,8 @@ AQ_DISPATCHED void scale(Chunks chunks, float factor, Values* values, std::size_
 }
 
 AQ_DISPATCHED Odds::Moments sum_moments(Chunks chunks, float factor, const Values* odds,
-                                        const Values* weights, const std::uint32_t* weights_of_word) {
+                                        const Values* weights,
+                                        const std::uint32_t* weights_of_word) {
   Odds::Moments moments;
   // Floats hold only a few thousand terms well.
   for (std::size_t first = 0; first < chunks.size(); first += 64) {
@@ -169,8 +171,10 @@ void Odds::focus(std::size_t concept_index, double base, std::span<const Clause>
     std::array<Values, words_a_run> own;
     for (Values& word : std::span(own).first(last - first)) word.fill(std::exp(-head_room));
     for (const Clause& clause : clauses)
-      scale(within(clause.matched.chunks(), first, last), std::exp(*clause.weight), own.data(), first);
-    for (std::size_t i = first; i < last; ++i) refocus(own[i - first], factor, odds_[i], others_[i]);
+      scale(within(clause.matched.chunks(), first, last), std::exp(*clause.weight), own.data(),
+            first);
+    for (std::size_t i = first; i < last; ++i)
+      refocus(own[i - first], factor, odds_[i], others_[i]);
   });
 }
 
@@ -183,23 +187,25 @@ void Odds::shift(const SparseRows& cases, double amount) {
 
 Odds::Moments Odds::moments(const SparseRows& cases, double amount) const {
   const auto factor = static_cast<float>(std::exp(amount));
-  return sum_of_runs<Moments>(odds_.size(), run_for(cases), [&](std::size_t first, std::size_t last) {
-    return sum_moments(within(cases.chunks(), first, last), factor, odds_.data(), weights_.data(),
-                       weights_of_word_.data());
-  });
+  return sum_of_runs<Moments>(
+      odds_.size(), run_for(cases), [&](std::size_t first, std::size_t last) {
+        return sum_moments(within(cases.chunks(), first, last), factor, odds_.data(),
+                           weights_.data(), weights_of_word_.data());
+      });
 }
 
 double Odds::loss() const {
   const TrainingSet::Concept& run = cases_->concepts()[focus_];
-  return sum_of_runs<double>(run.size(), words_a_run * word_bits, [&](std::size_t first, std::size_t last) {
-    double sum = 0;
-    double product = 1;
-    for (Row row = run.first + first; row < run.first + last; ++row) {
-      product *= 1 + 1 / (odds_[row / word_bits][row % word_bits] + 1 / surest);
-      if (row % 16 == 0) sum += std::log(std::exchange(product, 1));
-    }
-    return sum + std::log(product);
-  });
+  return sum_of_runs<double>(
+      run.size(), words_a_run * word_bits, [&](std::size_t first, std::size_t last) {
+        double sum = 0;
+        double product = 1;
+        for (Row row = run.first + first; row < run.first + last; ++row) {
+          product *= 1 + 1 / (odds_[row / word_bits][row % word_bits] + 1 / surest);
+          if (row % 16 == 0) sum += std::log(std::exchange(product, 1));
+        }
+        return sum + std::log(product);
+      });
 }
 
 void Odds::sample_errors(float copies, double shift, Random& random, StarCases& sample) const {

@@ -40,7 +40,8 @@ void PartialStar::build(std::span<const Code> seed, Row negative) {
 
 // Which attributes differ, and which way, is as good as random: hence the few branches.
 void PartialStar::build_with_alternatives(std::span<const Code> seed, Row negative,
-                                          bool two_thresholds, Word attributes, const Complex& leader) {
+                                          bool two_thresholds, Word attributes,
+                                          const Complex& leader) {
   clear();
   const Row row = cases_.table_row(negative);
   std::size_t count = 0;
@@ -60,7 +61,8 @@ void PartialStar::build_with_alternatives(std::span<const Code> seed, Row negati
 }
 
 inline void PartialStar::add_alternatives(std::uint32_t attribute, Code seed, Code other,
-                                          Row negative, bool two_thresholds, const Complex& leader) {
+                                          Row negative, bool two_thresholds,
+                                          const Complex& leader) {
   const AttributeBlocks& blocks = cases_.attribute(attribute);
   const auto own_bin = static_cast<std::ptrdiff_t>(blocks.bin_of(seed));
   const auto other_bin = static_cast<std::ptrdiff_t>(blocks.bin_of(other));

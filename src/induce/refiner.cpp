@@ -103,15 +103,17 @@ void Refiner::tally_by_cases(const AttributeBlocks& blocks) {
       counts_[side].resize(codes);
       seen_[side].resize(words_for(codes));
     }
-    blocks.column().with_codes([&, counts = counts_[side].data(), seen = seen_[side].data()](const auto* cells) {
-      (side == 0 ? positives_ : negatives_).for_each([&](Row position) {
-        const std::size_t code = cells[cases_.table_row(position)];
-        ++counts[code];
-        seen[code / word_bits] |= bit_of(code);
-      });
-    });
+    blocks.column().with_codes(
+        [&, counts = counts_[side].data(), seen = seen_[side].data()](const auto* cells) {
+          (side == 0 ? positives_ : negatives_).for_each([&](Row position) {
+            const std::size_t code = cells[cases_.table_row(position)];
+            ++counts[code];
+            seen[code / word_bits] |= bit_of(code);
+          });
+        });
   };
-  parallel_for(2, std::ref(count_side), std::min(positives_.count(), negatives_.count()) > cases_for_threads);
+  parallel_for(2, std::ref(count_side),
+               std::min(positives_.count(), negatives_.count()) > cases_for_threads);
   for (std::size_t index = 0; index < words_for(codes); ++index) {
     const Word seen = std::exchange(seen_[0][index], 0) | std::exchange(seen_[1][index], 0);
     for_each_bit(seen, index, [&](Code code) {

@@ -24,11 +24,7 @@ void check_size(std::size_t complexes, std::size_t cases) {
 }  // namespace
 
 Star::Star(const TrainingSet& cases, const StarOptions& options, Random random)
-    : cases_(cases),
-      options_(options),
-      random_(random),
-      partial_(cases),
-      products_(partial_) {}
+    : cases_(cases), options_(options), random_(random), partial_(cases), products_(partial_) {}
 
 const Complex* Star::search(std::span<const Code> seed, const StarCases& cases,
                             const Preference& preference, const Observer& observer) {
@@ -130,7 +126,8 @@ void Star::multiply_and_trim(Row negative) {
   const Member& leader = members_[0];
   const Word attributes = options_.halves_attributes ? random_.next() : ~Word{0};
   for (const Word half : {attributes, ~attributes}) {
-    partial_.build_with_alternatives(seed_, negative, options_.two_thresholds, half, leader.complex);
+    partial_.build_with_alternatives(seed_, negative, options_.two_thresholds, half,
+                                     leader.complex);
     if (partial_.size() > 0) break;
   }
   // No selector excludes a negative that is like the seed: draw another, a few times.

@@ -137,7 +137,8 @@ Condition Statement::interval_condition(const Term& term) const {
 RuleSet Statement::rule_set(const std::vector<Clause>& clauses) {
   const Schema& source = cases_.table().schema();
   RuleSet rules;
-  rules.schema = {{}, {source.decision.name}, source.missing_marks, source.missing, source.notation};
+  rules.schema = {
+      {}, {source.decision.name}, source.missing_marks, source.missing, source.notation};
   for (const TrainingSet::Concept& run : cases_.concepts()) {
     rules.schema.decision.values.push_back(source.decision.values[run.decision]);
     rules.class_sizes.push_back(run.size());

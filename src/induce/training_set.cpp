@@ -42,9 +42,9 @@ void TrainingSet::order_by_concept() {
     concept_index_[decision] = concepts_.size();
     const Row first = next;
     for (std::vector<std::size_t>& counts : places) {
- const std::size_t count = std::exchange(counts[decision], next);
- next += count;
-}
+      const std::size_t count = std::exchange(counts[decision], next);
+      next += count;
+    }
     concepts_.push_back({decision, first, next});
   }
   parallel_for_runs(size(), length, [&](std::size_t first, std::size_t last) {

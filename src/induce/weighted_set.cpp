@@ -22,7 +22,8 @@ double prior_loss(double weight) {
   return prior_slope(weight) * (weight - std::min(weight, knee) / 2);
 }
 
-/// The log-likelihood that one Newton step on a class's base would gain, damped for large gradients.
+/// The log-likelihood that one Newton step on a class's base would gain, damped for large
+/// gradients.
 double base_gain(double gradient, double variance) {
   return gradient * gradient / (2 * (std::max(variance, 0.0) + 1 + 0.3 * std::abs(gradient)));
 }

@@ -27,7 +27,8 @@ void parallel_for_runs(std::size_t count, std::size_t length, Body&& body) {
   const std::size_t runs = (count + length - 1) / length;
   const std::size_t stretches = std::min(runs, thread_limit());
   parallel_for(stretches, [&](std::size_t stretch) {
-    for (std::size_t run = stretch * runs / stretches; run < (stretch + 1) * runs / stretches; ++run)
+    for (std::size_t run = stretch * runs / stretches; run < (stretch + 1) * runs / stretches;
+         ++run)
       body(run * length, std::min(count, (run + 1) * length));
   });
 }
