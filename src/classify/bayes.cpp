@@ -7,6 +7,7 @@
 
 #include "aq/core/error.hpp"
 #include "classify/density.hpp"
+#include "cluster/labels.hpp"
 
 namespace aq {
 namespace {
@@ -55,20 +56,14 @@ class Bayes final : public Classifier {
 
 Bayes::Bayes(const Table& table, RowSpan rows, std::span<const Code> class_of) {
   if (rows.empty()) throw DataError("there are no rows to learn from");
-  std::vector<RowList> members(table.class_count());
-  std::vector<Code> met;
-  for (const Row row : rows) {
-    RowList& subclass = members[table.class_of(row)];
-    if (subclass.empty()) met.push_back(table.class_of(row));
-    subclass.push_back(row);
-  }
   const Domains domains(table, rows);
-  for (const Code subclass : met) {
+  for (const RowList& members : group_by_class(rows, table.classes())) {
+    const Code subclass = table.class_of(members.front());
     const Code code = class_of.empty() ? subclass : class_of[subclass];
     auto model = std::ranges::find(concepts_, code, &Concept::code);
     if (model == concepts_.end()) model = concepts_.insert(model, {code, 0, {}});
-    model->rows += members[subclass].size();
-    model->subclasses.emplace_back(domains, Tally(domains, table, members[subclass]));
+    model->rows += members.size();
+    model->subclasses.emplace_back(domains, Tally(domains, table, members));
   }
   std::ranges::stable_sort(concepts_, std::greater(), &Concept::rows);
 }

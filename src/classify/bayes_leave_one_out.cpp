@@ -1,13 +1,13 @@
 #include <algorithm>
 #include <cmath>
 #include <span>
-#include <tuple>
 #include <utility>
 
 #include "aq/classify/bayes.hpp"
 #include "aq/core/error.hpp"
 #include "aq/table/level_counts.hpp"
 #include "classify/density.hpp"
+#include "cluster/labels.hpp"
 #include "distance/runs.hpp"
 
 // Each attribute is counted once over all rows, and a row is then taken out of those counts.
@@ -184,14 +184,9 @@ Prediction decide(const Table& table, const std::vector<RowList>& classes, Row r
 
 std::vector<Prediction> bayes_leave_one_out(const Table& table, RowSpan rows) {
   if (rows.size() < 2) throw DataError("leave-one-out needs at least 2 rows");
-  std::vector<RowList> classes;
-  std::vector<std::size_t> index_of(table.class_count(), rows.size());
-  for (const Row row : rows) {
-    std::size_t& index = index_of[table.class_of(row)];
-    index = std::min(index, classes.size());
-    if (index == classes.size()) classes.emplace_back();
-    classes[index].push_back(row);
-  }
+  const std::vector<RowList> classes = group_by_class(rows, table.classes());
+  std::vector<std::size_t> index_of(table.class_count());
+  for (std::size_t c = 0; c < classes.size(); ++c) index_of[table.class_of(classes[c].front())] = c;
   const Domains domains(table, rows);
   std::vector<NumericFactor> numerics;
   std::vector<NominalFactor> nominals;

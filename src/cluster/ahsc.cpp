@@ -86,11 +86,11 @@ Level::Level(const Space& space)
     nodes_[point].counts.resize(space.class_codes());
     nodes_[point].counts[space.class_of(point)] = 1;
   }
-  const auto measure = [&](std::size_t point) {
-    space.metric().distances(space.points(), point, space.points(), {linkage(point), size()});
-    find_nearest(point);
-  };
-  parallel_for(size(), measure, size() > 500);
+  parallel_runs(size(), 32, size() > 500, [&](std::size_t first, std::size_t end) {
+    space.metric().distances(space.points(), first, end - first, space.points(),
+                             {linkage(first), (end - first) * size()});
+    for (Row point = first; point < end; ++point) find_nearest(point);
+  });
   next_ = first_turn(names_);
 }
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
-#include <tuple>
 
 #include "aq/cluster/kmeans.hpp"
 #include "aq/core/error.hpp"
@@ -12,18 +10,13 @@
 #include "cluster/labels.hpp"
 #include "cluster/sample.hpp"
 #include "cluster/searches.hpp"
+#include "cluster/summary.hpp"
 
 namespace aq {
 namespace {
 
 /// AHSC's matrix for this many rows takes 400 MB.
 constexpr std::size_t most_merged = 10'000;
-
-/// Representatives, and each point's index among them.
-struct Assignment {
-  RowList representatives;
-  std::vector<std::uint32_t> cluster_of;
-};
 
 void check(const ClusterOptions& options, std::size_t points) {
   if (points == 0) throw DataError("there are no rows to cluster");
@@ -113,58 +106,6 @@ Assignment assign_by_kmeans(const Space& space, const ClusterOptions& options) {
     }));
   }
   return assignment;
-}
-
-std::vector<Cluster> count_clusters(const Space& space, const Assignment& assignment) {
-  std::vector<Cluster> clusters;
-  for (const Row point : assignment.representatives) {
-    clusters.push_back(
-        {point, space.class_of(point), 0, std::vector<std::size_t>(space.class_codes())});
-  }
-  for (Row point = 0; point < space.size(); ++point) {
-    Cluster& cluster = clusters[assignment.cluster_of[point]];
-    ++cluster.size;
-    ++cluster.class_sizes[space.class_of(point)];
-  }
-  // By point, so that a last tie goes to the class met first, whatever the codes.
-  for (Row point = 0; point < space.size(); ++point) {
-    Cluster& cluster = clusters[assignment.cluster_of[point]];
-    const auto claim = [&](Code code) {
-      return std::tuple(cluster.class_sizes[code], code == space.class_of(cluster.representative),
-                        space.class_sizes()[code]);
-    };
-    if (claim(space.class_of(point)) > claim(cluster.majority)) {
-      cluster.majority = space.class_of(point);
-    }
-  }
-  return clusters;
-}
-
-Clustering summarise(const Space& space, const Assignment& assignment) {
-  std::vector<Cluster> clusters = count_clusters(space, assignment);
-  RowList order = first_rows(clusters.size());
-  std::ranges::sort(order, {}, [&](Row index) {
-    return std::pair(space.size() - clusters[index].size, clusters[index].representative);
-  });
-
-  Clustering clustering;
-  std::vector<std::uint32_t> rank(order.size());
-  std::size_t minority = 0;
-  for (const Row index : order) {
-    rank[index] = clustering.clusters.size();
-    minority += clusters[index].size - clusters[index].class_sizes[clusters[index].majority];
-    clustering.clusters.push_back(std::move(clusters[index]));
-  }
-  for (const std::uint32_t index : assignment.cluster_of) {
-    clustering.cluster_of.push_back(rank[index]);
-  }
-  const Fitness& fitness = space.fitness();
-  clustering.beta = fitness.beta;
-  clustering.classes = fitness.classes;
-  clustering.impurity = fitness.impurity(minority);
-  clustering.penalty = fitness.penalty(order.size());
-  clustering.q = fitness.q(minority, order.size());
-  return clustering;
 }
 
 }  // namespace

@@ -4,6 +4,8 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <span>
+#include <utility>
 
 #include "aq/core/dispatch.hpp"
 #include "aq/core/parallel.hpp"
@@ -29,14 +31,33 @@ AQ_DISPATCHED void count_takers(const float* distances, const std::int32_t* tie_
   });
 }
 
-/// Raises each of `most` to `base + sign * counts`.
-AQ_DISPATCHED void raise(std::int32_t* most, std::int32_t base, std::int32_t sign,
-                         const std::int32_t* counts, std::size_t count) {
-  for_lanes(count, [=](std::size_t i) {
-    const std::int32_t offered = base + sign * counts[i];
-    const std::int32_t held = most[i];
-    most[i] = offered > held ? offered : held;
-  });
+AQ_DISPATCHED void raise(std::int32_t* most, const std::int32_t* counts, std::size_t count) {
+  for_lanes(count, [=](std::size_t i) { most[i] = counts[i] > most[i] ? counts[i] : most[i]; });
+}
+
+/// A group's size, and how many of its points each candidate would take.
+using Losses = std::pair<std::int32_t, const std::int32_t*>;
+
+/// Sets each of `majorities` to the largest group that the candidate would leave of a cluster, and
+/// keeps their `sums` in step. `groups` come largest first, so the first few settle it.
+AQ_DISPATCHED void find_majorities(std::span<const Losses> groups, std::size_t count,
+                                   std::int32_t* majorities, std::int32_t* sums) {
+  for (std::size_t first = 0; first < count; first += lane_count) {
+    std::array<std::int32_t, lane_count> most{};
+    for (const auto& [size, taken] : groups) {
+      std::int32_t shortfalls = 0;
+      for (std::size_t i = 0; i < lane_count; ++i) shortfalls |= most[i] - size;
+      if (shortfalls >= 0) break;
+      for (std::size_t i = 0; i < lane_count; ++i) {
+        const std::int32_t left = size - taken[first + i];
+        most[i] = left > most[i] ? left : most[i];
+      }
+    }
+    for_lanes(lane_count, [&](std::size_t i) {
+      sums[first + i] += most[i] - majorities[first + i];
+      majorities[first + i] = most[i];
+    });
+  }
 }
 
 AQ_DISPATCHED void add(std::int32_t* sums, std::int32_t sign, const std::int32_t* counts,
@@ -77,13 +98,10 @@ Insertions::Slab::Slab(const Targets& targets, std::size_t class_codes)
 void Insertions::Slab::recount_kept(Slot slot, const Groups& groups) {
   const std::size_t width = kept.size();
   while (kept_by_slot.size() <= slot) kept_by_slot.emplace_back(width, 0);
-  Counts& majority = kept_by_slot[slot];
-  add(kept.data(), -1, majority.data(), width);
-  std::ranges::fill(majority, 0);
-  for (const Group& group : groups) {
-    raise(majority.data(), group.size, -1, from_group[group.place].data(), width);
-  }
-  add(kept.data(), 1, majority.data(), width);
+  std::vector<Losses> losses;
+  losses.reserve(groups.size());
+  for (const Group& group : groups) losses.emplace_back(group.size, from_group[group.place].data());
+  find_majorities(losses, width, kept_by_slot[slot].data(), kept.data());
 }
 
 Insertions::Insertions(const Partition& partition) : partition_(partition) {
@@ -130,6 +148,7 @@ void Insertions::follow(const Moves& moves) {
       if (group.size == 0) free_places_.push_back(group.place);
     }
     std::erase_if(groups_[slot], [](const Group& group) { return group.size == 0; });
+    std::ranges::sort(groups_[slot], std::greater(), &Group::size);
   }
   const auto update_slab = [&](std::size_t i) { update(slabs_[i], moves, change); };
   parallel_for(slabs_.size(), update_slab);
@@ -152,7 +171,7 @@ void Insertions::update(Slab& slab, const Moves& moves, const Update& change) co
   });
   for (const Group& group : change.groups) {
     add_to_class(group, 1);
-    raise(slab.most_taken.data(), 0, 1, slab.from_class[group.code].data(), width);
+    raise(slab.most_taken.data(), slab.from_class[group.code].data(), width);
   }
   for (const Slot slot : change.slots) slab.recount_kept(slot, groups_[slot]);
 }

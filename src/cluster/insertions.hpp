@@ -75,6 +75,7 @@ class Insertions {
   void update(Slab& slab, const Moves& moves, const Update& change) const;
 
   const Partition& partition_;
+  /// By slot, largest first.
   std::vector<Groups> groups_;
   std::uint32_t places_ = 0;
   std::vector<std::uint32_t> free_places_;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <cstring>
 #include <limits>
 #include <numeric>
 
@@ -75,66 +74,77 @@ KMeans assign(const Metric& metric, const Points& points, const Points& centroid
   return result;
 }
 
-/// Missing where no member is known.
-float mean(std::span<const float> column, RowSpan members) {
-  double sum = 0;
-  std::size_t known = 0;
-  for (const Row member : members) {
-    const float x = column[member];
+/// Calls `use(point, coordinate)` for each point in turn.
+template <class Use>
+void along_axis(const Points& points, std::size_t axis, Use use) {
+  for (std::size_t first = 0; first < points.size(); first += Points::block_size) {
+    const float* const block = points.origin(first) + axis * Points::block_size;
+    __builtin_prefetch(block + 8 * Points::block_size * points.dimensions());
+    const std::size_t count = std::min(Points::block_size, points.size() - first);
+    for (std::size_t i = 0; i < count; ++i) use(first + i, block[i]);
+  }
+}
+
+/// By cluster; missing where no member is known.
+std::vector<float> means(const Points& points, std::size_t axis, const KMeans& clusters) {
+  std::vector<std::pair<double, std::size_t>> totals(clusters.centroids.size());
+  along_axis(points, axis, [&](std::size_t point, float x) {
+    auto& [sum, known] = totals[clusters.cluster_of[point]];
     const auto is_known = static_cast<std::uint32_t>(!std::isnan(x));
     // NaN becomes 0 without a branch, which scattered gaps would defeat.
     sum += std::bit_cast<float>(std::bit_cast<std::uint32_t>(x) & -is_known);
     known += is_known;
+  });
+  std::vector<float> found;
+  found.reserve(totals.size());
+  for (const auto& [sum, known] : totals) {
+    found.push_back(known > 0 ? static_cast<float>(sum / static_cast<double>(known)) : missing);
   }
-  return known > 0 ? static_cast<float>(sum / static_cast<double>(known)) : missing;
+  return found;
 }
 
-/// Of equally common values, the first to get there. `counts` has a 0 for each value, before and
-/// after.
-float mode(std::span<const float> column, RowSpan members, std::vector<std::uint32_t>& counts) {
-  // The highest count, and below it the earliest member to bring a value to that count.
-  std::uint64_t lead = 0;
-  for (const Row member : members) {
-    const float value = column[member];
-    if (!(value >= 0)) continue;
-    const std::uint64_t count = ++counts[static_cast<std::uint32_t>(value)];
-    lead = std::max(lead, count << 32U | ~member);
-  }
-  if (counts.size() < 8 * members.size()) {
-    std::ranges::fill(counts, 0);
-  } else {
-    for (const Row member : members) {
-      if (column[member] >= 0) counts[static_cast<std::uint32_t>(column[member])] = 0;
+/// The same for a nominal axis. Of equally common values, the first to get there wins.
+std::vector<float> modes(const Points& points, std::size_t axis, std::size_t values,
+                         const KMeans& clusters) {
+  // A count, and below it the complement of the point that last raised it.
+  using Standing = std::uint64_t;
+  std::vector<float> found(clusters.centroids.size(), missing);
+  if (values == 0) return found;
+  // With very many values, only some clusters are counted in one pass.
+  const std::size_t at_once = std::clamp<std::size_t>(4 * points.size() / values, 1, found.size());
+  for (std::size_t first = 0; first < found.size(); first += at_once) {
+    const std::size_t count = std::min(at_once, found.size() - first);
+    std::vector<Standing> standings(count * values);
+    along_axis(points, axis, [&](std::size_t point, float value) {
+      const std::size_t cluster = clusters.cluster_of[point] - first;
+      if (cluster >= count || !(value >= 0)) return;
+      Standing& standing = standings[cluster * values + static_cast<std::uint32_t>(value)];
+      standing = (standing | 0xffff'ffffU) + 1 + ~static_cast<Row>(point);
+    });
+    for (std::size_t c = 0; c < count; ++c) {
+      const auto of_cluster = std::span(standings).subspan(c * values, values);
+      const auto lead = std::ranges::max_element(of_cluster);
+      if (*lead != 0) found[first + c] = static_cast<float>(lead - of_cluster.begin());
     }
   }
-  return lead == 0 ? missing : column[~static_cast<Row>(lead)];
+  return found;
 }
 
-/// One axis at a time, copied out so that it stays in the cache while the clusters pick from it.
-Points centres(const Metric& metric, const Points& points, const std::vector<RowList>& clusters) {
-  constexpr std::size_t lanes = Points::block_size;
-  std::vector<float> found(points.dimensions() * clusters.size());
+Points centres(const Metric& metric, const Points& points, const KMeans& clusters) {
+  std::vector<std::vector<float>> by_axis(points.dimensions());
   const auto centre_axes = [&](std::size_t first, std::size_t end) {
-    AlignedVector<float> column(points.block_count() * lanes);
     for (std::size_t axis = first; axis < end; ++axis) {
-      for (std::size_t i = 0; i < column.size(); i += lanes) {
-        std::memcpy(&column[i], points.origin(i) + axis * lanes, lanes * sizeof(float));
-      }
-      std::vector<std::uint32_t> counts(metric.value_count(axis));
-      for (std::size_t c = 0; c < clusters.size(); ++c) {
-        found[axis * clusters.size() + c] =
-            metric.is_nominal(axis) ? mode(column, clusters[c], counts) : mean(column, clusters[c]);
-      }
+      by_axis[axis] = metric.is_nominal(axis)
+                          ? modes(points, axis, metric.value_count(axis), clusters)
+                          : means(points, axis, clusters);
     }
   };
   const bool threaded = points.size() * points.dimensions() > 50'000;
-  parallel_runs(points.dimensions(), 1 + run / points.size(), threaded, centre_axes);
+  parallel_runs(points.dimensions(), 1 + points.dimensions() / 32, threaded, centre_axes);
 
-  Points result(clusters.size(), points.dimensions());
-  for (std::size_t c = 0; c < clusters.size(); ++c) {
-    for (std::size_t axis = 0; axis < points.dimensions(); ++axis) {
-      result.set(c, axis, found[axis * clusters.size() + c]);
-    }
+  Points result(clusters.centroids.size(), points.dimensions());
+  for (std::size_t axis = 0; axis < result.dimensions(); ++axis) {
+    for (std::size_t c = 0; c < result.size(); ++c) result.set(c, axis, by_axis[axis][c]);
   }
   return result;
 }
@@ -143,7 +153,6 @@ Points centres(const Metric& metric, const Points& points, const std::vector<Row
 
 std::vector<RowList> KMeans::members() const {
   std::vector<RowList> lists(centroids.size());
-  for (RowList& list : lists) list.reserve(2 * cluster_of.size() / lists.size());
   for (Row point = 0; point < cluster_of.size(); ++point) lists[cluster_of[point]].push_back(point);
   return lists;
 }
@@ -152,7 +161,7 @@ KMeans kmeans_from(const Metric& metric, const Points& points, const Points& cen
                    std::size_t rounds) {
   KMeans current = assign(metric, points, centroids);
   for (std::size_t round = 0; round < rounds; ++round) {
-    KMeans next = assign(metric, points, centres(metric, points, current.members()));
+    KMeans next = assign(metric, points, centres(metric, points, current));
     const bool settled = next.cluster_of == current.cluster_of;
     current = std::move(next);
     if (settled) break;

@@ -75,7 +75,7 @@ RowList pam(const Space& space, std::size_t clusters, std::uint64_t seed, const 
         swaps[index * part + i] = best_swap(partition, deletions, losses, points[i], distances);
       });
     };
-    parallel_for(round / part, try_part, space.size() > Space::most_stored);
+    parallel_for(round / part, try_part, space.size() > 1000);
     monitor.progress("PAM swaps tried", tried + round, 0);
 
     const Swap best = std::ranges::min(swaps, {}, &Swap::change);

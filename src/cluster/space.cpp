@@ -52,19 +52,20 @@ void Space::store_distances() {
 }
 
 void Space::make_slabs(std::size_t remembered) {
-  if (!matrix_.empty()) {
-    slabs_.emplace_back(*this, first_rows(size()));
-    return;
-  }
-  // An even number of equal slabs, so that two threads finish together.
-  constexpr std::size_t widest = 640;
-  const std::size_t count = 2 * ((candidates_.size() + 2 * widest - 1) / (2 * widest));
-  const std::size_t width = (candidates_.size() + count - 1) / count;
-  for (RowSpan rest = candidates_; !rest.empty();) {
+  const bool is_stored = !matrix_.empty();
+  const RowList members = is_stored ? first_rows(size()) : candidates_;
+  // An even number of equal slabs, so that two threads finish together. A stored row is read
+  // fastest in long stretches.
+  const std::size_t widest = is_stored ? 1280 : 640;
+  const std::size_t pairs = (members.size() + 2 * widest - 1) / (2 * widest);
+  const std::size_t count = is_stored && size() <= widest ? 1 : 2 * pairs;
+  const std::size_t width = (members.size() + count - 1) / count;
+  for (RowSpan rest = members; !rest.empty();) {
     const RowSpan part = rest.first(std::min(width, rest.size()));
     slabs_.emplace_back(*this, RowList(part.begin(), part.end()));
     rest = rest.subspan(part.size());
   }
+  if (is_stored) return;
   const bool all_fit = candidates_.size() <= remembered / size();
   parallel_for(all_fit ? slabs_.size() : remembered / size() / width,
                [this](std::size_t i) { slabs_[i].remember(); });

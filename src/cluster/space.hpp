@@ -34,13 +34,14 @@ class Space {
   }
 
   /// Divides the candidates into slabs that fit the cache, and has as many slabs remember their
-  /// distances as `remembered` allows. With stored distances, one slab holds every point.
+  /// distances as `remembered` allows. With stored distances, the slabs hold every point.
   void make_slabs(std::size_t remembered);
   const std::vector<Targets>& slabs() const { return slabs_; }
 
   const Metric& metric() const { return metric_; }
   const Points& points() const { return points_; }
   std::size_t size() const { return points_.size(); }
+  std::span<const Code> classes() const { return classes_; }
   Code class_of(Row point) const { return classes_[point]; }
   /// By class code, some of which may have no point.
   const std::vector<std::size_t>& class_sizes() const { return class_sizes_; }

@@ -1,26 +1,13 @@
-#include <algorithm>
-
 #include "cluster/insertions.hpp"
+#include "cluster/labels.hpp"
 #include "cluster/searches.hpp"
 
 namespace aq {
-namespace {
-
-Row largest_class_medoid(const Space& space) {
-  const std::size_t largest = std::ranges::max(space.class_sizes());
-  Row first = 0;
-  while (space.class_sizes()[space.class_of(first)] < largest) ++first;
-  RowList members;
-  for (Row point = first; point < space.size(); ++point) {
-    if (space.class_of(point) == space.class_of(first)) members.push_back(point);
-  }
-  return space.medoid(members);
-}
-
-}  // namespace
 
 RowList spam(const Space& space, std::size_t clusters, const Monitor& monitor) {
-  RowList representatives = {largest_class_medoid(space)};
+  const std::vector<RowList> classes =
+      largest_classes_first(first_rows(space.size()), space.classes());
+  RowList representatives = {space.medoid(classes.front())};
   if (clusters == 1) return representatives;
   Partition partition(space, representatives);
   Insertions insertions(partition);

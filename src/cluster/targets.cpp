@@ -43,15 +43,15 @@ void Targets::visit(RowSpan sources, const Visitor& visitor) const {
 }
 
 void Targets::visit_stored(RowSpan sources, const Visitor& visitor) const {
-  auto gathered = distance_buffer(is_whole() ? 0 : members_.size());
+  const bool is_run =
+      !members_.empty() && members_.back() - members_.front() + 1 == members_.size();
+  auto gathered = distance_buffer(is_run ? 0 : members_.size());
   for (std::size_t i = 0; i < sources.size(); ++i) {
-    const float* distances = space_->stored(sources[i]);
-    if (!is_whole()) {
-      std::ranges::transform(members_, gathered.data(),
-                             [=](Row point) { return distances[point]; });
-      distances = gathered.data();
+    const float* const to_all = space_->stored(sources[i]);
+    if (!is_run) {
+      std::ranges::transform(members_, gathered.data(), [=](Row point) { return to_all[point]; });
     }
-    visitor(i, distances);
+    visitor(i, is_run ? to_all + members_.front() : gathered.data());
   }
 }
 

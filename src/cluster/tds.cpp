@@ -1,29 +1,16 @@
 #include <algorithm>
 #include <array>
 #include <limits>
-#include <map>
 #include <optional>
 #include <utility>
 
+#include "cluster/labels.hpp"
 #include "cluster/partition.hpp"
 #include "cluster/searches.hpp"
 #include "distance/runs.hpp"
 
 namespace aq {
 namespace {
-
-/// A cluster's members by class, commonest first; of equally common classes, the one met first.
-std::vector<RowList> members_by_class(const Space& space, const RowList& cluster) {
-  std::map<Code, RowList> by_code;
-  for (const Row point : cluster) by_code[space.class_of(point)].push_back(point);
-  std::vector<RowList> classes;
-  classes.reserve(by_code.size());
-  for (auto& [code, members] : by_code) classes.push_back(std::move(members));
-  std::ranges::sort(classes, {}, [](const RowList& members) {
-    return std::pair(-std::ssize(members), members.front());
-  });
-  return classes;
-}
 
 /// A representative, and the medoids of its cluster's two commonest classes.
 struct Split {
@@ -63,7 +50,8 @@ std::vector<Split> propose_splits(const Partition& partition) {
   const auto propose = [&](std::size_t first, std::size_t end) {
     Partition trial = partition;
     for (std::size_t i = first; i < end; ++i) {
-      const auto classes = members_by_class(space, members[partition.slot_of(representatives[i])]);
+      const RowList& cluster = members[partition.slot_of(representatives[i])];
+      const std::vector<RowList> classes = largest_classes_first(cluster, space.classes());
       if (classes.size() < 2) continue;
       const std::array medoids{space.medoid(classes[0]), space.medoid(classes[1])};
       if (medoids[0] == medoids[1]) continue;

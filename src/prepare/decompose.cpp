@@ -22,15 +22,6 @@
 namespace aq {
 namespace {
 
-/// The points of each class that has any, in the order in which the classes are met.
-std::vector<RowList> points_by_class(std::span<const Code> classes, std::size_t codes) {
-  std::vector<RowList> members(codes);
-  for (Row point = 0; point < classes.size(); ++point) members[classes[point]].push_back(point);
-  std::erase_if(members, [](const RowList& points) { return points.empty(); });
-  std::ranges::sort(members, {}, [](const RowList& points) { return points.front(); });
-  return members;
-}
-
 /// Subclasses for one class, before the small ones are dissolved.
 struct Draft {
   Subclasses parts;
@@ -175,7 +166,7 @@ Decomposition decompose(const Table& table, RowSpan rows, const DistanceOptions&
   const Metric metric(table, rows, distance);
   const Points points = metric.embed(table, rows);
   const std::vector<Code> codes = classes_of(table, rows);
-  const std::vector<RowList> members = points_by_class(codes, table.class_count());
+  const std::vector<RowList> members = group_by_class(first_rows(rows.size()), codes);
 
   const bool per_class = options.method == Decompose::per_class;
   const bool merging = per_class && options.merge;

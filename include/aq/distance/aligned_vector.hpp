@@ -6,7 +6,8 @@
 
 namespace aq {
 
-/// Memory for `std::free` that starts a cache line, unless it is small.
+/// Memory for `std::free` that starts a cache line, unless it is small. If it is large it asks for
+/// huge pages, which are quicker to touch, to stride across and to give back.
 void* allocate_aligned(std::size_t bytes);
 
 template <class Number>
