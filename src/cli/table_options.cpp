@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "aq/core/error.hpp"
-#include "table/text/numbers.hpp"
-#include "table/text/words.hpp"
+#include "aq/table/text.hpp"
 
 namespace aq::cli {
 namespace {
@@ -39,8 +38,7 @@ void define_cell_options(Options& options, ReadOptions& read, const std::string&
   options
       .custom("--na", "MARKS", "More marks of a missing cell, separated by commas",
               [&read](const Option&, const std::string& text) {
-                // -9,9 is one mark.
-                const auto marks = read_amount(text, ',') ? std::vector{text} : listed(text);
+                const std::vector<std::string> marks = listed(text);
                 read.missing_marks.insert(read.missing_marks.end(), marks.begin(), marks.end());
               })
       .repeated();

@@ -28,7 +28,7 @@ class RuleParser {
     while (scanner_.next_line()) {
       if (read_header_line(scanner_, declared_)) continue;
       if (rules().class_sizes.empty()) {
-        scanner_.expected("a rule file, which starts with a line 'decision NAME: CLASS, CLASS'");
+        scanner_.expected("a rule file, with a line 'decision NAME: CLASS, CLASS' above the rules");
       }
       if (!scanner_.accept("OTHERWISE")) {
         read_rule();

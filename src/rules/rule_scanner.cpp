@@ -39,7 +39,7 @@ void fail_in_rules(std::string_view source, std::string_view text, std::size_t o
   const auto column =
       1 + std::ranges::count_if(before.substr(before.find_last_of("\r\n") + 1), starts_character);
   throw DataError(
-      aq::format("{}, line {}, column {}: {}", printable(source), line, column, message));
+      aq::format("{}: line {}, column {}: {}", printable(source), line, column, message));
 }
 
 bool RuleScanner::next_line() {

@@ -59,7 +59,7 @@ class CaseReader::State {
     if (!reader->read(records, batch_bytes)) return false;
     if (is_first) {
       observe();
-      check_for_units();
+      check_for_remark(0);
     }
     if (records.size() > capacity_) {
       capacity_ = records.size() + (is_first ? 0 : records.size() / 8);
@@ -71,7 +71,10 @@ class CaseReader::State {
       actual.resize(records.size());
       convert(*decision, actual.data());
     }
-    if (records.cells.bytes() < batch_bytes) check_for_totals();
+    if (records.cells.bytes() < batch_bytes) {
+      check_for_totals();
+      if (records.size() > 1) check_for_remark(records.size() - 1);
+    }
     const Input& input = reader->input();
     monitor_.progress("classifying", input.size() == 0 ? rows_before : input.position(),
                       input.size());
@@ -109,15 +112,22 @@ class CaseReader::State {
                       cited(cell_text(records.cell(record, column))), remark);
   }
 
-  /// Words among numbers are refused anyway; dashes would pass for missing values.
-  void check_for_units() const {
-    for (std::size_t column = 0; column < records.width; ++column) {
-      const std::string_view text = cell_text(records.cell(0, column));
-      if (!text.empty() && !is_no_number(text)) return;
+  /// Words among numbers are refused anyway; a row of dashes for units, or a note in a column that
+  /// is not read, would pass for a case with missing values.
+  void check_for_remark(std::size_t record) const {
+    const auto is_filled = [&](std::size_t column) {
+      const std::string_view text = cell_text(records.cell(record, column));
+      return !text.empty() && !is_no_number(text);
+    };
+    std::size_t filled = 0;
+    for (std::size_t column = 0; column < records.width; ++column) filled += is_filled(column) ? 1 : 0;
+    if (filled > (records.width > 2 ? 1 : 0) || std::ranges::any_of(attributes, is_filled, &Converter::column) ||
+        (decision && is_filled(decision->column())) || attributes.empty()) {
+      return;
     }
-    if (std::ranges::none_of(schema_.attributes, &Attribute::is_numeric)) return;
-    monitor_.warn(aq::format("{}: line {}: the row has no values: if it gives units, remove it",
-                             file(), records.lines.front()));
+    monitor_.warn(
+        aq::format("{}: line {}: the row has no values: if it gives units or a note, remove it",
+                   file(), records.lines[record]));
   }
 
   /// For the last batch: a last row that alone says "Total", where that is no known value.

@@ -1,8 +1,9 @@
 #include "aq/table/csv_writer.hpp"
 
-#include <algorithm>
+#include <array>
 
 #include "table/text/characters.hpp"
+#include "table/text/numbers.hpp"
 
 namespace aq {
 namespace {
@@ -34,22 +35,24 @@ bool has_call_or_reference(std::string_view text) {
 bool needs_guard(std::string_view cell) {
   take_while(cell, [](char c) { return c == '\'' || is_space(c); });
   if (cell.starts_with('=') || cell.starts_with('@')) return true;
-  return (cell.starts_with('+') || cell.starts_with('-')) && has_call_or_reference(cell);
+  return (cell.starts_with('+') || cell.starts_with('-')) && !plain_number(cell) && has_call_or_reference(cell);
 }
 
 /// Also the other separators, lest a reader take one of them for the file's.
-bool needs_quotes(char c) {
-  return c == ',' || c == '"' || c == ';' || c == '|' || c == '\t' || c == '\n' || c == '\r';
-}
+constexpr std::array<bool, 256> needs_quotes = [] {
+  std::array<bool, 256> table{};
+  for (const unsigned char c : std::string_view(",\";|\t\n\r")) table[c] = true;
+  return table;
+}();
 
 }  // namespace
 
 void append_csv_cell(std::string& out, std::string_view cell) {
   if (cell.empty()) return;
-  const bool is_quoted =
-      std::ranges::any_of(cell, needs_quotes) || cell.front() == ' ' || cell.back() == ' ';
+  bool is_quoted = cell.front() == ' ' || cell.back() == ' ';
+  for (const unsigned char c : cell) is_quoted |= needs_quotes[c];
   if (is_quoted) out += '"';
-  if (needs_guard(cell)) out += '\'';
+  if (!is_letter(cell.front()) && !is_digit(cell.front()) && needs_guard(cell)) out += '\'';
   if (!is_quoted) {
     out += cell;
     return;

@@ -55,7 +55,7 @@ class TableMaker {
     CodeList codes = keeps_cells_ ? spellings.rows() : std::exchange(spellings, {}).take_rows();
     const Code levels = coding.levels();
     const bool has_missing = coding.has_missing();
-    codes.translate(std::exchange(coding.codes, {}), levels + missing_kinds);
+    codes.translate(std::exchange(coding.codes, {}), levels + (has_missing ? missing_kinds : 0));
     return Column(std::move(codes), levels, has_missing, std::move(coding.numbers));
   }
 

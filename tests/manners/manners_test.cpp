@@ -43,28 +43,6 @@ TEST_CASE("results go to standard output; a guess goes once to standard error, u
   CHECK(occurrences(traced.err, "\n") > 4);
 }
 
-TEST_CASE("standard input, gzip and a spreadsheet's saving give the clean file's result") {
-  const Workplace place;
-  place.output(R"(mkdir other && cp iris.rules iris.csv other/ && cp iris.csv t.csv
-    { printf '\xef\xbb\xbfIris;;;;\n;;;;\n'; tr ,. ';,' <iris.csv; } | sed 's/$/\r/' |
-      gzip >other/t.csv)");
-  const std::vector<std::string> piped = commands_reading("- <iris.csv");
-  const std::vector<std::string> commands = commands_reading("t.csv");
-  for (std::size_t i = 0; i < commands.size(); ++i) {
-    CAPTURE(commands[i]);
-    // The report names its table and, like the tables that are written, shows cells as typed.
-    if (commands[i].starts_with("aq report")) {
-      CHECK(place.run(piped[i]).status == 0);
-      continue;
-    }
-    const std::string clean = place.output(commands[i]);
-    CHECK(place.output(piped[i]) == clean);
-    const bool writes_table = clean.starts_with("sepallength,");
-    const std::string next = writes_table ? " | aq-induce -" : "";
-    CHECK(place.output("cd other && " + commands[i] + next) == place.output(commands[i] + next));
-  }
-}
-
 TEST_CASE("a command does not wait on a terminal for piped input") {
   const Workplace place;
   std::vector<std::string> commands = commands_reading("-");

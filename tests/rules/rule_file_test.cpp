@@ -158,7 +158,7 @@ TEST_CASE("a mistake in a rule is named with its place") {
   for (const auto& [line, message] : mistakes) {
     CAPTURE(line);
     CHECK_THROWS_WITH(parse_rules(with_rule(line), "r.txt"),
-                      ContainsSubstring("r.txt, line 9, ") && ContainsSubstring(message));
+                      ContainsSubstring("r.txt: line 9, ") && ContainsSubstring(message));
   }
   CHECK_THROWS_WITH(parse_rules(flu_rules + flu_rules), ContainsSubstring("must be the last line"));
   CHECK_THROWS_WITH(parse_rules(with_rule("R1: IF TRUE THEN Flu = no\nR1: IF TRUE THEN Flu = no")),
@@ -197,7 +197,7 @@ TEST_CASE("LERS rule files are read in all their spellings") {
        {"1, 2\n(a,b) -> (d,x)", "1,1,1 (a,b) (d,x)", "1,1,1 (a,b) -> (d,x", "(a) -> (d,x)",
         "(a,b) -> (d,x) (a,c) -> (e,x)", "1,3,2 (a,b) -> (d,x)", "(a,\xff) -> (d,x)"}) {
     CAPTURE(broken);
-    CHECK_THROWS_WITH(parse_rules(broken), ContainsSubstring(", line "));
+    CHECK_THROWS_WITH(parse_rules(broken), ContainsSubstring(": line "));
   }
 }
 

@@ -27,6 +27,9 @@ TEST_CASE("numbers as people write them") {
   CHECK(read_column({"12%", "0", "7.5 %"}).table == "number 12 0 7.5");
   CHECK(read_column({"$1,200.50", "-$5", "$-6", "($7)"}).table == "number 1200.5 -5 -6 -7");
   CHECK(read_column({"3,50 €", "1.200 €"}).table == "number 3.5 1200");
+  for (const char* text : {"CA$12", "12,00 kr.", "12 Ft", "12円", "MXN 12"}) {
+    CHECK(read_column({text}).table == "number 12");
+  }
   CHECK(read_column({"1.50-", "2"}).table == "number -1.5 2");
   CHECK(read_column({"2-", "2+"}).table == "nominal 2- 2+");
   CHECK(read_column({"1.250", "2.500"}).table == "number 1.25 2.5");
@@ -123,7 +126,7 @@ TEST_CASE("digits that are labels stay as typed") {
 TEST_CASE("dates") {
   for (const char* text : {"2024-01-31", "2024/1/31", "31.01.2024", "31/01/24", "1/31/2024",
                            "31 Jan 2024", "31-JAN-24", "January 31st, 2024", "Wed, 31 Jan 2024",
-                           "2024-01-31 00:00:00", "1/31/2024 12:00 AM", "2024-01-31T01:00+01:00"}) {
+                           "2024. 01. 31.", "31 Jan 2024 at 00:00", "2024-01-31 00:00:00", "1/31/2024 12:00 AM", "2024-01-31T01:00+01:00"}) {
     CHECK(read_column({text, "NA"}).table == "date 2024-01-31 ?");
   }
   CHECK(read_column({"01/02/2024", "13/02/2024"}).table == "date 2024-02-01 2024-02-13");

@@ -68,6 +68,8 @@ TEST_CASE("types come from the schema") {
   CHECK_THAT(stream("coat,body size\nlong,1\nlong,2\nshort,3\nTotal,6\n", pets()).error,
              ContainsSubstring("line 5, column 'coat': 'Total' starts a totals row"));
   CHECK_THAT(stream("coat,body size\n,-\nlong,1\n", pets()).notes, ContainsSubstring("units"));
+  CHECK_THAT(stream("id,coat,body size\n1,long,1\nSource: us,,\n", pets()).notes,
+             ContainsSubstring("line 3: the row has no values"));
   CHECK(stream("zip\n02134\nNA\n", {{{"zip", Type::nominal, {"02134"}}}}).table == "02134|?|");
   Schema marked = pets();
   marked.missing_marks = {"-9"};

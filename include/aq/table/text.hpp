@@ -17,6 +17,9 @@ std::size_t valid_length(std::string_view text);
 /// Without the white space round it, no-break and zero-width spaces included.
 std::string_view trimmed(std::string_view text);
 
+/// The trimmed items of a comma-separated list.
+std::vector<std::string> listed(std::string_view text);
+
 /// NFC. Invalid UTF-8 is returned as it is.
 std::string composed(std::string_view text);
 

@@ -146,9 +146,9 @@ Coding code_inferred(const RawColumn& column, Census& census) {
   if (others > 0 && (is_lers || !are_slips(column, census, quantity))) {
     Coding coding = code_nominal(column);
     if (is_lers) return coding;
-    coding.notes.push_back(aq::format("it mixes {} and words, so it is read as categories{}",
+    coding.notes.push_back(aq::format("it mixes {} and words, so it is read as categories ({} overrides)",
                                       is_date ? "dates" : "numbers",
-                                      is_date ? "" : " (--numeric with --na overrides)"));
+                                      is_date ? "--date-format" : "--numeric with --na"));
     return coding;
   }
   const std::string_view reason = is_date ? "" : why_digits_are_labels(column, census);

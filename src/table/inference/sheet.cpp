@@ -58,7 +58,8 @@ class RowReader {
   bool split(Records& records) {
     const std::size_t tile_bytes = Spellings::tile_rows * bytes_ / (sheet_.row_count + 1);
     const std::size_t usual = std::clamp<std::size_t>(bytes_ / 16, 1U << 13U, 1U << 17U);
-    if (!reader_.read(records, std::clamp(tile_bytes, usual, 4 * limits::megabyte))) return false;
+    const std::size_t most = std::clamp(bytes_ / 4, usual, 4 * limits::megabyte);
+    if (!reader_.read(records, std::clamp(tile_bytes, usual, most))) return false;
     const Input& input = reader_.input();
     if (bytes_ == 0) reserve(records.size() * input.size() / records.cells.bytes());
     bytes_ += records.cells.bytes();
@@ -91,10 +92,11 @@ class RowReader {
 
   /// In tiles of rows, so that the records stay in the cache from one column to the next.
   void add(const Records& records, std::span<const std::size_t> columns) {
+    CodeList::Tile found{};
     for (std::size_t begin = 0; begin < records.size(); begin += Spellings::tile_rows) {
       const std::size_t count = std::min(Spellings::tile_rows, records.size() - begin);
       for (const std::size_t column : columns) {
-        sheet_.columns[column].add(records.column(column, begin), count);
+        sheet_.columns[column].add(records.column(column, begin), count, found);
       }
     }
     for (const std::size_t column : columns) {

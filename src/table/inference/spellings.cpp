@@ -6,9 +6,8 @@ namespace aq {
 
 std::string_view Spellings::text(Code spelling) const { return cell_text(dictionary_[spelling]); }
 
-void Spellings::add(CellList::Slice cells, std::size_t count) {
+void Spellings::add(CellList::Slice cells, std::size_t count, CodeList::Tile& found) {
   constexpr Code many = 1U << 14U;
-  CodeList::Tile found{};
   const Code known = size();
   if (is_listing_) {
     for (std::size_t i = 0; i < count; ++i) found[i] = dictionary_.append(cells[i]);

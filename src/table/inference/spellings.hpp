@@ -31,7 +31,8 @@ class Spellings {
   bool is_listing() const { return is_listing_; }
 
   void reserve(std::size_t rows) { rows_.reserve(rows); }
-  void add(CellList::Slice cells, std::size_t count);
+  /// `found` is room to work in.
+  void add(CellList::Slice cells, std::size_t count, CodeList::Tile& found);
   void finish() { dictionary_.drop_index(); }
 
   Spellings of_rows(RowSpan rows) const;

@@ -12,16 +12,14 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
-constexpr std::uint64_t each_byte = 0x0101'0101'0101'0101U;
+using Bytes [[gnu::vector_size(8)]] = std::uint8_t;
 
 /// Bit i tells whether byte i of the eight at `text` is `wanted`.
 unsigned bytes_equal_to(const char* text, char wanted) {
-  constexpr std::uint64_t low_bits = 0x7f * each_byte;
-  std::uint64_t word = 0;
-  std::memcpy(&word, text, sizeof word);
-  word ^= static_cast<unsigned char>(wanted) * each_byte;
-  const std::uint64_t zeros = ~(((word & low_bits) + low_bits) | word | low_bits);
-  return (zeros * 0x0002'0408'1020'4081U) >> 56U;
+  Bytes bytes;
+  std::memcpy(&bytes, text, sizeof bytes);
+  const auto equal = std::bit_cast<std::uint64_t>(bytes == static_cast<std::uint8_t>(wanted));
+  return ((equal & 0x8040'2010'0804'0201U) * 0x0101'0101'0101'0101U) >> 56U;
 }
 
 /// For each set of bits: the places just after them, and how many they are.
@@ -42,9 +40,14 @@ constexpr std::array<Places, 256> places_by_bits = [] {
 }  // namespace
 
 inline void CellList::make_room(std::size_t bytes, std::size_t cells) {
-  // A little at a time, so that pages are touched only when needed; capacity still doubles.
+  // A little at a time, and at first without moving, so that pages are touched only when needed.
+  constexpr std::size_t first_capacity = 1U << 14U;
   constexpr std::size_t spare = 256;
   const std::size_t text_size = this->bytes() + bytes + padding;
+  if (text_.empty()) {
+    text_.reserve(first_capacity);
+    starts_.reserve(first_capacity / 2);
+  }
   if (text_.size() < text_size) text_.resize(text_size + spare);
   if (starts_.size() <= size_ + cells) starts_.resize(size_ + cells + spare);
 }
@@ -57,7 +60,6 @@ void CellList::add(std::string_view cell) {
 }
 
 void CellList::add_delimited(std::string_view line, char delimiter) {
-  using Bytes [[gnu::vector_size(8)]] = std::uint8_t;
   using Halves [[gnu::vector_size(16)]] = std::uint16_t;
   using Starts [[gnu::vector_size(32)]] = std::uint32_t;
   make_room(line.size(), line.size() + 8);

@@ -142,8 +142,8 @@ class CsvReader : public RecordReader {
     lines().fail(line, aq::format("the row has {} but the header names {}: {}",
                                   counted(cells, "cell"), counted(width, "column"),
                                   cells < width ? "complete or remove the row"
-                                                : "quote the cells that hold the separator, or "
-                                                  "check --delimiter and --skip"));
+                                                : "name every column, quote the cells that hold the "
+ "separator, or check --delimiter and --skip"));
   }
 
   CsvSplitter splitter_;

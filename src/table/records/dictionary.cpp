@@ -25,6 +25,7 @@ Code Dictionary::code_of(std::string_view text) {
   if (code != vacant) return code;
   code = append(text);
   keys_.push_back(key);
+  longest_ = std::max(longest_, text.size());
   // While the slots fit the cache, keep them sparse: a collision costs a mispredicted branch.
   const std::size_t slots_per_text = slots_.size() < 4096 ? 4 : 2;
   if (size() * slots_per_text > slots_.size()) grow();
@@ -34,7 +35,9 @@ Code Dictionary::code_of(std::string_view text) {
 void Dictionary::code_cells(CellList::Slice cells, std::span<Code> codes) {
   const bool are_letters = size() > 0 && bytes() == size() && codes.size() >= 64;
   std::size_t index = are_letters ? find_letters(cells, codes) : 0;
-  for (; (index = find_short(cells, codes, index)) < codes.size(); ++index) {
+  for (;; ++index) {
+    index = longest_ < 8 ? find_short<7>(cells, codes, index) : find_short<sizeof(Key)>(cells, codes, index);
+    if (index == codes.size()) return;
     codes[index] = code_of(cells[index]);
   }
 }
@@ -69,6 +72,7 @@ void Dictionary::grow() {
   }
 }
 
+template <std::size_t Longest>
 std::size_t Dictionary::find_short(CellList::Slice cells, std::span<Code> codes,
                                    std::size_t index) const {
   static_assert(sizeof(Key) <= CellList::padding);
@@ -79,14 +83,15 @@ std::size_t Dictionary::find_short(CellList::Slice cells, std::span<Code> codes,
   const unsigned shift = shift_;
   for (; index < codes.size(); ++index) {
     const std::string_view cell = cells[index];
-    if (cell.size() > sizeof(Key)) return index;
+    if (cell.size() > Longest) return index;
     const std::uint64_t first = word_at(cell.data(), 0) | word_at(&filler, 16 - cell.size());
-    const std::uint64_t second = word_at(cell.data(), 8) | word_at(&filler, 24 - cell.size());
+    const std::uint64_t second = Longest < 8 ? ~0ULL : word_at(cell.data(), 8) | word_at(&filler, 24 - cell.size());
     Code code = vacant;
     for (std::size_t slot = hash_of(first, second) >> shift;; slot = (slot + 1) & last_slot) {
       code = slots[slot];
       if (code == vacant) return index;
-      if (keys[code][0] == first && keys[code][1] == second) [[likely]]
+      const bool is_same = keys[code][0] == first && (Longest < 8 || keys[code][1] == second);
+      if (is_same) [[likely]]
         break;
     }
     codes[index] = code;

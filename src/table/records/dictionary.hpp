@@ -49,6 +49,7 @@ class Dictionary {
   std::size_t slot_of(std::string_view text, Key key) const;
   void grow();
   /// These stop at the first cell from `index` on that they cannot find, and return its index.
+  template <std::size_t Longest>
   std::size_t find_short(CellList::Slice cells, std::span<Code> codes, std::size_t index) const;
   std::size_t find_letters(CellList::Slice cells, std::span<Code> codes) const;
 
@@ -56,6 +57,7 @@ class Dictionary {
   std::vector<std::uint32_t> ends_;
   std::vector<Key> keys_;
   std::vector<Code> slots_ = std::vector<Code>(1U << first_bits, vacant);
+  std::size_t longest_ = 0;
   unsigned shift_ = 64 - first_bits;
 };
 

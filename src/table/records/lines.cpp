@@ -12,7 +12,8 @@
 namespace aq {
 namespace {
 
-constexpr std::size_t read_size = 1U << 15U;
+constexpr std::size_t first_read = 1U << 13U;
+constexpr std::size_t usual_read = 1U << 16U;
 constexpr std::size_t longest_peek = limits::megabyte / 2;
 
 /// Turns each CRLF and lone CR into '\n', and returns the new end.
@@ -54,8 +55,10 @@ bool Lines::refill() {
   checked_ -= std::exchange(begin_, 0);
   for (;;) {
     const bool is_start = input_.position() == 0;
-    // More as the buffer grows, so that a long line costs linear time.
-    has_ended_ = !input_.read(buffer_, std::clamp(buffer_.size(), read_size, limits::megabyte));
+    // Little at first, to touch few pages; more as the buffer grows, lest a long line take long.
+    const std::size_t usual = input_.position() < 4 * usual_read ? first_read : usual_read;
+    if (is_start) buffer_.reserve(usual_read / 2);
+    has_ended_ = !input_.read(buffer_, std::clamp(buffer_.size() / 2, usual, limits::megabyte));
     if (is_start) check_start();
     std::string_view raw = std::string_view(buffer_).substr(checked_);
     if (has_ended_) {

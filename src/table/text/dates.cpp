@@ -126,6 +126,7 @@ std::optional<int> take_zone(std::string_view& text) {
 /// Milliseconds since midnight; finer fractions are dropped.
 std::optional<double> take_time(std::string_view& text) {
   take(text, ",");
+  take(text, " at");
   if (take_while(text, is_space).empty() && !take(text, "T")) return std::nullopt;
   Part hours = take_number(text, 2);
   if (hours.digits == 0 || !take(text, ":")) return std::nullopt;
@@ -155,6 +156,7 @@ std::optional<double> in_range(double seconds) {
 
 std::optional<double> read_date(std::string_view text, DateOrder order) {
   const std::optional<double> day = take_day(text, order);
+  take(text, ".");
   if (!day || text.empty()) return day;
   const std::optional<double> time = take_time(text);
   if (!time || !text.empty()) return std::nullopt;

@@ -15,30 +15,27 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::array currency_names = {"USD"sv, "EUR"sv, "GBP"sv, "CHF"sv, "JPY"sv, "CNY"sv,
-                                       "INR"sv, "CAD"sv, "AUD"sv, "SEK"sv, "NOK"sv, "DKK"sv,
-                                       "PLN"sv, "US$"sv, "R$"sv,  "kr"sv,  "zł"sv,  "Kč"sv};
+constexpr auto unit_names = std::to_array<std::string_view>(
+    {"%", "USD", "EUR", "GBP", "CHF", "JPY", "CNY", "INR", "CAD", "AUD", "NZD", "SEK", "NOK", "DKK", "PLN", "CZK", "HUF", "BRL", "MXN", "ZAR", "kr.", "kr", "zł", "Kč", "Ft", "lei", "円", "元", "원"});
 
 constexpr std::array thousands_marks = {","sv,      "."sv,      " "sv,      "'"sv,
                                         "\u00a0"sv, "\u202f"sv, "\u2009"sv, "\u2019"sv};
 
-/// Takes a unit, and the space after it, from the start of `text`.
+/// Takes a unit, and the space after it, from the start of `text`. Capitals may come before a
+/// currency's symbol, as in US$.
 std::string_view take_unit(std::string_view& text) {
   if (text.empty() || is_digit(text.front())) return {};
   const auto* const named = std::ranges::find_if(
-      currency_names, [text](std::string_view name) { return text.starts_with(name); });
-  std::size_t length = 0;
-  if (named != currency_names.end()) {
-    length = named->size();
-  } else if (text.front() == '%' || text.front() == '$') {
-    length = 1;
-  } else if (std::string_view rest = text;
-             !is_ascii(text.front()) &&
-             utf8proc_category(take_character(rest)) == UTF8PROC_CATEGORY_SC) {
-    length = text.size() - rest.size();
+      unit_names, [text](std::string_view name) { return text.starts_with(name); });
+  std::string_view rest = text;
+  if (named != unit_names.end()) {
+    rest.remove_prefix(named->size());
+  } else if (take_while(rest, is_upper).size() > 3 || rest.empty() ||
+             utf8proc_category(take_character(rest)) != UTF8PROC_CATEGORY_SC) {
+    return {};
   }
-  const std::string_view unit = text.substr(0, length);
-  text = trimmed(text.substr(length));
+  const std::string_view unit = text.substr(0, text.size() - rest.size());
+  text = trimmed(rest);
   return unit;
 }
 

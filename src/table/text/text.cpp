@@ -129,6 +129,14 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
+std::vector<std::string> listed(std::string_view text) {
+  std::vector<std::string> items;
+  do {
+    items.emplace_back(trimmed(take_while(text, [](char c) { return c != ','; })));
+  } while (take(text, ","));
+  return items;
+}
+
 std::string composed(std::string_view text) { return normalised(text, false); }
 
 std::string cased_key(std::string_view text) { return key_of(text, false); }

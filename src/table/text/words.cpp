@@ -57,14 +57,6 @@ std::string_view cell_text(std::string_view raw) {
   return trimmed(is_text_formula ? text.substr(2, text.size() - 3) : unguarded(text));
 }
 
-std::vector<std::string> listed(std::string_view text) {
-  std::vector<std::string> items;
-  do {
-    items.emplace_back(trimmed(take_while(text, [](char c) { return c != ','; })));
-  } while (take(text, ","));
-  return items;
-}
-
 MissingMarks::MissingMarks(const std::vector<std::string>& extra, Missing meaning, bool is_lers)
     : extra_(extra), meaning_(meaning), is_lers_(is_lers) {
   for (const std::string& mark : extra) {

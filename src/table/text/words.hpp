@@ -15,9 +15,6 @@ namespace aq {
 /// spreadsheet from changing it.
 std::string_view cell_text(std::string_view raw);
 
-/// The trimmed items of a comma-separated list.
-std::vector<std::string> listed(std::string_view text);
-
 /// The marks that make a cell missing in a column of any type.
 class MissingMarks {
  public:
