@@ -14,6 +14,7 @@ namespace aq {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
+constexpr std::size_t many_values = 4 * RowBits::capacity;
 
 /// An interval as `above < x <= up_to`, the only form that buckets know.
 struct Range {
@@ -140,7 +141,13 @@ class Matcher::Builder {
     attribute.for_each_range(condition, [&](Range range) {
       parts_.push_back({numbers_up_to(sorter, range.up_to), numbers_up_to(sorter, range.above)});
     });
+    const bool is_set = condition.values.size() > 1 && sorter.values.size() > many_values;
+    if (is_set) {
+      sorter.sets.resize(sorter.values.size());
+      parts_.push_back({new_buckets(1)});
+    }
     attribute.for_each_code(condition, [&](Code code) {
+      if (is_set) return sorter.sets[code].push_back(parts_.back().within);
       if (sorter.values[code] == sorter.known) sorter.values[code] = new_buckets(1);
       parts_.push_back({sorter.values[code]});
     });
@@ -227,6 +234,9 @@ void Matcher::Sorter::sort(std::span<const Cell> cells, RowBits* buckets) const 
       bucket = cell.missing() >= Missing::any ? wild : missing;
     } else if (cell.value() < values.size()) {
       bucket = values[cell.value()];
+      if (!sets.empty()) {
+        for (const Bucket set : sets[cell.value()]) buckets[set].insert(row);
+      }
     }
     buckets[bucket].insert(row);
   }
@@ -241,6 +251,7 @@ Matcher::Block::Block(const Matcher& matcher) : matcher_(&matcher) {}
 
 std::size_t Matcher::Block::load(const Cases& cases, std::size_t first) {
   size_ = std::min(RowBits::capacity, cases.size() - first);
+  satisfied_word_.reset();
   buckets_.assign(matcher_->bucket_count_, {});
   for (std::size_t row = 0; row < size_; ++row) buckets_[all_rows].insert(row);
   for (const Sorter& sorter : matcher_->sorters_) {
@@ -267,15 +278,22 @@ std::size_t Matcher::Block::match_all(std::vector<std::uint64_t>& by_row) const 
   return width;
 }
 
-void Matcher::Block::count_satisfied(std::size_t row, std::vector<std::uint32_t>& counts) const {
-  counts.resize(matcher_->selectors_.size() + 1);
-  const auto word = [&](Bucket bucket) { return buckets_[bucket].words[row / 64]; };
+void Matcher::Block::count_satisfied(std::size_t row, std::vector<std::uint32_t>& counts) {
+  const std::vector<Selector>& selectors = matcher_->selectors_;
+  if (satisfied_word_ != row / 64) {
+    satisfied_word_ = row / 64;
+    const auto word = [&](Bucket bucket) { return buckets_[bucket].words[row / 64]; };
+    satisfied_.resize(selectors.size());
+    std::ranges::transform(selectors, satisfied_.begin(), [&](const Selector& selector) {
+      return (word(selector.within) & ~word(selector.without)) | word(selector.wild);
+    });
+  }
+  counts.resize(selectors.size() + 1);
   std::uint32_t count = 0;
   std::uint32_t* next = counts.data();
-  for (const Selector& selector : matcher_->selectors_) {
+#pragma GCC unroll 4
+  for (const std::uint64_t rows : satisfied_) {
     *next++ = count;
-    const std::uint64_t rows =
-        (word(selector.within) & ~word(selector.without)) | word(selector.wild);
     count += (rows >> (row % 64)) & 1U;
   }
   *next = count;

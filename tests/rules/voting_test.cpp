@@ -270,5 +270,31 @@ TEST_CASE("restating a condition keeps the values that it allows") {
   CHECK_FALSE(condition.negated);
 }
 
+TEST_CASE("sets of values from a large domain match the rows that they list") {
+  constexpr Code domain = 3000;
+  RuleSet rules{{{{"a"}}, {"class", Type::nominal, {"p"}}}, {1}};
+  for (Code value = 0; value < domain; ++value) {
+    rules.schema.attributes[0].values.push_back(std::to_string(value));
+  }
+  for (const Code step : {2U, 3U, 7U, domain}) {
+    for (const bool negated : {false, true}) {
+      Condition condition{0, Test::values, negated};
+      for (Code value = 0; value < domain; value += step) condition.values.push_back(value);
+      rules.rules.push_back({.conditions = {condition}});
+    }
+  }
+  Random random(4);
+  const Cases cases = random_cases(random, rules.schema, 600);
+  CoverageCounter counter(rules, rules.schema);
+  counter.add(cases, std::vector(cases.size(), Cell::of_value(0)));
+  for (std::size_t rule = 0; rule < rules.rules.size(); ++rule) {
+    std::size_t matched = 0;
+    for (std::size_t row = 0; row < cases.size(); ++row) {
+      matched += conditions_held(rules.rules[rule], cases, row);
+    }
+    CHECK(counter.coverages()[rule].matched == matched);
+  }
+}
+
 }  // namespace
 }  // namespace aq::test

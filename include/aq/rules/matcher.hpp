@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -77,7 +78,7 @@ class Matcher {
 
     /// For one row of the block, and the conditions of all rules in order, a running count: the
     /// number satisfied before each, and at the end the total.
-    void count_satisfied(std::size_t row, std::vector<std::uint32_t>& counts) const;
+    void count_satisfied(std::size_t row, std::vector<std::uint32_t>& counts);
 
     RowBits matching(std::size_t rule) const {
       RowBits rows = buckets_[all_rows];
@@ -96,6 +97,9 @@ class Matcher {
     const Matcher* matcher_;
     std::size_t size_ = 0;
     std::vector<RowBits> buckets_;
+    /// One word of each condition's rows, kept for the neighbours of the row that was counted last.
+    std::vector<std::uint64_t> satisfied_;
+    std::optional<std::size_t> satisfied_word_;
   };
 
  private:
@@ -127,6 +131,9 @@ class Matcher {
     Bucket first_place = no_rows;
     /// By code; `known` for the values that no condition lists.
     std::vector<Bucket> values;
+    /// By code, the buckets of the sets that list it. Only for a domain with many more values than
+    /// a block has rows, where uniting a bucket for each value would cost more.
+    std::vector<std::vector<Bucket>> sets;
 
     void sort(std::span<const Cell> cells, RowBits* buckets) const;
   };

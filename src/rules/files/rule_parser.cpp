@@ -1,4 +1,4 @@
-#include "rules/rule_parser.hpp"
+#include "rules/files/rule_parser.hpp"
 
 #include <algorithm>
 #include <charconv>

@@ -1,4 +1,4 @@
-#include "rules/rule_scanner.hpp"
+#include "rules/files/rule_scanner.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -5,8 +5,8 @@
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
 #include "aq/rules/lers_file.hpp"
-#include "rules/name_codes.hpp"
-#include "rules/rule_scanner.hpp"
+#include "rules/files/name_codes.hpp"
+#include "rules/files/rule_scanner.hpp"
 #include "table/text/characters.hpp"
 
 namespace aq {

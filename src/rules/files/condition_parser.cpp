@@ -3,7 +3,7 @@
 #include "aq/core/format.hpp"
 #include "aq/rules/rule_text.hpp"
 #include "aq/table/dates.hpp"
-#include "rules/rule_parser.hpp"
+#include "rules/files/rule_parser.hpp"
 #include "table/text/numbers.hpp"
 
 namespace aq {

@@ -4,7 +4,7 @@
 #include "aq/core/format.hpp"
 #include "aq/rules/confidence.hpp"
 #include "aq/rules/rule_file.hpp"
-#include "rules/rule_parser.hpp"
+#include "rules/files/rule_parser.hpp"
 #include "table/text/dates.hpp"
 
 namespace aq {

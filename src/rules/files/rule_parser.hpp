@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "aq/rules/rule_set.hpp"
-#include "rules/name_codes.hpp"
-#include "rules/rule_scanner.hpp"
+#include "rules/files/name_codes.hpp"
+#include "rules/files/rule_scanner.hpp"
 
 namespace aq {
 
