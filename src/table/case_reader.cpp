@@ -120,8 +120,10 @@ class CaseReader::State {
       return !text.empty() && !is_no_number(text);
     };
     std::size_t filled = 0;
-    for (std::size_t column = 0; column < records.width; ++column) filled += is_filled(column) ? 1 : 0;
-    if (filled > (records.width > 2 ? 1 : 0) || std::ranges::any_of(attributes, is_filled, &Converter::column) ||
+    for (std::size_t column = 0; column < records.width; ++column)
+      filled += is_filled(column) ? 1 : 0;
+    if (filled > (records.width > 2 ? 1 : 0) ||
+        std::ranges::any_of(attributes, is_filled, &Converter::column) ||
         (decision && is_filled(decision->column())) || attributes.empty()) {
       return;
     }

@@ -35,7 +35,8 @@ bool has_call_or_reference(std::string_view text) {
 bool needs_guard(std::string_view cell) {
   take_while(cell, [](char c) { return c == '\'' || is_space(c); });
   if (cell.starts_with('=') || cell.starts_with('@')) return true;
-  return (cell.starts_with('+') || cell.starts_with('-')) && !plain_number(cell) && has_call_or_reference(cell);
+  return (cell.starts_with('+') || cell.starts_with('-')) && !plain_number(cell) &&
+         has_call_or_reference(cell);
 }
 
 /// Also the other separators, lest a reader take one of them for the file's.

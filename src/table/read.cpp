@@ -26,23 +26,32 @@ class TableMaker {
     const std::size_t records = sheet_.row_count;
     Coding decision = code_decision(sheet_, monitor_);
     note_column(sheet_.decision, decision);
-    std::vector<Code> classes(sheet_.row_count);
-    sheet_.columns[sheet_.decision].rows().with_codes([&](const auto* spellings) {
-      for (Code& code : classes) code = decision.codes[*spellings++];
-    });
-
     Schema schema{{},
                   std::move(decision.attribute),
                   options.missing_marks,
                   sheet_.conventions.marks().meaning(),
                   {sheet_.conventions.letter_case(), options.decimal, options.date_format}};
-    std::vector<Column> columns = convert_attributes(schema.attributes);
+    std::vector<Code> classes;
+    std::vector<Column> columns;
+    const auto convert_part = [&](std::size_t part) {
+      if (part == 0) columns = convert_attributes(schema.attributes);
+      if (part == 1) classes = classes_by(decision.codes);
+    };
+    parallel_for(2, convert_part, sheet_.is_large());
     note_constant_columns(schema, columns);
     return {std::move(schema), std::move(columns), std::move(classes), sheet_.records,
             records - sheet_.row_count};
   }
 
  private:
+  std::vector<Code> classes_by(const std::vector<Code>& codes) const {
+    std::vector<Code> classes(sheet_.row_count);
+    sheet_.columns[sheet_.decision].rows().with_codes([&](const auto* spellings) {
+      for (Code& code : classes) code = codes[*spellings++];
+    });
+    return classes;
+  }
+
   /// Nothing for a column that is left out. Of `coding`, the attribute and the notes are set.
   std::optional<Column> convert(std::size_t index, bool may_leave_out, Coding& coding) {
     const RawColumn raw{sheet_, index};

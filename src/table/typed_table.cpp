@@ -1,12 +1,15 @@
 #include <algorithm>
 
 #include "aq/core/format.hpp"
+#include "aq/core/parallel.hpp"
 #include "aq/table/csv_writer.hpp"
 #include "aq/table/read.hpp"
 #include "table/inference/sheet.hpp"
 
 namespace aq {
 namespace {
+
+constexpr std::size_t cells_per_run = 1U << 16U;
 
 bool needs_lers_format(const Sheet& sheet, const Table& table) {
   if (sheet.header.format != Format::lers) return false;
@@ -34,6 +37,27 @@ std::string csv_header(const Sheet& sheet) {
   return text;
 }
 
+/// By column, each spelling or new class as it is written, with the separator that follows it.
+std::vector<CellList> written_cells(const Sheet& sheet, const Table* relabelled, bool is_lers) {
+  std::vector<CellList> written(sheet.columns.size());
+  const auto escape = [&](std::size_t column) {
+    const char separator = column + 1 == written.size() ? '\n' : (is_lers ? ' ' : ',');
+    const auto add = [&](std::string_view text) {
+      std::string cell(is_lers ? text : "");
+      if (!is_lers) append_csv_cell(cell, text);
+      written[column].add(cell += separator);
+    };
+    if (relabelled != nullptr && column == sheet.decision) {
+      std::ranges::for_each(relabelled->schema().decision.values, add);
+      return;
+    }
+    const Spellings& typed = sheet.columns[column];
+    for (Code spelling = 0; spelling < typed.size(); ++spelling) add(typed.text(spelling));
+  };
+  parallel_for(written.size(), escape, sheet.is_large());
+  return written;
+}
+
 }  // namespace
 
 void TypedTable::write(RowSpan rows, const Sink& sink) const { write_rows(rows, nullptr, sink); }
@@ -46,24 +70,27 @@ void TypedTable::write_rows(RowSpan rows, const Table* relabelled, const Sink& s
   const Sheet& sheet = *sheet_;
   const bool is_lers = needs_lers_format(sheet, table_);
   sink(is_lers ? lers_header(sheet) : csv_header(sheet));
-  std::string line;
-  for (const Row row : rows) {
-    line.clear();
-    for (std::size_t column = 0; column < sheet.columns.size(); ++column) {
-      const Spellings& spellings = sheet.columns[column];
-      const std::string_view cell =
-          relabelled != nullptr && column == sheet.decision
-              ? relabelled->schema().decision.values[relabelled->class_of(row)]
-              : spellings.text(spellings.rows()[row]);
-      if (is_lers) {
-        line.append(cell) += ' ';
-      } else {
-        append_csv_cell(line, cell);
-        line += ',';
+
+  const std::size_t width = sheet.columns.size();
+  const std::size_t replaced = relabelled == nullptr ? width : sheet.decision;
+  const std::vector<CellList> written = written_cells(sheet, relabelled, is_lers);
+  const std::size_t rows_per_run = cells_per_run / width + 1;
+  std::vector<std::string> runs(4 * thread_limit());
+  const auto fill = [&](std::size_t run) {
+    const RowSpan rest = rows.subspan(std::min(rows.size(), run * rows_per_run));
+    std::string text = std::move(runs[run]);
+    text.clear();
+    for (const Row row : rest.first(std::min(rest.size(), rows_per_run))) {
+      for (std::size_t column = 0; column < width; ++column) {
+        text += written[column][column == replaced ? relabelled->class_of(row)
+                                                   : sheet.columns[column].rows()[row]];
       }
     }
-    line.back() = '\n';
-    sink(line);
+    runs[run] = std::move(text);
+  };
+  for (; !rows.empty(); rows = rows.subspan(std::min(rows.size(), runs.size() * rows_per_run))) {
+    parallel_for(runs.size(), fill, rows.size() > rows_per_run);
+    for (const std::string& run : runs) sink(run);
   }
 }
 

@@ -41,28 +41,29 @@ TEST_CASE("a table gives the same result however it was saved") {
   clean.reserve(commands.size());
   place.output("cp iris.csv t.csv");
   for (const std::string& command : commands) clean.push_back(place.result(command));
-  for (const std::string saving : {
-           "gzip",
-           R"(tr ',\n' '\t\r')",
-           R"(sed 's/,/ | /g; s/$/|/; 5s/^/\n||||\n/')",
-           // Excel in Germany, with a title
-           R"(sed -E '1s/^/\xef\xbb\xbfSurvey,,,,\n,,,,\n/; y/,./;,/; s/$/\r/
+  for (
+      const std::string saving : {
+          "gzip",
+          R"(tr ',\n' '\t\r')",
+          R"(sed 's/,/ | /g; s/$/|/; 5s/^/\n||||\n/')",
+          // Excel in Germany, with a title
+          R"(sed -E '1s/^/\xef\xbb\xbfSurvey,,,,\n,,,,\n/; y/,./;,/; s/$/\r/
                       s/;([0-9])([0-9]{3});(....)-(..)-(..)/;\1.\2,00 €;\5.\4.\3/')",
-           // Excel in America
-           R"(sed -E '1s/^/sep=,\n/; s/5,/5%,/; s/,([0-9])([0-9]{3}),(....)-0?(..?)-(..)/,"$\1,\2.00",\4\/\5\/\3/')",
-           // Google Sheets in Germany
-           R"(sed -E 's/^([0-9]+)\.5/"\1,5"/; s/,([0-9])([0-9]{3}),/,\1.\2,/')",
-           // R's write.csv
-           R"(awk -F, -v OFS=, -v q='"' '{ $1 = q (NR > 1 ? NR - 1 : "") q OFS ($1 ? $1 : "NA")
+          // Excel in America
+          R"(sed -E '1s/^/sep=,\n/; s/5,/5%,/; s/,([0-9])([0-9]{3}),(....)-0?(..?)-(..)/,"$\1,\2.00",\4\/\5\/\3/')",
+          // Google Sheets in Germany
+          R"(sed -E 's/^([0-9]+)\.5/"\1,5"/; s/,([0-9])([0-9]{3}),/,\1.\2,/')",
+          // R's write.csv
+          R"(awk -F, -v OFS=, -v q='"' '{ $1 = q (NR > 1 ? NR - 1 : "") q OFS ($1 ? $1 : "NA")
                                             $4 = q $4 q; $5 = q $5 q; print }')",
-           // pandas, with its index and its floats and times
-           R"(awk -F, -v OFS=, 'NR == 1 { print "", $0; next }
+          // pandas, with its index and its floats and times
+          R"(awk -F, -v OFS=, 'NR == 1 { print "", $0; next }
                   { $2 = sprintf("%+e", $2); $3 = $3 " 00:00:00+00:00"; print (NR - 2) % 21, $0 }')",
-           // A database shell
-           R"(sed '1s/$/\n---,---,---,---,---/; s/^,/NULL,/')",
-           // Typed by several people
-           R"(sed '8s/Zürich/Zu\xcc\x88rich/; 9s/New York/NEW  YORK /; 10s/Oslo/oslo/; 12s/good\|bad/\U&/')",
-       }) {
+          // A database shell
+          R"(sed '1s/$/\n---,---,---,---,---/; s/^,/NULL,/')",
+          // Typed by several people
+          R"(sed '8s/Zürich/Zu\xcc\x88rich/; 9s/New York/NEW  YORK /; 10s/Oslo/oslo/; 12s/good\|bad/\U&/')",
+      }) {
     place.output(saving + " <iris.csv >t.csv && ! cmp -s iris.csv t.csv");
     for (std::size_t i = 0; i < commands.size(); ++i) {
       CAPTURE(saving, commands[i]);
@@ -124,7 +125,8 @@ TEST_CASE("the rule file carries the options that change how cells are read") {
   const Outcome outcome = scratch.run("lers-classify t.csv <t.rules | cut -d, -f2,4 | xargs");
   CHECK(outcome.out == "predicted,match a,complete a,complete b,complete b,complete\n");
   CHECK(scratch.output("aq export t.rules --recount t.csv") == rules);
-  CHECK_THAT(scratch.run("aq report t.csv <t.rules").err, ContainsSubstring("counts fit the table"));
+  CHECK_THAT(scratch.run("aq report t.csv <t.rules").err,
+             ContainsSubstring("counts fit the table"));
 }
 
 TEST_CASE("rules made with --case keep take another case for another value") {

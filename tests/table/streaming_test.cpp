@@ -16,7 +16,7 @@
 #include "support/catch.hpp"
 #include "support/scratch.hpp"
 #include "support/tables.hpp"
-#include "table/inference/ranking.hpp"
+#include "table/inference/coding.hpp"
 #include "table/reading.hpp"
 #include "table/text/numbers.hpp"
 

@@ -54,6 +54,10 @@ Coding code_ordinal(const RawColumn& column);
 /// a class, and rows of units or totals.
 Coding code_decision(Sheet& sheet, const Monitor& monitor);
 
+/// Returns the distinct `numbers` in ascending order, and sets each of `ranks` to its number's
+/// place among them. NaNs are passed over.
+std::vector<double> rank(std::span<const double> numbers, std::span<Code> ranks);
+
 /// Why the column only identifies its rows, if it does.
 std::optional<std::string> identifier_kind(const RawColumn& column, const Coding& coding);
 

@@ -4,7 +4,6 @@
 
 #include "aq/core/format.hpp"
 #include "table/inference/coding.hpp"
-#include "table/inference/ranking.hpp"
 #include "table/text/characters.hpp"
 
 namespace aq {
@@ -146,9 +145,9 @@ Coding code_inferred(const RawColumn& column, Census& census) {
   if (others > 0 && (is_lers || !are_slips(column, census, quantity))) {
     Coding coding = code_nominal(column);
     if (is_lers) return coding;
-    coding.notes.push_back(aq::format("it mixes {} and words, so it is read as categories ({} overrides)",
-                                      is_date ? "dates" : "numbers",
-                                      is_date ? "--date-format" : "--numeric with --na"));
+    coding.notes.push_back(aq::format(
+        "it mixes {} and words, so it is read as categories ({} overrides)",
+        is_date ? "dates" : "numbers", is_date ? "--date-format" : "--numeric with --na"));
     return coding;
   }
   const std::string_view reason = is_date ? "" : why_digits_are_labels(column, census);

@@ -50,7 +50,8 @@ std::optional<std::string> identifier_kind(const RawColumn& column, const Coding
   }
   // An index repeats where tables were joined end to end, or sampled.
   const auto is_whole = [](double number) { return number == std::floor(number); };
-  if (!is_index && !(is_named && std::ranges::all_of(coding.numbers, is_whole))) return std::nullopt;
+  if (!is_index && !(is_named && std::ranges::all_of(coding.numbers, is_whole)))
+    return std::nullopt;
   return "identifies the rows (--numeric keeps it)";
 }
 

@@ -1,7 +1,8 @@
-#include "table/inference/ranking.hpp"
 
 #include <algorithm>
 #include <cmath>
+
+#include "table/inference/coding.hpp"
 
 namespace aq {
 namespace {

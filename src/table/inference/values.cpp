@@ -133,7 +133,8 @@ void note_doubtful_values(const RawColumn& column, Coding& coding) {
       column.sheet.header.format == Format::csv && values.size() > 20 &&
       2 * std::ranges::count_if(values, has_amount) > std::ssize(values)) {
     coding.notes.push_back(
-        aq::format("{} and the like are neither numbers nor dates, so they are {} categories (--date-format reads other dates)",
+        aq::format("{} and the like are neither numbers nor dates, so they are {} categories "
+                   "(--date-format reads other dates)",
                    cited(*std::ranges::find_if(values, has_amount)), values.size()));
   }
 }

@@ -6,7 +6,7 @@
 #include "aq/table/dates.hpp"
 #include "aq/table/text.hpp"
 #include "table/limits.hpp"
-#include "table/records/formats.hpp"
+#include "table/records/records.hpp"
 #include "table/text/characters.hpp"
 #include "table/text/dates.hpp"
 #include "table/text/numbers.hpp"
@@ -67,26 +67,16 @@ class Words {
 
 /// The strptime pattern for one of Java's SimpleDateFormat.
 std::string date_pattern(std::string_view java) {
-  static constexpr std::array<std::array<std::string_view, 2>, 13> fields = {{{"yyyy", "%Y"},
-                                                                              {"yy", "%y"},
-                                                                              {"MMM", "%b"},
-                                                                              {"M", "%m"},
-                                                                              {"d", "%d"},
-                                                                              {"H", "%H"},
-                                                                              {"h", "%I"},
-                                                                              {"m", "%M"},
-                                                                              {"s", "%S"},
-                                                                              {"a", "%p"},
-                                                                              {"E", "%a"},
-                                                                              {"Z", "%z"},
-                                                                              {"X", "%z"}}};
+  static constexpr std::array<std::string_view, 13> fields = {
+      "yyyy", "yy", "MMM", "M", "d", "H", "h", "m", "s", "a", "E", "Z", "X"};
+  constexpr std::string_view conversions = "YybmdHIMSpazz";
   std::string pattern;
   for (bool is_literal = false; !java.empty();) {
     const char c = java.front();
     const auto* const field = std::ranges::find_if(
-        fields, [java](const auto& entry) { return java.starts_with(entry[0]); });
+        fields, [java](std::string_view letters) { return java.starts_with(letters); });
     if (!is_literal && field != fields.end()) {
-      pattern += (*field)[1];
+      pattern += {'%', conversions[field - fields.begin()]};
       take_while(java, [c](char next) { return next == c; });
       continue;
     }

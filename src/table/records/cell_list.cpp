@@ -40,14 +40,9 @@ constexpr std::array<Places, 256> places_by_bits = [] {
 }  // namespace
 
 inline void CellList::make_room(std::size_t bytes, std::size_t cells) {
-  // A little at a time, and at first without moving, so that pages are touched only when needed.
-  constexpr std::size_t first_capacity = 1U << 14U;
+  // A little at a time, so that pages are touched only when needed; capacity still doubles.
   constexpr std::size_t spare = 256;
   const std::size_t text_size = this->bytes() + bytes + padding;
-  if (text_.empty()) {
-    text_.reserve(first_capacity);
-    starts_.reserve(first_capacity / 2);
-  }
   if (text_.size() < text_size) text_.resize(text_size + spare);
   if (starts_.size() <= size_ + cells) starts_.resize(size_ + cells + spare);
 }

@@ -5,7 +5,6 @@
 #include "table/limits.hpp"
 #include "table/records/csv_layout.hpp"
 #include "table/records/csv_splitter.hpp"
-#include "table/records/formats.hpp"
 #include "table/text/words.hpp"
 
 namespace aq {
@@ -139,11 +138,12 @@ class CsvReader : public RecordReader {
   }
 
   [[noreturn]] void refuse_width(std::size_t line, std::size_t cells, std::size_t width) {
-    lines().fail(line, aq::format("the row has {} but the header names {}: {}",
-                                  counted(cells, "cell"), counted(width, "column"),
-                                  cells < width ? "complete or remove the row"
-                                                : "name every column, quote the cells that hold the "
- "separator, or check --delimiter and --skip"));
+    lines().fail(line,
+                 aq::format("the row has {} but the header names {}: {}", counted(cells, "cell"),
+                            counted(width, "column"),
+                            cells < width ? "complete or remove the row"
+                                          : "name every column, quote the cells that hold the "
+                                            "separator, or check --delimiter and --skip"));
   }
 
   CsvSplitter splitter_;

@@ -36,7 +36,8 @@ void Dictionary::code_cells(CellList::Slice cells, std::span<Code> codes) {
   const bool are_letters = size() > 0 && bytes() == size() && codes.size() >= 64;
   std::size_t index = are_letters ? find_letters(cells, codes) : 0;
   for (;; ++index) {
-    index = longest_ < 8 ? find_short<7>(cells, codes, index) : find_short<sizeof(Key)>(cells, codes, index);
+    index = longest_ < 8 ? find_short<7>(cells, codes, index)
+                         : find_short<sizeof(Key)>(cells, codes, index);
     if (index == codes.size()) return;
     codes[index] = code_of(cells[index]);
   }
@@ -85,7 +86,8 @@ std::size_t Dictionary::find_short(CellList::Slice cells, std::span<Code> codes,
     const std::string_view cell = cells[index];
     if (cell.size() > Longest) return index;
     const std::uint64_t first = word_at(cell.data(), 0) | word_at(&filler, 16 - cell.size());
-    const std::uint64_t second = Longest < 8 ? ~0ULL : word_at(cell.data(), 8) | word_at(&filler, 24 - cell.size());
+    const std::uint64_t second =
+        Longest < 8 ? ~0ULL : word_at(cell.data(), 8) | word_at(&filler, 24 - cell.size());
     Code code = vacant;
     for (std::size_t slot = hash_of(first, second) >> shift;; slot = (slot + 1) & last_slot) {
       code = slots[slot];

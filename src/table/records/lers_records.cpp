@@ -3,7 +3,7 @@
 #include "aq/core/format.hpp"
 #include "aq/table/text.hpp"
 #include "table/limits.hpp"
-#include "table/records/formats.hpp"
+#include "table/records/records.hpp"
 #include "table/text/characters.hpp"
 
 // A LERS data file is a stream of words: optionally `< a x d >`, then `[ names ]`, then the cases.

@@ -7,7 +7,6 @@
 #include "aq/table/text.hpp"
 #include "table/limits.hpp"
 #include "table/records/dictionary.hpp"
-#include "table/records/formats.hpp"
 
 namespace aq {
 namespace {
@@ -84,8 +83,6 @@ std::unique_ptr<RecordReader> open_records(Input input, const ReadOptions& optio
 
 std::size_t find_column(const std::vector<std::string>& names, std::string_view name,
                         std::string_view option, std::string_view file) {
-  const auto exact = std::ranges::find(names, name);
-  if (exact != names.end()) return exact - names.begin();
   if (const std::optional<std::size_t> column = NameIndex(names).find(name)) return *column;
   throw UsageError(aq::format("{} names {}, which is not a column of {}: it has {}", option,
                               cited(name), file, some_cited(names)));

@@ -86,6 +86,16 @@ std::unique_ptr<RecordReader> open_records(Input input, const ReadOptions& optio
                                            const Monitor& monitor,
                                            const std::vector<std::string>& expected = {});
 
+/// Whether a file that starts with `text` is in that format.
+bool starts_like_arff(std::string_view text);
+bool starts_like_lers(std::string_view text);
+
+std::unique_ptr<RecordReader> open_arff(Lines lines);
+std::unique_ptr<RecordReader> open_lers(Lines lines);
+std::unique_ptr<RecordReader> open_csv(Lines lines, const ReadOptions& options,
+                                       const Monitor& monitor,
+                                       const std::vector<std::string>& expected);
+
 /// The column that the user named with `option`; a UsageError if there is none.
 std::size_t find_column(const std::vector<std::string>& names, std::string_view name,
                         std::string_view option, std::string_view file);
