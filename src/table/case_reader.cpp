@@ -98,13 +98,15 @@ class CaseReader::State {
                    absent.size() == 1 ? "it" : "them", some_cited(names())));
   }
 
+  /// The first few records show how the file is written, unless a column depends on that.
   void observe() {
-    constexpr std::size_t sampled_records = 32;
-    const std::size_t sampled = std::min(records.size(), sampled_records) * records.width;
-    for (std::size_t cell = 0; cell < sampled; ++cell) {
+    constexpr std::size_t few = 32;
+    for (Converter& converter : attributes) converter.observe(records);
+    const bool is_needed = std::ranges::any_of(attributes, &Converter::is_in_doubt);
+    const std::size_t sampled = is_needed ? records.size() : std::min(records.size(), few);
+    for (std::size_t cell = 0; cell < sampled * records.width; ++cell) {
       conventions_.observe(cell_text(records.cells[cell]));
     }
-    for (Converter& converter : attributes) converter.observe(records);
   }
 
   std::string about(std::size_t record, std::size_t column, std::string_view remark) const {

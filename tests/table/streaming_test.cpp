@@ -114,6 +114,13 @@ TEST_CASE("the notation of the training table decides only what a new file leave
         "1 long|");
 }
 
+TEST_CASE("a column in doubt is settled as in training by a cell far down another") {
+  std::string text = "pay;hours;class\n";
+  for (int row = 0; row < 100; ++row) text += aq::format("45.000;{};c\n", row == 99 ? "7,5" : "8");
+  CHECK(read(text).table.ends_with("|45000 7.5 c|"));
+  CHECK(stream(text, parse_table(text).schema()).table == rows_of(read(text).table));
+}
+
 TEST_CASE("a reader gives cells as typed") {
   CaseReader reader = CaseReader::of_text("id,coat,body size\n\" 007 \",LONG,+1\n", pets());
   REQUIRE(reader.next());

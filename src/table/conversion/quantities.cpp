@@ -24,7 +24,8 @@ bool QuantityReader::observe(std::string_view text) {
     return true;
   }
   const Readings readings = conventions_->readings(text, type_);
-  if (!has_convention() && is_settled(needed_by(readings))) convention_ = needed_by(readings);
+  const Convention needed = needed_by(readings);
+  if (!has_convention() && needed != Convention::unknown) convention_ = needed;
   return readings[0] || readings[1];
 }
 
@@ -51,8 +52,8 @@ std::optional<Cell> QuantityReader::read(std::string_view text) {
 double QuantityReader::choose(std::string_view text, const Readings& readings) {
   const Convention needed = needed_by(readings);
   if (!has_convention()) {
-    const bool is_in_doubt = readings[0] && readings[1] && needed == Convention::both;
-    convention_ = is_in_doubt ? settle_doubt(readings[0]->value, readings[1]->value) : needed;
+    const bool is_open = readings[0] && readings[1] && needed == Convention::both;
+    convention_ = is_open ? settle_doubt(readings[0]->value, readings[1]->value) : needed;
   }
   const bool is_second = convention_ == Convention::second;
   const std::optional<Amount>& amount = readings[is_second ? 1 : 0];

@@ -103,6 +103,10 @@ bool Input::unpack(std::string& out, std::size_t bytes) {
     }
     if (stream.avail_in == 0 && stream.total_in == 0) break;
     stream.next_in = reinterpret_cast<Bytef*>(packed_.data() + packed_.size() - stream.avail_in);
+    if (stream.total_in == 0 && *stream.next_in == 0) {  // Padding after a member.
+      --stream.avail_in;
+      continue;
+    }
     const int status = inflate(&stream, Z_NO_FLUSH);
     if (status == Z_MEM_ERROR) throw std::bad_alloc();
     if (status == Z_STREAM_END) {
