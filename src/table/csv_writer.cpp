@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "aq/table/text.hpp"
 #include "table/text/characters.hpp"
 #include "table/text/numbers.hpp"
 
@@ -34,6 +35,7 @@ bool has_call_or_reference(std::string_view text) {
 /// A cell that already looks guarded is guarded again, so that reading is the exact inverse.
 bool needs_guard(std::string_view cell) {
   take_while(cell, [](char c) { return c == '\'' || is_space(c); });
+  cell = trimmed(cell);
   if (cell.starts_with('=') || cell.starts_with('@')) return true;
   return (cell.starts_with('+') || cell.starts_with('-')) && !plain_number(cell) &&
          has_call_or_reference(cell);

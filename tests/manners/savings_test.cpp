@@ -44,6 +44,7 @@ TEST_CASE("a table gives the same result however it was saved") {
   for (
       const std::string saving : {
           "gzip",
+          "{ gzip; gzip </dev/null; head -c 512 /dev/zero; }",
           R"(tr ',\n' '\t\r')",
           R"(sed 's/,/ | /g; s/$/|/; 5s/^/\n||||\n/')",
           // Excel in Germany, with a title

@@ -164,6 +164,7 @@ TEST_CASE("cells that a spreadsheet would run are guarded") {
     CHECK(cell(text) == text);
     CHECK(unguarded(text) == text);
   }
+  CHECK(cell("+! ") == "\"+! \"");
   CHECK(cell("=\"a\",b") == "\"'=\"\"a\"\",b\"");
 }
 
