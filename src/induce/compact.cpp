@@ -96,9 +96,11 @@ class Booster {
     const double weight = set_.total_weight();
     const double doubt = std::max(options_.target ? 2 * set_.focused_doubt() : set_.doubt(),
                                   0.05 * set_.first_doubt());
-    const double against_chance = 0.6 * std::pow(std::min(weight, 5000.0) / 200, 0.3);
-    const double against_growth =
-        0.043 * weight * std::pow(doubt / weight, 0.6) / (set_.condition_count() + 10.0);
+    const double against_chance = 0.6 * std::pow(std::min(weight, 5000.0) / 200, 0.3) +
+                                  std::log(std::max(cases_.attribute_count() / 64.0, 1.0)) / 2;
+    // Growth counts from a size at which each concept could have a rule.
+    const double size = std::max(set_.condition_count() + 10, 2 * concepts_.size());
+    const double against_growth = 0.043 * weight * std::pow(doubt / weight, 0.6) / size;
     // Uneven costs make the common cases light, and ask for more detail about the rare ones.
     const double evenness = std::pow(weight / cases_.size(), 0.6);
     price_ = options_.simplicity * evenness * (against_chance + against_growth);
