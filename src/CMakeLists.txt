@@ -14,7 +14,7 @@ find_library(UTF8PROC_LIBRARY NAMES libutf8proc.a utf8proc REQUIRED)
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/cli/[^/]*$")
 add_library(aqlers STATIC ${library_sources})
-file(GLOB_RECURSE learner_sources induce/*.cpp)
+file(GLOB_RECURSE learner_sources induce/*.cpp core/row_set.cpp)
 set_source_files_properties(${learner_sources} PROPERTIES
   COMPILE_OPTIONS "-fopenmp-simd;-fno-trapping-math;$<$<CONFIG:Release>:-O3>")
 add_library(aqlers::aqlers ALIAS aqlers)

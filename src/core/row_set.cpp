@@ -34,6 +34,10 @@ AQ_DISPATCHED std::size_t count_chunks(std::span<const Chunk> chunks) {
   return count;
 }
 
+AQ_DISPATCHED void keep_words(std::span<Word> own, const Word* words, Word flip) {
+  for (std::size_t i = 0; i < own.size(); ++i) own[i] &= words[i] ^ flip;
+}
+
 AQ_DISPATCHED Filled intersect_words(std::span<const Word> a, const Word* b, Chunk* out) {
   Filled filled;
   for (std::size_t i = 0; i < a.size(); ++i) filled.append(out, a[i] & b[i], i);
@@ -85,14 +89,15 @@ RowSet::RowSet(std::size_t rows, Row first, Row last) : RowSet(rows) {
 
 std::size_t RowSet::count() const { return count_words(words_); }
 
+void RowSet::keep(const Word* words, Word flip) { keep_words(words_, words, flip); }
+
 RowSet& RowSet::operator&=(const RowSet& other) {
-  std::ranges::transform(words_, other.words_, words_.begin(), std::bit_and{});
+  keep(other.words_.data(), 0);
   return *this;
 }
 
 RowSet& RowSet::operator-=(const RowSet& other) {
-  std::ranges::transform(words_, other.words_, words_.begin(),
-                         [](Word a, Word b) { return a & ~b; });
+  keep(other.words_.data(), ~Word{0});
   return *this;
 }
 

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "aq/core/parallel.hpp"
+#include "induce/term_cases.hpp"
 
 namespace aq {
 namespace {
@@ -17,6 +18,8 @@ constexpr float second_end_price = 0.5F;
 constexpr float value_price = 0.3F;
 
 constexpr std::size_t cases_for_threads = 4000;
+/// With fewer, each term is cheaper to apply at once than again for each other term.
+constexpr std::size_t cases_for_two_passes = 10'000;
 
 /// The highest code on the lower side of the middle between two codes.
 Code middle_code(const Column& column, Code lower, Code upper) {
@@ -34,30 +37,47 @@ Clause Refiner::refine(std::vector<Term> terms, const SparseRows& positives,
   preference_ = preference;
   conditions_ = terms.size();
   if (after_.size() < terms.size()) after_.resize(terms.size());
+  unfinished_.assign(terms.size(), 0);
   for (std::size_t i = terms.size(); i-- > 0;) {
     after_[i] = i + 1 == terms.size() ? cases_.all() : after_[i + 1];
-    if (i + 1 < terms.size()) narrow(cases_, after_[i], terms[i + 1]);
+    if (i + 1 < terms.size()) start_narrowing(after_[i], terms, i + 1);
   }
   before_ = cases_.all();
-  std::size_t kept = 0;
-  for (std::size_t i = 0; i < terms.size(); ++i) {
-    RowSet& context = after_[i] &= before_;
-    positives_.assign_common(positives, context.words().data(), 0);
+  for (std::size_t i = 0, step = 0; i < terms.size(); ++step) {
+    const RowSet& context = after_[step] &= before_;
+    unfinished_[i] = 0;
     negatives_.assign_common(negatives, context.words().data(), 0);
-    if (refit(terms[i], context)) {
-      narrow(cases_, before_, terms[i]);
-      if (kept++ != i) terms[kept - 1] = std::move(terms[i]);
+    finish(negatives_, terms);
+    if (!negatives_.empty()) {
+      positives_.assign_common(positives, context.words().data(), 0);
+      finish(positives_, terms);
+    }
+    if (!negatives_.empty() && refit(terms[i], context)) {
+      start_narrowing(before_, terms, i++);
     } else {
+      terms.erase(terms.begin() + i);
+      unfinished_.erase(unfinished_.begin() + i);
       --conditions_;
     }
   }
-  terms.resize(kept);
-  return {std::move(terms), SparseRows(before_)};
+  SparseRows matched(before_);
+  finish(matched, terms);
+  return {std::move(terms), std::move(matched)};
+}
+
+void Refiner::start_narrowing(RowSet& rows, const std::vector<Term>& terms, std::size_t index) {
+  if (cases_.size() < cases_for_two_passes) return narrow(cases_, rows, terms[index]);
+  unfinished_[index] = narrow_by_bins(cases_, rows, terms[index]) ? 1 : 0;
+}
+
+void Refiner::finish(SparseRows& rows, const std::vector<Term>& terms) const {
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    if (unfinished_[i] != 0) finish_narrowing(cases_, rows, terms[i]);
+  }
 }
 
 /// Returns whether the term is needed.
 bool Refiner::refit(Term& term, const RowSet& context) {
-  if (negatives_.empty()) return false;
   const AttributeBlocks& blocks = cases_.attribute(term.attribute);
   const float without =
       preference_.quality(positives_.count(), negatives_.count(), conditions_ - 1);

@@ -37,6 +37,8 @@ class Refiner {
     }
   };
 
+  void start_narrowing(RowSet& rows, const std::vector<Term>& terms, std::size_t index);
+  void finish(SparseRows& rows, const std::vector<Term>& terms) const;
   bool refit(Term& term, const RowSet& context);
   void tally_by_blocks(const AttributeBlocks& blocks);
   void tally_by_cases(const AttributeBlocks& blocks);
@@ -47,7 +49,9 @@ class Refiner {
   Preference preference_;
   std::size_t conditions_ = 0;
 
-  /// The cases that satisfy all the terms after each, and all those before the one in hand.
+  /// The cases that satisfy all the terms after each, and all those before the one in hand; but an
+  /// unfinished term has removed only whole bins from them.
+  std::vector<std::uint8_t> unfinished_;
   std::vector<RowSet> after_;
   RowSet before_;
   RowSet matched_;

@@ -7,9 +7,6 @@
 namespace aq {
 namespace {
 
-/// Past this many values, testing each case beats a pass for each value.
-constexpr std::size_t few_values = 32;
-
 /// Intersects a nominal term with a set of values, or with all the others.
 void restrict_values(Term& term, std::span<const Code> values, bool is_negated) {
   const auto own = std::exchange(term.values, {});
@@ -42,36 +39,6 @@ void merge(Term& term, const Selector& selector, const AttributeBlocks& blocks) 
     case Relation::missing: term.kind = Term::Kind::missing; break;
     case Relation::known: break;
   }
-}
-
-void narrow_to_many_values(const AttributeBlocks& blocks, RowSet& rows, const Term& term) {
-  const Code levels = blocks.column().levels();
-  RowSet accepted(levels + missing_kinds, 0, term.kind == Term::Kind::one_of ? 0 : levels);
-  for (const Code value : term.values) accepted.words()[value / word_bits] ^= bit_of(value);
-  const std::span<Word> words = rows.words();
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    for_each_bit(std::exchange(words[i], 0), i, [&](Row position) {
-      words[i] |= accepted.contains(blocks.code(position)) ? bit_of(position) : 0;
-    });
-  }
-}
-
-void narrow_to_values(const TrainingSet& cases, RowSet& rows, const Term& term) {
-  const AttributeBlocks& blocks = cases.attribute(term.attribute);
-  if (blocks.is_regular()) {
-    const std::span<Word> words = rows.words();
-    for (std::size_t i = 0; i < words.size(); ++i) {
-      Word any = 0;
-      for (const Code value : term.values) any |= blocks.bitset(blocks.bin_of(value))[i];
-      words[i] &= any;
-    }
-    return;
-  }
-  RowSet rest = rows;
-  for (const Code value : term.values)
-    cases.narrow(rest, {term.attribute, Relation::unequal, value});
-  cases.narrow(rows, {term.attribute, Relation::known});
-  rows -= rest;
 }
 
 }  // namespace
@@ -111,29 +78,6 @@ std::vector<Term> merge_selectors(const TrainingSet& cases, const Complex& compl
           cases.attribute(selector.attribute));
   }
   return terms;
-}
-
-void narrow(const TrainingSet& cases, RowSet& rows, const Term& term) {
-  const std::uint32_t attribute = term.attribute;
-  const AttributeBlocks& blocks = cases.attribute(attribute);
-  if (term.kind == Term::Kind::missing) return cases.narrow(rows, {attribute, Relation::missing});
-  if (term.kind == Term::Kind::range) {
-    if (term.low > 0) cases.narrow(rows, {attribute, Relation::at_least, term.low});
-    if (term.low == 0 || term.high != Term::unbounded) {
-      cases.narrow(rows,
-                   {attribute, Relation::at_most, std::min(term.high, blocks.column().levels())});
-    }
-  } else if (term.kind == Term::Kind::one_of && term.values.size() == 1) {
-    cases.narrow(rows, {attribute, Relation::equal, term.values[0]});
-  } else if (term.values.size() > few_values && !blocks.has_wild_cells()) {
-    narrow_to_many_values(blocks, rows, term);
-  } else if (term.kind == Term::Kind::one_of) {
-    narrow_to_values(cases, rows, term);
-  } else if (term.values.empty()) {
-    cases.narrow(rows, {attribute, Relation::known});
-  } else {
-    for (const Code value : term.values) cases.narrow(rows, {attribute, Relation::unequal, value});
-  }
 }
 
 }  // namespace aq

@@ -49,7 +49,4 @@ std::vector<Clause> concatenated(std::vector<std::vector<Clause>> covers);
 /// A term for each attribute, in column order.
 std::vector<Term> merge_selectors(const TrainingSet& cases, const Complex& complex);
 
-/// Removes from `rows` the cases that do not satisfy the term.
-void narrow(const TrainingSet& cases, RowSet& rows, const Term& term);
-
 }  // namespace aq

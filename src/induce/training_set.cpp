@@ -75,11 +75,8 @@ void TrainingSet::narrow(SparseRows& cases, const Selector& selector) const {
 void TrainingSet::narrow(RowSet& cases, const Selector& selector) const {
   const AttributeBlocks& blocks = attributes_[selector.attribute];
   const Block block = blocks.block(selector);
+  if (block.is_exact()) return cases.keep(block.words, block.flip);
   const std::span<Word> words = cases.words();
-  if (block.is_exact()) {
-    for (std::size_t i = 0; i < words.size(); ++i) words[i] &= block.words[i] ^ block.flip;
-    return;
-  }
   parallel_for_runs(words.size(), words_a_run, [&](std::size_t first, std::size_t last) {
     for (std::size_t i = first; i < last; ++i) {
       if (words[i] != 0) words[i] = blocks.filter(selector, block, words[i], i);

@@ -38,6 +38,8 @@ class RowSet {
   void erase(Row row) { words_[row / word_bits] &= ~bit_of(row); }
   std::size_t count() const;
 
+  /// Keeps the rows whose bit in `words`, exclusive-or `flip`, is set.
+  void keep(const Word* words, Word flip);
   RowSet& operator&=(const RowSet& other);
   RowSet& operator-=(const RowSet& other);
   friend RowSet operator&(RowSet a, const RowSet& b) { return std::move(a &= b); }
