@@ -106,7 +106,7 @@ class Fitting {
         return fit_edited_knn(table, training_, rows, distance_, pipeline_.neighbours, monitor_);
       case Learner::centroid:
         return fit_centroid(table, rows, distance_, pipeline_.clustering.clusters,
-                            pipeline_.clustering.seed);
+                            pipeline_.clustering.seed, monitor_);
       case Learner::bayes: return fit_bayes(table, rows);
       default:
         return std::make_unique<RuleClassifier>(induce_rules(table, rows, rule_options, monitor_),

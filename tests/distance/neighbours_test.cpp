@@ -151,6 +151,11 @@ TEST_CASE("the nearest centroid has its cluster's majority class") {
   CHECK(predictions[0].confidence == Approx(3.0 / 5));
   const Table iris = sample_table("iris");
   CHECK(fit_centroid(iris, iris.all_rows())->size().prototypes == 15);
+
+  const Outcome crowded =
+      Scratch().run("aq predict --train iris.csv iris.csv --learner centroid --clusters 500");
+  CHECK(crowded.status == 0);
+  CHECK_THAT(crowded.err, ContainsSubstring("--clusters 500 is more than the 150 training rows"));
 }
 
 TEST_CASE("Wilson editing judges every row before it removes any") {
