@@ -5,6 +5,7 @@
 #include "aq/classify/rule_classifier.hpp"
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
+#include "aq/table/text.hpp"
 
 namespace aq {
 namespace {
@@ -53,9 +54,12 @@ class Auditor {
   Code class_of(std::size_t row) {
     const Code known = classifier_.scored_as(reader_.actual()[row].value());
     if (known != Cell::unseen) return known;
-    const auto [entry, is_new] = new_classes_.emplace(actual_text(row), audit_.classes.size());
+    const std::string name = actual_text(row);
+    const bool keeps_case = rules_.schema.notation.letter_case == LetterCase::keep;
+    const auto [entry, is_new] =
+        new_classes_.emplace(keeps_case ? cased_key(name) : value_key(name), audit_.classes.size());
     if (is_new) {
-      audit_.classes.push_back(entry->first);
+      audit_.classes.push_back(name);
       audit_.scorecard.add_class();
     }
     return entry->second;
@@ -92,6 +96,7 @@ class Auditor {
   const RuleClassifier classifier_;
   CaseSample sample_;
   Audit audit_;
+  /// The classes that the rules lack, by a key that their spellings share.
   std::unordered_map<std::string, Code> new_classes_;
   /// By row of the batch; Cell::unseen for a row without a decision.
   std::vector<Code> classes_;

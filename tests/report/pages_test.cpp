@@ -129,6 +129,14 @@ TEST_CASE("the report's figures, worked by hand") {
   CHECK_THAT(undecided.err, ContainsSubstring("no column 'class'"));
 }
 
+TEST_CASE("the report takes all spellings of a class that the rules lack for one class") {
+  const Scratch scratch;
+  scratch.write("old.csv", "x,class\n1,p\n2,p\n8,q\n9,q\n");
+  scratch.write("new.csv", "x,class\n1,p\n1,p\n5,caf\u00e9\n5,cafe\u0301\n5,CAF\u00c9\n");
+  const std::string page = scratch.output("aq-induce old.csv | aq report new.csv");
+  CHECK(figure_after(page, "<dt>Majority baseline") == 60);
+}
+
 TEST_CASE("--html writes a page with pictures beside the usual output") {
   const std::string command =
       GENERATE("aq-validate iris.csv --method loo", "aq cluster iris.csv", "aq weights iris.csv");
