@@ -1,5 +1,6 @@
 #include "aq/core/parallel.hpp"
 
+#include <pthread.h>
 #include <sched.h>
 
 #include <algorithm>
@@ -30,6 +31,16 @@ std::size_t processors() {
   cpu_set_t allowed;
   if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
   return std::max(1U, std::thread::hardware_concurrency());
+}
+
+/// Linux may start a thread on its creator's processor, and leave both there for milliseconds.
+void move_away(std::thread& thread) {
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  cpu_set_t others = allowed;
+  CPU_CLR(sched_getcpu(), &others);
+  pthread_setaffinity_np(thread.native_handle(), sizeof others, &others);
+  pthread_setaffinity_np(thread.native_handle(), sizeof allowed, &allowed);
 }
 
 class Loop {
@@ -105,7 +116,11 @@ class Pool {
  private:
   void hire(std::size_t wanted) {
     try {
-      for (; workers_ < wanted; ++workers_) std::thread(&Pool::serve, this, workers_ + 1).detach();
+      for (; workers_ < wanted; ++workers_) {
+        std::thread worker(&Pool::serve, this, workers_ + 1);
+        move_away(worker);
+        worker.detach();
+      }
     } catch (const std::exception&) {
       return;  // The system has no thread to spare: the others do the work.
     }
