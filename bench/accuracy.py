@@ -121,7 +121,7 @@ def by_table(results: Results) -> str:
 def reliability(setting: Setting, results: Results) -> str:
     targets = [at_most(f"{learner}: calibration error, mean over tables",
                        fmean(run.calibration_error for run in results.ours[learner].values()),
-                       0.05, "{:.3f}") for learner in ("compact", "ensemble")]
+                       0.05, "{:.3f}") for learner in ("exact", "compact", "ensemble")]
     for task in setting.tables():
         if task.name == "sick":
             run = setting.validate(task, [*COMPACT, "--cost", "sick=10"])

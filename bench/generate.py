@@ -85,6 +85,27 @@ def many_categories(folder: Path, rows: int) -> Path:
     return written(folder / f"categories-{rows}.csv", make)
 
 
+def many_values(folder: Path, rows: int) -> Path:
+    """The planted concept, beside a column that says nothing and has a value for every two rows."""
+    def make() -> pd.DataFrame:
+        t = planted_frame(rows, 0, TRAIN_SEED)
+        visitors = np.random.default_rng(TEST_SEED).integers(0, rows * 5 // 8, rows)
+        t.insert(0, "visitor", [f"v{number}" for number in visitors])
+        return t
+    return written(folder / f"values-{rows}.csv", make)
+
+
+def many_columns(folder: Path, rows: int, columns: int = 10_000) -> Path:
+    """Two of the columns decide the class, and 5% of the labels are wrong."""
+    def make() -> pd.DataFrame:
+        random = np.random.default_rng(TRAIN_SEED)
+        t = pd.DataFrame(random.integers(0, 100, (rows, columns))).add_prefix("g")
+        concept = (t.iloc[:, columns // 3] > 60) & (t.iloc[:, -1] < 70)
+        t["class"] = np.where(concept ^ (random.random(rows) < 0.05), "yes", "no")
+        return t
+    return written(folder / f"columns{columns}-{rows}.csv", make)
+
+
 def many_missing(folder: Path, rows: int, share: float = 0.3) -> Path:
     """The planted concept, with a share of the attribute cells blanked after labelling."""
     def make() -> pd.DataFrame:

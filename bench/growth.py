@@ -42,6 +42,8 @@ def jobs(setting: Setting) -> list[Job]:
     awkward = [Input("1,000 classes", partial(generate.many_classes, folder)),
                Input("many categories", partial(generate.many_categories, folder)),
                Input("30% missing", partial(generate.many_missing, folder))]
+    values = Input("many values", partial(generate.many_values, folder))
+    columns = Input("10,000 columns", partial(generate.many_columns, folder))
     rules = setting.induce(noisy.write(10_000), COMPACT).rule_file
 
     read: Command = [setting.program("read_table"), TABLE]
@@ -52,14 +54,20 @@ def jobs(setting: Setting) -> list[Job]:
         Job("reading (library)", read, wide, 6_000, bounded=True),
         Job("reading (library)", read, awkward[1], 10_000, bounded=True),
         Job("exact", exact, clean, 100_000, bounded=True),
+        Job("exact", exact, values, 20_000, bounded=True),
+        Job("exact", exact, awkward[1], 10_000, bounded=True),
         Job("compact", compact, clean, 100_000, bounded=True),
         Job("compact", compact, noisy, 100_000, bounded=True),
         Job("compact", compact, wide, 600, bounded=True),
+        Job("compact", compact, wide, 6_000, bounded=True),
+        Job("compact", compact, columns, 300, bounded=True),
+        Job("compact", compact, values, 20_000, bounded=True),
         *(Job("compact", compact, source, 10_000, bounded=True) for source in awkward),
         Job("`lers-classify`", setting.aq("classify", TABLE, "--rules", rules), clean, 100_000,
             bounded=True),
         Job("exact", exact, noisy, 10_000),
-        *(Job("exact", exact, source, 5_000) for source in awkward),
+        Job("exact", exact, columns, 300),
+        *(Job("exact", exact, source, 10_000) for source in (awkward[0], awkward[2])),
         Job("ensemble", setting.aq("induce", TABLE, *ENSEMBLE), noisy, 10_000),
         Job("LEM2", setting.aq("induce", TABLE, *LEM2), clean, 10_000),
         Job("LEM2", setting.aq("induce", TABLE, *LEM2), noisy, 1_000),
@@ -67,8 +75,12 @@ def jobs(setting: Setting) -> list[Job]:
         *(Job(f"`aq-validate --learner {learner}`",
               setting.aq("validate", TABLE, "--method", "kfold", "--learner", learner), noisy, rows)
           for learner, rows in [("bayes", 10_000), ("centroid", 10_000), ("knn", 2_000)]),
-        *(Job(f"`aq {name}`", setting.aq(name, TABLE), noisy, rows) for name, rows in
-          [("edit", 10_000), ("cluster", 1_000), ("weights", 10_000), ("decompose", 1_000)]),
+        Job("`aq-validate --learner bayes --method loo`",
+            setting.aq("validate", TABLE, "--method", "loo", "--learner", "bayes"), noisy, 10_000),
+        *(Job(f"`aq {name}`", setting.aq(name, TABLE), source, rows) for name, source, rows in
+          [("edit", noisy, 10_000), ("edit", awkward[1], 10_000), ("edit", awkward[2], 10_000),
+           ("cluster", noisy, 1_000), ("cluster", awkward[0], 1_000), ("weights", noisy, 10_000),
+           ("decompose", noisy, 10_000), ("decompose", wide, 600)]),
     ]
 
 

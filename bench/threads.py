@@ -1,17 +1,27 @@
 """Two threads against one, by the wall clock."""
 
+from pathlib import Path
+
 import generate
 import measure
 import page
 from measure import Command
-from setting import COMPACT, ENSEMBLE, Setting
+from setting import COMPACT, ENSEMBLE, LEM2, Setting
 
 SPEED_UP = 1.7
 
 
 def jobs(setting: Setting) -> dict[str, Command]:
-    small, middle, large = (generate.planted(setting.generated, rows, 0.05)
-                            for rows in (10_000, 100_000, 1_000_000))
+    small, modest, middle, large = (generate.planted(setting.generated, rows, 0.05)
+                                    for rows in (10_000, 20_000, 100_000, 1_000_000))
+    wide = generate.fashion_mnist(setting.generated, "train", 60_000)
+    searches: list[tuple[str, Path, str, list[str]]] = [
+        ("spam", modest, "20,000", ["--clusters", "50"]),
+        ("pam", modest, "20,000", ["--clusters", "50"]),
+        ("tds", small, "10,000", []),
+        ("scec", small, "10,000", ["--generations", "150"]),
+        ("ahsc", middle, "100,000", []),
+        ("kmeans", middle, "100,000", ["--clusters", "50"])]
     error_rate = ["--print", "error-rate"]
     found: dict[str, Command] = {}
     for task in setting.tables():
@@ -19,9 +29,11 @@ def jobs(setting: Setting) -> dict[str, Command]:
             found["`aq-validate`, letter"] = [
                 "validate", task.table, "--folds-file", task.folds, *error_rate]
             found["`aq-induce`, letter"] = ["induce", task.table]
-    return found | {
+    found |= {
         "`aq-induce`, 100,000 noisy rows": ["induce", middle],
         "`aq-induce --mode compact`, 1,000,000 noisy rows": ["induce", large, *COMPACT],
+        "`aq-induce --mode compact`, Fashion-MNIST": ["induce", wide, *COMPACT],
+        "`aq-induce --learner lem2`, 20,000 noisy rows": ["induce", modest, *LEM2],
         "`aq-induce --mode ensemble`, 100,000 noisy rows": ["induce", middle, *ENSEMBLE],
         "`aq-validate --mode compact`, 100,000 noisy rows, ten folds": [
             "validate", middle, *COMPACT, "--method", "kfold", *error_rate],
@@ -29,9 +41,14 @@ def jobs(setting: Setting) -> dict[str, Command]:
             "predict", "--train", middle, small, "--learner", "knn"],
         "`aq edit`, 100,000 rows": ["edit", middle],
         "`aq weights`, 100,000 rows": ["weights", middle],
+        "`aq decompose`, 100,000 rows": ["decompose", middle],
         "`aq cluster`, 10,000 rows": ["cluster", small, "--format", "csv"],
         "`aq cluster`, 100,000 rows": ["cluster", middle, "--format", "csv"],
     }
+    for name, table, rows, options in searches:
+        found[f"`aq cluster --algorithm {name}`, {rows} rows"] = [
+            "cluster", table, "--algorithm", name, *options, "--format", "csv"]
+    return found
 
 
 def sections(setting: Setting) -> dict[str, str]:

@@ -8,12 +8,15 @@
 #include "aq/core/format.hpp"
 #include "aq/table/classes.hpp"
 #include "induce/cover.hpp"
+#include "induce/statement.hpp"
 #include "induce/lem2.hpp"
 
 namespace aq {
 namespace {
 
 constexpr auto long_run = std::chrono::seconds(3);
+/// A cover with fewer says nothing about noise.
+constexpr std::size_t many_rules = 20;
 
 void note_conflicts(std::size_t count, Conflicts conflicts, const Monitor& monitor) {
   if (count == 0) return;
@@ -29,7 +32,7 @@ void note_tiny_rules(const TrainingSet& cases, const std::vector<Clause>& clause
   const std::size_t few = std::max<std::size_t>(5, cases.size() / 25);
   const std::size_t tiny = std::ranges::count_if(
       clauses, [few](const Clause& clause) { return clause.coverage.right <= few; });
-  if (clauses.size() < 20 || 2 * tiny <= clauses.size()) return;
+  if (clauses.size() < many_rules || 2 * tiny <= clauses.size()) return;
   monitor.note(aq::format(
       "{} of the {} rules cover at most {} rows each: --mode compact gives fewer and stronger ones",
       tiny, clauses.size(), few));
@@ -71,6 +74,12 @@ std::vector<Clause> exact_clauses(const TrainingSet& cases, const InduceOptions&
   std::vector<Clause> clauses = concatenated(std::move(covers));
   if (!advised) note_tiny_rules(cases, clauses, monitor);
   return clauses;
+}
+
+Calibration exact_calibration(const RuleSet& cover) {
+  if (cover.rules.size() < many_rules) return {};
+  const double length = static_cast<double>(cover.condition_count()) / cover.training_rows();
+  return {.slope = in_hundredths(1 / (1 + 0.8 * length)), .intercept = in_hundredths(-0.4 * length)};
 }
 
 }  // namespace aq

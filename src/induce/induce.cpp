@@ -30,22 +30,20 @@ std::vector<double> concept_costs(const TrainingSet& cases, const InduceOptions&
   const double largest = std::ranges::max(cases.concepts(), {}, &TrainingSet::Concept::size).size();
   std::vector<double> costs;
   for (const TrainingSet::Concept& run : cases.concepts()) {
-    const double rarity = options.balance ? std::round(100 * largest / run.size()) / 100 : 1;
+    const double rarity = options.balance ? in_hundredths(largest / run.size()) : 1;
     costs.push_back(by_class[run.decision] * rarity);
   }
   return costs;
 }
 
-/// Weights have two decimals in the file, and so in the model.
 RuleSet compact_rules(const TrainingSet& cases, std::vector<double> costs,
                       const InduceOptions& options, const Monitor& monitor) {
-  const auto rounded = [](double weight) { return std::round(100 * weight) / 100; };
   costs.resize(cases.concepts().size(), 1);
   CompactModel model = compact_model(cases, costs, options, monitor);
-  for (Clause& clause : model.clauses) clause.weight = rounded(*clause.weight);
+  for (Clause& clause : model.clauses) clause.weight = in_hundredths(*clause.weight);
   RuleSet rules = Statement(cases, options.negation).rule_set(model.clauses);
   const double lowest = std::ranges::min(model.bases);
-  for (const double base : model.bases) rules.bases.push_back(rounded(base - lowest));
+  for (const double base : model.bases) rules.bases.push_back(in_hundredths(base - lowest));
   return rules;
 }
 
@@ -53,10 +51,13 @@ RuleSet rules_of_mode(const TrainingSet& cases, const std::vector<double>& costs
                       const InduceOptions& options, const Monitor& monitor) {
   if (options.mode == Mode::compact) return compact_rules(cases, costs, options, monitor);
   Statement statement(cases, options.negation);
-  if (options.mode == Mode::exact)
-    return statement.rule_set(exact_clauses(cases, options, monitor));
-  RuleSet rules = statement.rule_set(ensemble_clauses(cases, options, monitor));
-  rules.calibration = ensemble_calibration;
+  if (options.mode == Mode::ensemble) {
+    RuleSet rules = statement.rule_set(ensemble_clauses(cases, options, monitor));
+    rules.calibration = ensemble_calibration;
+    return rules;
+  }
+  RuleSet rules = statement.rule_set(exact_clauses(cases, options, monitor));
+  rules.calibration = exact_calibration(rules);
   return rules;
 }
 

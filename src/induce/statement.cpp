@@ -50,6 +50,9 @@ std::vector<Code> codes_by_appearance(const TrainingSet& cases, const AttributeB
 
 }  // namespace
 
+// Adding 0 turns -0 into 0.
+double in_hundredths(double figure) { return std::round(100 * figure) / 100 + 0.0; }
+
 double round_threshold(double lower, double upper) {
   const double middle = std::midpoint(lower, upper);
   const double leeway = upper / 4 - lower / 4;

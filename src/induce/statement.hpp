@@ -38,6 +38,9 @@ class Statement {
   std::vector<Domain> domains_;
 };
 
+/// Fitted figures have two decimals in the file, and so in the model.
+double in_hundredths(double figure);
+
 /// The roundest number near the middle of the gap that is at least `lower` and below `upper`.
 double round_threshold(double lower, double upper);
 

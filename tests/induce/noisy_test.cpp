@@ -46,6 +46,14 @@ std::vector<Prediction> predict(const RuleSet& rules, const Table& table, RowSpa
   return RuleClassifier(rules, table.schema()).classify(Cases(table, rows));
 }
 
+double accuracy(const RuleSet& rules, const Table& table) {
+  const std::vector<Prediction> predictions = predict(rules, table, table.all_rows());
+  double right = 0;
+  for (Row row = 0; row < table.row_count(); ++row)
+    right += predictions[row].decision == table.class_of(row) ? 1 : 0;
+  return right / table.row_count();
+}
+
 double recall(const Table& table, const InduceOptions& options, Code decision) {
   const std::vector<Prediction> predictions =
       predict(induce(table, options), table, table.all_rows());
@@ -68,12 +76,12 @@ TEST_CASE("compact rules recover a planted concept, with wrong labels or without
   CHECK(found.contains("IF v <= 19.5 AND w > 49.5 THEN class = yes"));
 }
 
-TEST_CASE("on unseen noisy rows both modes are accurate, and know how accurate") {
+TEST_CASE("on unseen noisy rows every mode is accurate, and knows how accurate") {
   const Table table = planted(6000, 0.1);
   const RowList rows = table.all_rows();
   const RowSpan test = RowSpan(rows).subspan(2000);
-  const RuleSet rules = induce_rules(table, RowSpan(rows).first(2000),
-                                     {.mode = GENERATE(Mode::compact, Mode::ensemble)});
+  const Mode mode = GENERATE(Mode::exact, Mode::compact, Mode::ensemble);
+  const RuleSet rules = induce_rules(table, RowSpan(rows).first(2000), {.mode = mode});
   const std::vector<Prediction> predictions = predict(rules, table, test);
   double right = 0;
   double confidence = 0;
@@ -81,7 +89,7 @@ TEST_CASE("on unseen noisy rows both modes are accurate, and know how accurate")
     right += predictions[i].decision == table.class_of(test[i]) ? 1 : 0;
     confidence += predictions[i].confidence;
   }
-  CHECK(right / test.size() > 0.87);
+  CHECK(right / test.size() > (mode == Mode::exact ? 0.84 : 0.87));
   CHECK(std::abs(confidence - right) / test.size() < 0.05);
 }
 
@@ -113,6 +121,52 @@ TEST_CASE("noisy modes keep their limits, true counts and bytes on tables of eve
     set_thread_limit(3);
     CHECK(rule_file_text(induce(table, options)) == text);
   }
+}
+
+TEST_CASE("on a long table every mode has true counts, and the same bytes on any threads") {
+  const Mode mode = GENERATE(Mode::exact, Mode::compact, Mode::ensemble);
+  const Table table = planted(50'000, mode == Mode::exact ? 0.001 : 0.05);
+  std::set<std::string> texts;
+  for (const std::size_t threads : {1, 2, 3}) {
+    set_thread_limit(threads);
+    texts.insert(rule_file_text(induce(table, {.mode = mode, .covers = 1})));
+  }
+  REQUIRE(texts.size() == 1);
+  const RuleSet rules = parse_rules(*texts.begin());
+  const std::vector<Coverage> counts = count_coverage(rules, table, table.all_rows());
+  CHECK(std::ranges::equal(rules.rules, counts, {}, &Rule::coverage));
+  if (mode == Mode::exact) CHECK(accuracy(rules, table) == 1);
+}
+
+TEST_CASE("compact rules tell hundreds of classes apart") {
+  Random random(1);
+  std::string csv = "x,y,class\n";
+  for (std::size_t row = 0; row < 6000; ++row) {
+    const std::size_t x = random.below(200);
+    const std::size_t y = random.below(150);
+    csv += aq::format("{},{},k{}-{}\n", x, y, x / 10, y / 10);
+  }
+  const Table table = table_from(csv);
+  CHECK(accuracy(induce(table, {.mode = Mode::compact}), table) > 0.95);
+}
+
+TEST_CASE("compact rules are not misled by thousands of idle columns") {
+  constexpr std::size_t columns = 3000;
+  Random random(1);
+  std::string csv;
+  for (std::size_t column = 0; column < columns; ++column) csv += aq::format("g{},", column);
+  csv += "class\n";
+  for (std::size_t row = 0; row < 300; ++row) {
+    const std::size_t cause = random.below(50);
+    csv += std::to_string(cause);
+    for (std::size_t column = 1; column < columns; ++column)
+      csv += aq::format(",{}", random.below(50));
+    csv += (cause > 29) != (random.unit() < 0.05) ? ",yes\n" : ",no\n";
+  }
+  const RuleSet rules = induce(table_from(csv), {.mode = Mode::compact});
+  REQUIRE(!rules.schema.attributes.empty());
+  CHECK(rules.schema.attributes[0].name == "g0");
+  CHECK(rules.condition_count() <= 4);
 }
 
 TEST_CASE("simplicity trades accuracy for size") {
