@@ -5,10 +5,10 @@
 
 #include "aq/classify/bayes.hpp"
 #include "aq/core/error.hpp"
+#include "aq/core/parallel.hpp"
 #include "aq/table/level_counts.hpp"
 #include "classify/density.hpp"
 #include "cluster/labels.hpp"
-#include "distance/runs.hpp"
 
 // Each attribute is counted once over all rows, and a row is then taken out of those counts.
 
@@ -196,7 +196,7 @@ std::vector<Prediction> bayes_leave_one_out(const Table& table, RowSpan rows) {
   for (const auto& domain : domains.nominals) nominals.emplace_back(table, classes, domain);
 
   std::vector<Prediction> predictions(rows.size());
-  parallel_runs(rows.size(), 256, true, [&](std::size_t first, std::size_t end) {
+  parallel_for_runs(rows.size(), 256, true, [&](std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) {
       const std::size_t own = index_of[table.class_of(rows[i])];
       std::vector<double> scores(classes.size());

@@ -4,9 +4,9 @@
 #include <numeric>
 #include <tuple>
 
+#include "aq/core/parallel.hpp"
 #include "cluster/partition.hpp"
 #include "cluster/searches.hpp"
-#include "distance/runs.hpp"
 
 namespace aq {
 namespace {
@@ -86,7 +86,7 @@ Level::Level(const Space& space)
     nodes_[point].counts.resize(space.class_codes());
     nodes_[point].counts[space.class_of(point)] = 1;
   }
-  parallel_runs(size(), 32, size() > 500, [&](std::size_t first, std::size_t end) {
+  parallel_for_runs(size(), 32, size() > 500, [&](std::size_t first, std::size_t end) {
     space.metric().distances(space.points(), first, end - first, space.points(),
                              {linkage(first), (end - first) * size()});
     for (Row point = first; point < end; ++point) find_nearest(point);
@@ -130,7 +130,7 @@ void Level::join(RowList& first, const RowList& second) {
         });
     for (std::size_t j = 0; j < part.size(); ++j) totals_[part[j]] += to_second[j];
   };
-  parallel_runs(first.size(), run, true, measure);
+  parallel_for_runs(first.size(), run, true, measure);
   for (std::size_t i = 0; i < sums.size(); ++i) totals_[second[i % second.size()]] += sums[i];
   const auto added = first.insert(first.end(), second.begin(), second.end());
   std::inplace_merge(first.begin(), added, first.end());

@@ -6,9 +6,9 @@
 #include <limits>
 #include <numeric>
 
+#include "aq/core/parallel.hpp"
 #include "aq/core/random.hpp"
 #include "aq/distance/neighbours.hpp"
-#include "distance/runs.hpp"
 
 namespace aq {
 namespace {
@@ -32,14 +32,15 @@ Points spread_centroids(const Metric& metric, const Points& points, const KMeans
   while (chosen.size() < options.clusters) {
     metric.distances(points, chosen.back(), points, distances);
     distances[chosen.back()] = 0;
-    parallel_runs(points.size(), run, is_large(points), [&](std::size_t first, std::size_t end) {
-      double total = 0;
-      for (std::size_t i = first; i < end; ++i) {
-        least[i] = std::min(least[i], distances[i]);
-        total += chance(i);
-      }
-      before[first / run + 1] = total;
-    });
+    parallel_for_runs(points.size(), run, is_large(points),
+                      [&](std::size_t first, std::size_t end) {
+                        double total = 0;
+                        for (std::size_t i = first; i < end; ++i) {
+                          least[i] = std::min(least[i], distances[i]);
+                          total += chance(i);
+                        }
+                        before[first / run + 1] = total;
+                      });
     std::partial_sum(before.begin(), before.end(), before.begin());
     if (before.back() == 0) break;
 
@@ -65,7 +66,7 @@ KMeans assign(const Metric& metric, const Points& points, const Points& centroid
   }
   KMeans result{centroids.select(used), std::vector<std::uint32_t>(points.size()),
                 std::vector<float>(points.size())};
-  parallel_runs(points.size(), run, is_large(points), [&](std::size_t first, std::size_t end) {
+  parallel_for_runs(points.size(), run, is_large(points), [&](std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) {
       result.cluster_of[i] = number[lists.all[i].point];
       result.distances[i] = lists.all[i].distance;
@@ -140,7 +141,7 @@ Points centres(const Metric& metric, const Points& points, const KMeans& cluster
     }
   };
   const bool threaded = points.size() * points.dimensions() > 50'000;
-  parallel_runs(points.dimensions(), 1 + points.dimensions() / 32, threaded, centre_axes);
+  parallel_for_runs(points.dimensions(), 1 + points.dimensions() / 32, threaded, centre_axes);
 
   Points result(clusters.centroids.size(), points.dimensions());
   for (std::size_t axis = 0; axis < result.dimensions(); ++axis) {

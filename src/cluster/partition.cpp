@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "aq/core/dispatch.hpp"
-#include "distance/runs.hpp"
+#include "aq/core/parallel.hpp"
 
 namespace aq {
 namespace {
@@ -172,7 +172,7 @@ std::vector<Neighbour> Partition::runners_up(RowSpan points) const {
   };
   // Stored distances are read fastest in whole rows.
   const std::size_t length = space_->stored(0) != nullptr ? space_->size() : 512;
-  parallel_runs(points.size(), length, true, search_run);
+  parallel_for_runs(points.size(), length, true, search_run);
   return neighbours;
 }
 

@@ -8,7 +8,6 @@
 #include "aq/core/parallel.hpp"
 #include "aq/distance/neighbours.hpp"
 #include "cluster/sample.hpp"
-#include "distance/runs.hpp"
 #include "distance/twins.hpp"
 
 namespace aq {
@@ -44,7 +43,7 @@ void Space::store_distances() {
   const std::size_t n = size();
   if (sampled_ || n > most_stored) return;
   matrix_ = distance_buffer(n * n);
-  parallel_runs(n, 64, n > 500, [&](std::size_t first, std::size_t end) {
+  parallel_for_runs(n, 64, n > 500, [&](std::size_t first, std::size_t end) {
     metric_.distances(points_, first, end - first, points_,
                       {&matrix_[first * n], (end - first) * n});
     for (std::size_t i = first; i < end; ++i) matrix_[i * n + i] = self_distance;
@@ -103,7 +102,7 @@ Row Space::medoid(const RowList& members) const {
         });
     for (std::size_t i = 0; i < part.size(); ++i) totals[first + i] = {sums[i], tie_order(part[i])};
   };
-  parallel_runs(tried.size(), width, tried.size() * members.size() > 100'000, add_up);
+  parallel_for_runs(tried.size(), width, tried.size() * members.size() > 100'000, add_up);
   return tried[std::ranges::min_element(totals) - totals.begin()];
 }
 

@@ -4,10 +4,10 @@
 #include <optional>
 #include <utility>
 
+#include "aq/core/parallel.hpp"
 #include "cluster/labels.hpp"
 #include "cluster/partition.hpp"
 #include "cluster/searches.hpp"
-#include "distance/runs.hpp"
 
 namespace aq {
 namespace {
@@ -62,7 +62,7 @@ std::vector<Split> propose_splits(const Partition& partition) {
       }
     }
   };
-  parallel_runs(splits.size(), 1 + splits.size() / 32, space.size() > 500, propose);
+  parallel_for_runs(splits.size(), 1 + splits.size() / 32, space.size() > 500, propose);
   std::erase_if(splits, [](const Split& split) { return split.representative == vacant; });
   return splits;
 }

@@ -7,9 +7,9 @@
 
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
+#include "aq/core/parallel.hpp"
 #include "aq/table/level_counts.hpp"
 #include "distance/kernel.hpp"
-#include "distance/runs.hpp"
 
 namespace aq {
 namespace {
@@ -203,10 +203,10 @@ float Metric::distance(const Points& from, std::size_t i, const Points& to, std:
 void Metric::distances(const Points& from, std::size_t point, const Points& to,
                        std::span<float> out) const {
   const std::size_t run = 8 * cached_points(to);
-  parallel_runs(to.size(), run, to.size() * terms_.size() > 150'000,
-                [&](std::size_t first, std::size_t end) {
-                  measure_points(*this, from, point, to, first, end, out.data());
-                });
+  parallel_for_runs(to.size(), run, to.size() * terms_.size() > 150'000,
+                    [&](std::size_t first, std::size_t end) {
+                      measure_points(*this, from, point, to, first, end, out.data());
+                    });
 }
 
 void Metric::distances(const Points& from, std::size_t first, std::size_t count, const Points& to,

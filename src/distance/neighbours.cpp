@@ -4,8 +4,8 @@
 #include <array>
 #include <limits>
 
+#include "aq/core/parallel.hpp"
 #include "distance/kernel.hpp"
-#include "distance/runs.hpp"
 #include "distance/search.hpp"
 
 namespace aq {
@@ -34,7 +34,7 @@ NeighbourLists nearest_of_few(const Metric& metric, const Points& points, const 
     for (std::size_t i = 0; i < end - first; ++i) lists.all[first + i] = {least[i], owners[i]};
   };
   const std::size_t terms = queries.size() * points.size() * points.dimensions();
-  parallel_runs(queries.size(), run, terms > 2'000'000, search_run);
+  parallel_for_runs(queries.size(), run, terms > 2'000'000, search_run);
   return lists;
 }
 

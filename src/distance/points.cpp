@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "distance/runs.hpp"
+#include "aq/core/parallel.hpp"
 
 namespace aq {
 
@@ -38,7 +38,7 @@ Points Points::select(std::span<const std::uint32_t> chosen) const {
 
 void Points::for_runs(const std::function<void(std::size_t, std::size_t)>& work) const {
   const std::size_t blocks = std::clamp<std::size_t>(1024 / (dimensions_ + 1), 8, 256);
-  parallel_runs(size_, blocks * block_size, coordinates_.size() > 20'000, work);
+  parallel_for_runs(size_, blocks * block_size, coordinates_.size() > 20'000, work);
 }
 
 }  // namespace aq

@@ -7,7 +7,7 @@
 #include <limits>
 #include <numeric>
 
-#include "distance/runs.hpp"
+#include "aq/core/parallel.hpp"
 
 namespace aq {
 namespace {
@@ -155,8 +155,8 @@ void NeighbourSearch::search(const Points& queries, std::size_t k, const Visit& 
     for (std::size_t i = 0; i < members.size(); ++i) visit(members[i], batch.neighbours(i));
     monitor.progress("finding neighbours", done += members.size(), order.size());
   };
-  parallel_runs(order.size(), batch_size, order.size() * tree_.slots.size() > 200'000,
-                search_batch);
+  parallel_for_runs(order.size(), batch_size, order.size() * tree_.slots.size() > 200'000,
+                    search_batch);
 }
 
 }  // namespace aq

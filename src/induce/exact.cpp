@@ -8,8 +8,8 @@
 #include "aq/core/format.hpp"
 #include "aq/table/classes.hpp"
 #include "induce/cover.hpp"
-#include "induce/statement.hpp"
 #include "induce/lem2.hpp"
+#include "induce/statement.hpp"
 
 namespace aq {
 namespace {
@@ -79,7 +79,8 @@ std::vector<Clause> exact_clauses(const TrainingSet& cases, const InduceOptions&
 Calibration exact_calibration(const RuleSet& cover) {
   if (cover.rules.size() < many_rules) return {};
   const double length = static_cast<double>(cover.condition_count()) / cover.training_rows();
-  return {.slope = in_hundredths(1 / (1 + 0.8 * length)), .intercept = in_hundredths(-0.4 * length)};
+  return {.slope = in_hundredths(1 / (1 + 0.8 * length)),
+          .intercept = in_hundredths(-0.4 * length)};
 }
 
 }  // namespace aq

@@ -116,7 +116,7 @@ template <class Sum, class Body>
 Sum sum_of_runs(std::size_t count, std::size_t length, const Body& sum) {
   if (count <= length) return sum(0, count);
   std::vector<Sum> sums((count + length - 1) / length);
-  parallel_for_runs(count, length, [&](std::size_t first, std::size_t last) {
+  parallel_pass(count, length, [&](std::size_t first, std::size_t last) {
     sums[first / length] = sum(first, last);
   });
   return std::accumulate(sums.begin(), sums.end(), Sum{});
@@ -144,7 +144,7 @@ Odds::Odds(const TrainingSet& cases, std::span<const double> costs)
   double total = 0;
   for (std::size_t index = 0; index < costs.size(); ++index)
     total += costs[index] * cases.concepts()[index].size();
-  parallel_for_runs(odds_.size(), words_a_run, [&](std::size_t first, std::size_t last) {
+  parallel_pass(odds_.size(), words_a_run, [&](std::size_t first, std::size_t last) {
     for (std::size_t i = first; i < last; ++i) {
       odds_[i].fill(0);
       others_[i].fill(total);
@@ -167,7 +167,7 @@ void Odds::focus(std::size_t concept_index, double base, std::span<const Clause>
   // The products of the rules' factors start far below 1, so that they overflow later.
   constexpr double head_room = 60;
   const double factor = std::exp(base + head_room);
-  parallel_for_runs(odds_.size(), words_a_run, [&](std::size_t first, std::size_t last) {
+  parallel_pass(odds_.size(), words_a_run, [&](std::size_t first, std::size_t last) {
     std::array<Values, words_a_run> own;
     for (Values& word : std::span(own).first(last - first)) word.fill(std::exp(-head_room));
     for (const Clause& clause : clauses)
@@ -180,7 +180,7 @@ void Odds::focus(std::size_t concept_index, double base, std::span<const Clause>
 
 void Odds::shift(const SparseRows& cases, double amount) {
   const auto factor = static_cast<float>(std::exp(amount));
-  parallel_for_runs(odds_.size(), run_for(cases), [&](std::size_t first, std::size_t last) {
+  parallel_pass(odds_.size(), run_for(cases), [&](std::size_t first, std::size_t last) {
     scale(within(cases.chunks(), first, last), factor, odds_.data(), 0);
   });
 }
@@ -216,7 +216,7 @@ void Odds::sample_errors(float copies, double shift, Random& random, StarCases& 
   sample.uncovered.clear();
   sample.negatives.clear();
   std::vector<StarCases> later_runs((members.size() - 1) / words_a_run);
-  parallel_for_runs(members.size(), words_a_run, [&](std::size_t first, std::size_t last) {
+  parallel_pass(members.size(), words_a_run, [&](std::size_t first, std::size_t last) {
     StarCases& own = first == 0 ? sample : later_runs[first / words_a_run - 1];
     Random phases(seed, first);
     std::array<Word, most_copies> room;

@@ -164,7 +164,7 @@ void PartialStar::count(const SparseRows& cases, std::vector<std::int32_t>& coun
   const std::int32_t* const flips = flips_.data();
   const std::size_t size = padded_size();
   const std::size_t run = size * cases.chunks().size() < words_for_threads ? size : 16 * group;
-  parallel_for_runs(size, run, [&](std::size_t first, std::size_t last) {
+  parallel_pass(size, run, [&](std::size_t first, std::size_t last) {
     cases.count_common({bitsets_.data() + first, last - first},
                        reinterpret_cast<std::uint32_t*>(out + first));
   });

@@ -31,7 +31,7 @@ void TrainingSet::order_by_concept() {
     return table_rows_.subspan(first, last - first);
   };
   std::vector<std::vector<std::size_t>> places((size() + length - 1) / length);
-  parallel_for_runs(size(), length, [&](std::size_t first, std::size_t last) {
+  parallel_pass(size(), length, [&](std::size_t first, std::size_t last) {
     places[first / length] = table_.class_sizes(part(first, last));
   });
   Row next = 0;
@@ -47,7 +47,7 @@ void TrainingSet::order_by_concept() {
     }
     concepts_.push_back({decision, first, next});
   }
-  parallel_for_runs(size(), length, [&](std::size_t first, std::size_t last) {
+  parallel_pass(size(), length, [&](std::size_t first, std::size_t last) {
     std::vector<std::size_t>& own = places[first / length];
     for (const Row row : part(first, last)) rows_[own[table_.class_of(row)]++] = row;
   });
@@ -77,7 +77,7 @@ void TrainingSet::narrow(RowSet& cases, const Selector& selector) const {
   const Block block = blocks.block(selector);
   if (block.is_exact()) return cases.keep(block.words, block.flip);
   const std::span<Word> words = cases.words();
-  parallel_for_runs(words.size(), words_a_run, [&](std::size_t first, std::size_t last) {
+  parallel_pass(words.size(), words_a_run, [&](std::size_t first, std::size_t last) {
     for (std::size_t i = first; i < last; ++i) {
       if (words[i] != 0) words[i] = blocks.filter(selector, block, words[i], i);
     }

@@ -19,10 +19,17 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
                   bool worthwhile = true);
 
 /// Calls `body(first, last)` for each run of `length` items below `count`; the last may be shorter.
-/// For even work: a thread takes a stretch of runs, and mostly the same in the next pass, since
-/// moving memory between processors can cost more than a pass over it.
+/// The runs do not depend on the threads.
 template <class Body>
-void parallel_for_runs(std::size_t count, std::size_t length, Body&& body) {
+void parallel_for_runs(std::size_t count, std::size_t length, bool worthwhile, const Body& body) {
+  const auto run = [&](std::size_t i) { body(i * length, std::min(count, (i + 1) * length)); };
+  parallel_for((count + length - 1) / length, run, worthwhile);
+}
+
+/// The same for light, even work that is repeated. A thread takes one stretch of runs, and mostly
+/// the same next time: moving memory between processors can cost more than a pass over it.
+template <class Body>
+void parallel_pass(std::size_t count, std::size_t length, const Body& body) {
   if (count <= length) return body(std::size_t{0}, count);
   const std::size_t runs = (count + length - 1) / length;
   const std::size_t stretches = std::min(runs, thread_limit());
