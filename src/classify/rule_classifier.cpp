@@ -136,9 +136,7 @@ Verdicts RuleClassifier::judge(const Cases& cases, std::size_t first, std::size_
 std::vector<Prediction> RuleClassifier::classify(const Cases& cases) const {
   if (cases.size() <= rows_per_task) return judge_by_all(cases, 0, cases.size(), false).predictions;
   std::vector<Prediction> predictions(cases.size());
-  parallel_for((cases.size() + rows_per_task - 1) / rows_per_task, [&](std::size_t task) {
-    const std::size_t first = task * rows_per_task;
-    const std::size_t last = std::min(cases.size(), first + rows_per_task);
+  parallel_for_runs(cases.size(), rows_per_task, true, [&](std::size_t first, std::size_t last) {
     std::ranges::copy(judge_by_all(cases, first, last, false).predictions, &predictions[first]);
   });
   return predictions;
