@@ -11,7 +11,7 @@
 namespace aq {
 
 /// All that a complex says of one attribute: a rule's condition, still in column codes.
-struct Term {
+struct Term {  // NOLINT(bugprone-exception-escape): moving a small_vector never allocates.
   enum class Kind : std::uint8_t { range, one_of, none_of, missing };
   static constexpr Code unbounded = ~Code{0};
 
