@@ -118,7 +118,7 @@ void AttributeBlocks::bin_by_frequency(std::vector<Row> counts, std::size_t most
     counts[code] = 0;
   }
   groups_ = telling_values(*column_, classes_, rows_, counts, most_bins);
-  bins_.assign(groups_.size() + most_bins, {0, 1});
+  bins_.assign(groups_.size() + most_bins, scattered_values);
   std::size_t rare = 0;
   for (Code code = 0; code < counts.size(); ++code) {
     if (counts[code] > 0)
@@ -189,7 +189,6 @@ void AttributeBlocks::derive_slots() {
   }
   if (!is_empty(bins + wild_slot)) wild_ = slot(bins + wild_slot);
   has_lers_cells_ = has_wild_cells() || !is_empty(bins + lost_slot);
-  if (has_lers_cells_) groups_.clear();
   const Code concept_cell = column_->levels() + static_cast<Code>(Missing::concept_value);
   const auto is_concept_cell = [&](Row row) { return column_->code(row) == concept_cell; };
   if (has_wild_cells() && std::ranges::any_of(rows_, is_concept_cell)) collect_concept_values();
@@ -266,6 +265,7 @@ bool AttributeBlocks::satisfies(const Selector& selector, Row position) const {
     case Missing::any: return true;
     case Missing::concept_value: break;
   }
+  if (selector.is_of_group()) return true;
   const std::span<const Code> values = concept_values(position);
   if (selector.relation == Relation::equal)
     return std::ranges::binary_search(values, selector.code);

@@ -75,7 +75,7 @@ class AttributeBlocks {
 
   Block block(const Selector& selector) const;
 
-  /// Not for a group, whose block is exact.
+  /// For a group the case must have no known value, and an attribute-concept cell satisfies it.
   bool satisfies(const Selector& selector, Row position) const;
   /// Which of `bits`, the word at `index` of some set, satisfy the selector.
   Word filter(const Selector& selector, const Block& block, Word bits, std::size_t index) const;
@@ -86,6 +86,8 @@ class AttributeBlocks {
     Code first;
     Code last;
   };
+  /// Stands for a nominal attribute's bin of several values, which are no run of codes.
+  static constexpr Bin scattered_values = {0, ~Code{0}};
 
   const Bin& bin(std::size_t number) const { return bins_[number - 1]; }
   Word* slot(std::size_t index) { return words_.data() + index * stride_; }

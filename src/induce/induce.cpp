@@ -72,7 +72,7 @@ Code default_class(const TrainingSet& cases, const RuleSet& rules, const InduceO
   return std::ranges::max(first_rows(cases.concepts().size()), {}, standing);
 }
 
-/// Makes a decision list of rules that were learnt in no order.
+/// Makes a decision list of rules that were learnt in no order, and have no costs yet.
 void put_surest_first(RuleSet& rules) {
   const Votes votes = rule_votes(rules);
   std::ranges::stable_sort(rules.rules, std::greater{}, [&votes](const Rule& rule) {
@@ -86,9 +86,7 @@ RuleSet learn(const Table& table, RowSpan rows, const InduceOptions& options,
   const TrainingSet cases(table, rows, bins_for(table, rows));
   const std::vector<double> costs = concept_costs(cases, options);
   RuleSet rules = rules_of_mode(cases, costs, options, monitor);
-  rules.costs = costs;
   rules.voting = default_voting(options);
-  rules.otherwise = default_class(cases, rules, options);
   if (options.voting) override_voting(rules, *options.voting);
   // An attribute-concept value joins only its concept's blocks, but matches every condition.
   const auto is_wild = [&cases](Row attribute) {
@@ -97,6 +95,8 @@ RuleSet learn(const Table& table, RowSpan rows, const InduceOptions& options,
   if (std::ranges::any_of(first_rows(cases.attribute_count()), is_wild))
     recount(rules, table, rows);
   if (rules.voting.scheme == Scheme::first) put_surest_first(rules);
+  rules.costs = costs;
+  rules.otherwise = default_class(cases, rules, options);
   return rules;
 }
 

@@ -37,42 +37,45 @@ Clause Refiner::refine(std::vector<Term> terms, const SparseRows& positives,
   preference_ = preference;
   conditions_ = terms.size();
   if (after_.size() < terms.size()) after_.resize(terms.size());
-  unfinished_.assign(terms.size(), 0);
+  states_.assign(terms.size(), State::applied);
   for (std::size_t i = terms.size(); i-- > 0;) {
     after_[i] = i + 1 == terms.size() ? cases_.all() : after_[i + 1];
-    if (i + 1 < terms.size()) start_narrowing(after_[i], terms, i + 1);
+    if (i + 1 < terms.size()) states_[i + 1] = start_narrowing(after_[i], terms[i + 1]);
   }
   before_ = cases_.all();
-  for (std::size_t i = 0, step = 0; i < terms.size(); ++step) {
-    const RowSet& context = after_[step] &= before_;
-    unfinished_[i] = 0;
-    negatives_.assign_common(negatives, context.words().data(), 0);
-    finish(negatives_, terms);
-    if (!negatives_.empty()) {
-      positives_.assign_common(positives, context.words().data(), 0);
-      finish(positives_, terms);
-    }
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    const RowSet& context = after_[i] &= before_;
+    const auto restrict_to_context = [&](const SparseRows& all, SparseRows& own) {
+      own.assign_common(all, context.words().data(), 0);
+      finish(own, terms);
+    };
+    states_[i] = State::left_out;
+    restrict_to_context(negatives, negatives_);
+    if (!negatives_.empty()) restrict_to_context(positives, positives_);
     if (!negatives_.empty() && refit(terms[i], context)) {
-      start_narrowing(before_, terms, i++);
+      states_[i] = start_narrowing(before_, terms[i]);
     } else {
-      terms.erase(terms.begin() + i);
-      unfinished_.erase(unfinished_.begin() + i);
       --conditions_;
     }
   }
   SparseRows matched(before_);
   finish(matched, terms);
+  for (std::size_t i = terms.size(); i-- > 0;) {
+    if (states_[i] == State::left_out) terms.erase(terms.begin() + i);
+  }
   return {std::move(terms), std::move(matched)};
 }
 
-void Refiner::start_narrowing(RowSet& rows, const std::vector<Term>& terms, std::size_t index) {
-  if (cases_.size() < cases_for_two_passes) return narrow(cases_, rows, terms[index]);
-  unfinished_[index] = narrow_by_bins(cases_, rows, terms[index]) ? 1 : 0;
+Refiner::State Refiner::start_narrowing(RowSet& rows, const Term& term) const {
+  if (cases_.size() >= cases_for_two_passes)
+    return narrow_by_bins(cases_, rows, term) ? State::unfinished : State::applied;
+  narrow(cases_, rows, term);
+  return State::applied;
 }
 
 void Refiner::finish(SparseRows& rows, const std::vector<Term>& terms) const {
   for (std::size_t i = 0; i < terms.size(); ++i) {
-    if (unfinished_[i] != 0) finish_narrowing(cases_, rows, terms[i]);
+    if (states_[i] == State::unfinished) finish_narrowing(cases_, rows, terms[i]);
   }
 }
 
@@ -81,7 +84,9 @@ bool Refiner::refit(Term& term, const RowSet& context) {
   const AttributeBlocks& blocks = cases_.attribute(term.attribute);
   const float without =
       preference_.quality(positives_.count(), negatives_.count(), conditions_ - 1);
-  if (term.kind != Term::Kind::missing && blocks.value_count() > 2 && !blocks.has_wild_cells()) {
+  // A group was chosen on all the cases; a sample has too few of each value to improve on it.
+  const bool is_settled = term.values.size() > Term::few_values && !preference_.is_exact();
+  if (term.kind != Term::Kind::missing && blocks.value_count() > 2 && !blocks.has_wild_cells() && !is_settled) {
     const std::size_t words = positives_.chunks().size() + negatives_.chunks().size();
     const bool by_blocks =
         blocks.is_regular() && blocks.value_count() == blocks.bin_count() &&

@@ -37,7 +37,10 @@ class Refiner {
     }
   };
 
-  void start_narrowing(RowSet& rows, const std::vector<Term>& terms, std::size_t index);
+  /// An unfinished term has removed only whole bins from the sets that it is applied to.
+  enum class State : std::uint8_t { applied, unfinished, left_out };
+
+  State start_narrowing(RowSet& rows, const Term& term) const;
   void finish(SparseRows& rows, const std::vector<Term>& terms) const;
   bool refit(Term& term, const RowSet& context);
   void tally_by_blocks(const AttributeBlocks& blocks);
@@ -49,9 +52,8 @@ class Refiner {
   Preference preference_;
   std::size_t conditions_ = 0;
 
-  /// The cases that satisfy all the terms after each, and all those before the one in hand; but an
-  /// unfinished term has removed only whole bins from them.
-  std::vector<std::uint8_t> unfinished_;
+  std::vector<State> states_;
+  /// The cases that satisfy all the terms after each, and all those before the one in hand.
   std::vector<RowSet> after_;
   RowSet before_;
   RowSet matched_;

@@ -14,6 +14,8 @@ namespace aq {
 struct Term {  // NOLINT(bugprone-exception-escape): moving a small_vector never allocates.
   enum class Kind : std::uint8_t { range, one_of, none_of, missing };
   static constexpr Code unbounded = ~Code{0};
+  /// A longer list of values comes, as a rule, from a group.
+  static constexpr std::size_t few_values = 16;
 
   std::uint32_t attribute = 0;
   /// A range without ends, or none of no values, is `is known`.

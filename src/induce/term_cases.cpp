@@ -2,18 +2,19 @@
 
 #include <algorithm>
 #include <bitset>
+#include <optional>
 
 namespace aq {
 namespace {
 
-/// Past this many values, testing each case beats a pass for each value.
-constexpr std::size_t few_values = 16;
-
-/// Whether a term is best applied as a set of values, and not selector by selector. Sets that are
-/// no conjunction never meet LERS's wild cells: only the refiner and groups make them.
+/// Whether a term is applied as a set of values, and not selector by selector.
 bool is_set(const Term& term, const AttributeBlocks& blocks) {
   if (term.kind == Term::Kind::one_of) return term.values.size() > 1;
-  return term.values.size() > few_values && !blocks.is_regular() && !blocks.has_wild_cells();
+  return term.values.size() > Term::few_values && !blocks.is_regular();
+}
+
+Code code_of(Missing kind, const AttributeBlocks& blocks) {
+  return blocks.column().levels() + static_cast<Code>(kind);
 }
 
 template <class Use>
@@ -34,7 +35,7 @@ void for_each_selector(const Term& term, const AttributeBlocks& blocks, Use&& us
   }
 }
 
-/// Keeps the cases in the bins of the term's values.
+/// Keeps the cases in the bins of the term's values, and those with LERS's wild cells.
 void narrow_to_bins(const AttributeBlocks& blocks, RowSet& rows, const Term& term) {
   std::bitset<256> is_listed;
   boost::container::small_vector<const Word*, 32> bins;
@@ -43,6 +44,7 @@ void narrow_to_bins(const AttributeBlocks& blocks, RowSet& rows, const Term& ter
     if (!is_listed[bin]) bins.push_back(blocks.bitset(bin));
     is_listed[bin] = true;
   }
+  if (blocks.has_wild_cells()) bins.push_back(blocks.bitset(blocks.bin_of(code_of(Missing::any, blocks))));
   const std::span<Word> words = rows.words();
   for (std::size_t i = 0; i < words.size(); ++i) {
     Word any = 0;
@@ -90,11 +92,22 @@ void finish_narrowing(const TrainingSet& cases, SparseRows& rows, const Term& te
   const Code levels = blocks.column().levels();
   RowSet accepted(levels + missing_kinds, 0, term.kind == Term::Kind::one_of ? 0 : levels);
   for (const Code value : term.values) accepted.words()[value / word_bits] ^= bit_of(value);
+  accepted.insert(code_of(Missing::any, blocks));
+  // By concept, whether one of its values is accepted, once that is known.
+  std::vector<std::optional<bool>> verdicts(blocks.has_wild_cells() ? cases.concepts().size() : 0);
+  const auto satisfies = [&, concept_cell = code_of(Missing::concept_value, blocks)](Row position) {
+    const Code code = blocks.code(position);
+    if (code != concept_cell) return accepted.contains(code);
+    std::optional<bool>& verdict = verdicts[cases.concept_of(position)];
+    if (!verdict) {
+      verdict = std::ranges::any_of(blocks.concept_values(position),
+                                    [&accepted](Code value) { return accepted.contains(value); });
+    }
+    return *verdict;
+  };
   rows.assign_filtered(rows, [&](Word bits, std::size_t index) {
     Word kept = 0;
-    for_each_bit(bits, index, [&](Row position) {
-      kept |= accepted.contains(blocks.code(position)) ? bit_of(position) : 0;
-    });
+    for_each_bit(bits, index, [&](Row position) { kept |= satisfies(position) ? bit_of(position) : 0; });
     return kept;
   });
 }

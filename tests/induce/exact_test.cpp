@@ -218,6 +218,26 @@ TEST_CASE("rare values that decide the class make one condition, and others make
   }
 }
 
+TEST_CASE("groups of values leave a cover exact under each of LERS's meanings of missing") {
+  const Missing meaning = GENERATE(Missing::lost, Missing::any, Missing::concept_value);
+  Random random(1);
+  for (const Conflicts conflicts : policies) {
+    std::string csv = "shop,price,class\n";
+    for (std::size_t row = 0; row < 500; ++row) {
+      const std::size_t shop = random.below(60);
+      const std::size_t price = random.below(20);
+      csv += aq::format("{},{},{}\n", row % 70 == 0 ? "?" : aq::format("s{}", shop), price,
+                        shop % 3 == 0 || price == 19 ? "yes" : "no");
+    }
+    const Table table = table_from(csv, {.missing = meaning});
+    const RuleSet rules = induce(table, {.conflicts = conflicts});
+    check_cover(table, rules, conflicts);
+    CHECK(std::ranges::any_of(rules.rules, [](const Rule& rule) {
+      return !rule.conditions.empty() && rule.conditions[0].values.size() >= 15;
+    }));
+  }
+}
+
 TEST_CASE("LEM2 makes the rules of its definition") {
   std::size_t dead_ends = 0;
   for (std::uint64_t seed = 0; seed < 134; ++seed) {

@@ -150,6 +150,18 @@ TEST_CASE("compact rules tell hundreds of classes apart") {
   CHECK(accuracy(induce(table, {.mode = Mode::compact}), table) > 0.95);
 }
 
+TEST_CASE("compact rules use a column of thousands of values that decides the class") {
+  Random random(1);
+  std::string csv = "town,size,class\n?,1,odd\n";
+  for (std::size_t row = 0; row < 40'000; ++row) {
+    const std::size_t town = random.below(2500);
+    csv += aq::format("t{},{},{}\n", town, random.below(9), town % 2 == 0 ? "even" : "odd");
+  }
+  const Missing meaning = GENERATE(Missing::plain, Missing::any, Missing::concept_value);
+  const Table table = table_from(csv, {.missing = meaning});
+  CHECK(accuracy(induce(table, {.mode = Mode::compact}), table) > 0.99);
+}
+
 TEST_CASE("compact rules are not misled by thousands of idle columns") {
   constexpr std::size_t columns = 3000;
   Random random(1);
