@@ -86,7 +86,8 @@ bool Refiner::refit(Term& term, const RowSet& context) {
       preference_.quality(positives_.count(), negatives_.count(), conditions_ - 1);
   // A group was chosen on all the cases; a sample has too few of each value to improve on it.
   const bool is_settled = term.values.size() > Term::few_values && !preference_.is_exact();
-  if (term.kind != Term::Kind::missing && blocks.value_count() > 2 && !blocks.has_wild_cells() && !is_settled) {
+  if (term.kind != Term::Kind::missing && blocks.value_count() > 2 && !blocks.has_wild_cells() &&
+      !is_settled) {
     const std::size_t words = positives_.chunks().size() + negatives_.chunks().size();
     const bool by_blocks =
         blocks.is_regular() && blocks.value_count() == blocks.bin_count() &&

@@ -23,7 +23,9 @@ struct Selector {
   Relation relation = Relation::known;
   Code code = 0;
 
-  bool is_of_group() const { return relation == Relation::in_group || relation == Relation::not_in_group; }
+  bool is_of_group() const {
+    return relation == Relation::in_group || relation == Relation::not_in_group;
+  }
 
   /// Whether a known cell is sure to satisfy it, which for a group none is.
   bool accepts(Code cell) const {

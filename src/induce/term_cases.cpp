@@ -44,7 +44,8 @@ void narrow_to_bins(const AttributeBlocks& blocks, RowSet& rows, const Term& ter
     if (!is_listed[bin]) bins.push_back(blocks.bitset(bin));
     is_listed[bin] = true;
   }
-  if (blocks.has_wild_cells()) bins.push_back(blocks.bitset(blocks.bin_of(code_of(Missing::any, blocks))));
+  if (blocks.has_wild_cells())
+    bins.push_back(blocks.bitset(blocks.bin_of(code_of(Missing::any, blocks))));
   const std::span<Word> words = rows.words();
   for (std::size_t i = 0; i < words.size(); ++i) {
     Word any = 0;
@@ -107,7 +108,8 @@ void finish_narrowing(const TrainingSet& cases, SparseRows& rows, const Term& te
   };
   rows.assign_filtered(rows, [&](Word bits, std::size_t index) {
     Word kept = 0;
-    for_each_bit(bits, index, [&](Row position) { kept |= satisfies(position) ? bit_of(position) : 0; });
+    for_each_bit(bits, index,
+                 [&](Row position) { kept |= satisfies(position) ? bit_of(position) : 0; });
     return kept;
   });
 }

@@ -6,33 +6,23 @@
 
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
-#include "aq/table/input.hpp"
+#include "table/records/lines.hpp"
 #include "table/text/numbers.hpp"
 
 namespace aq {
 namespace {
 
 constexpr std::size_t largest_folds_file = std::size_t{1} << 30U;
-constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 
 /// The next word of `line`, which is taken off it; empty at the end.
 std::string_view take_word(std::string_view& line) {
   const auto separates = [](char c) {
-    return c == ' ' || c == ',' || c == ';' || c == '\t' || c == '"';
+    return c == ' ' || c == ',' || c == ';' || c == '\t' || c == '"' || c == '\n';
   };
   const auto* const first = std::ranges::find_if_not(line, separates);
   const auto* const last = std::find_if(first, line.end(), separates);
   line = {last, line.end()};
   return {first, last};
-}
-
-/// The next line of `text`, which is taken off it.
-std::string_view take_line(std::string_view& text) {
-  const auto ends_line = [](char c) { return c == '\n' || c == '\r'; };
-  const std::string_view line(text.begin(), std::ranges::find_if(text, ends_line));
-  text.remove_prefix(line.size());
-  text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
-  return line;
 }
 
 /// It starts with a name, or with the empty one that R and pandas put over their row numbers.
@@ -53,11 +43,14 @@ std::optional<Fold> parse_fold(std::string_view word) {
 }
 
 /// Each column of numbers.
-std::vector<Partition> parse_columns(std::string_view text, const std::string& source) {
+std::vector<Partition> parse_columns(Lines& lines) {
+  const std::string& source = lines.input().name();
   std::vector<Partition> columns(1);
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-  for (std::size_t number = 1; !text.empty(); ++number) {
-    std::string_view line = take_line(text);
+  std::size_t bytes = 0;
+  for (std::string_view line = lines.next(); !line.empty(); line = lines.next()) {
+    const std::size_t number = lines.number();
+    if ((bytes += line.size()) > largest_folds_file)
+      lines.fail(number, "a folds file may have at most 1 GB");
     if (number == 1 && is_header(line)) continue;
     const bool is_first = columns.front().empty();
     std::size_t found = 0;
@@ -110,9 +103,9 @@ Partition by_row(const Partition& lines, const Table& table, const std::string& 
 }  // namespace
 
 FoldsFile::FoldsFile(const std::string& path) {
-  Input input = Input::of_file(path);
-  name_ = input.name();
-  columns_ = parse_columns(input.read_all(largest_folds_file), name_);
+  Lines lines(Input::of_file(path));
+  name_ = lines.input().name();
+  columns_ = parse_columns(lines);
   drop_row_numbers(columns_, name_);
 }
 

@@ -29,7 +29,9 @@ class CutChoice {
   using Entry = Listing::Entry;
 
   /// The flags of a member, all clear once it has left the goal. Another ladder's offer may change
-  /// if a watched one goes, and may become the best if a contested one does.
+  /// if a watched one goes, and may become the best if a contested one does. The inner
+  /// loops add flags up in place of branching, so the values matter: `in_goal` counts a case,
+  /// `contested` is what one costs the lead, and `watched` is the highest.
   static constexpr std::uint8_t in_goal = 1;
   static constexpr std::uint8_t contested = 2;
   static constexpr std::uint8_t watched = 4;
