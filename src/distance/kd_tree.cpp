@@ -128,6 +128,27 @@ Extent leaf_extent(const Points& slots, const KdTree::Node& leaf, std::size_t ax
   return extent;
 }
 
+/// The same along the axis of the rare values, without them. It may be empty.
+Extent common_extent(const Points& slots, const KdTree::Node& leaf, const RareValues& rare) {
+  Extent extent;
+  for (std::size_t slot = leaf.first; slot < leaf.first + leaf.count; ++slot) {
+    const float x = slots.at(slot, rare.axis());
+    if (std::isnan(x)) return {-infinite, infinite};
+    if (rare.run_of(x).empty()) extent.include({x, x});
+  }
+  return extent;
+}
+
+/// A cut gains nothing on the points whose value is rare.
+Yields first_yields(const Metric& metric, const RareValues& rare, std::size_t points) {
+  Yields yields(metric.terms().size(), 1);
+  for (std::size_t t = 0; t < yields.size(); ++t) {
+    if (!rare.are_along(metric.terms()[t].axis)) continue;
+    yields[t] -= static_cast<float>(rare.listed().size()) / static_cast<float>(points);
+  }
+  return yields;
+}
+
 /// By term: where nearly all the points lie.
 std::vector<Extent> usual_extents(const Metric& metric, const Points& points) {
   std::vector<Extent> extents(metric.terms().size());
@@ -156,7 +177,8 @@ Box box_of(const Metric& metric, const Extent* extents, const std::vector<Extent
 }  // namespace
 
 KdTree::KdTree(const Metric& metric, const Points& points, std::vector<std::uint32_t> chosen)
-    : nodes(grow(metric, points, chosen, Yields(metric.terms().size(), 1))) {
+    : rare(metric, points, chosen),
+      nodes(grow(metric, points, chosen, first_yields(metric, rare, chosen.size()))) {
   point_in.reserve(chosen.size() + nodes.size() * pair_size);
   auto next = chosen.begin();
   for (std::uint32_t index = 0; index < nodes.size(); ++index) {
@@ -177,7 +199,9 @@ void KdTree::bound_nodes(const Metric& metric) {
   std::vector<Extent> extents(nodes.size() * terms);
   const auto bound_leaf = [&](std::size_t node) {
     for (std::size_t t = 0; t < terms && nodes[node].is_leaf(); ++t) {
-      extents[node * terms + t] = leaf_extent(slots, nodes[node], metric.terms()[t].axis);
+      const std::size_t axis = metric.terms()[t].axis;
+      extents[node * terms + t] = rare.are_along(axis) ? common_extent(slots, nodes[node], rare)
+                                                       : leaf_extent(slots, nodes[node], axis);
       nodes[node].has_gaps |= !extents[node * terms + t].is_bounded();
     }
   };

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "distance/kernel.hpp"
+#include "distance/rare_values.hpp"
 
 namespace aq {
 
@@ -34,6 +35,8 @@ struct KdTree {
   /// The leaf where a point would be.
   std::uint32_t home(const Points& queries, std::size_t query) const;
 
+  /// The boxes leave these values out: a query must look up its own here.
+  RareValues rare;
   std::vector<Node> nodes;
   std::vector<Box> boxes;
   /// Each slot's point. A leaf repeats its last point to fill a pair of blocks.

@@ -11,8 +11,11 @@
 namespace aq {
 namespace {
 
-/// Up to this many points, measuring them all is quicker than building and walking a tree.
-constexpr std::size_t few_points = 400;
+/// Whether measuring them all is quicker than building and walking a tree.
+bool are_few(const Metric& metric, const Points& points) {
+  constexpr std::size_t overhead = 3;  // What a distance costs beyond its terms.
+  return points.size() <= 400 || points.size() * (metric.terms().size() + overhead) <= 10'000;
+}
 
 /// Each point in turn against a run of queries that stays in the cache.
 NeighbourLists nearest_of_few(const Metric& metric, const Points& points, const Points& queries) {
@@ -44,12 +47,13 @@ NeighbourLists nearest(const Metric& metric, const Points& points, const Points&
                        std::size_t k) {
   const std::size_t length = std::min(k, points.size());
   if (length == 0) return {};
-  if (length == 1 && points.size() <= few_points) return nearest_of_few(metric, points, queries);
+  if (length == 1 && are_few(metric, points)) return nearest_of_few(metric, points, queries);
 
   NeighbourLists lists{length, std::vector<Neighbour>(queries.size() * length)};
   const NeighbourSearch search(metric, points);
   search.search(queries, length, [&](std::size_t query, std::span<Neighbour> groups) {
-    std::vector<Neighbour> found;
+    thread_local std::vector<Neighbour> found;
+    found.clear();
     for (const Neighbour group : groups) {
       const auto members = search.twins().members(group.point);
       for (const std::uint32_t point : members.first(std::min(length, members.size()))) {

@@ -53,6 +53,7 @@ class NeighbourSearch::Batch {
         k_(k) {
     radii_.fill(std::numeric_limits<float>::infinity());
     for (std::size_t query = 0; query < queries_.size(); ++query) {
+      scan_own_value(query);
       homes_[query] = tree_.home(queries_, query);
       scan(query, tree_.nodes[homes_[query]]);
     }
@@ -92,6 +93,28 @@ class NeighbourSearch::Batch {
     return near & queries;
   }
 
+  /// If the query's value is rare, the points that share it.
+  void scan_own_value(std::size_t query) {
+    const RareValues& rare = tree_.rare;
+    if (rare.listed().size() == 0) return;
+    const RareValues::Run run = rare.run_of(queries_.at(query, rare.axis()));
+    if (run.empty()) return;
+    looked_up_ |= QuerySet{1} << query;
+    const std::size_t first_block = run.first / lanes;
+    std::array<float, RareValues::most_points + lanes> distances;
+    measure_blocks(search_.metric_, queries_, query, rare.listed(), first_block,
+                   (run.end + lanes - 1) / lanes - first_block, distances.data());
+    for (std::size_t place = run.first; place < run.end; ++place) {
+      const float distance = distances[place - first_block * lanes];
+      if (distance <= radii_[query]) admit(query, distance, rare.point_in(place));
+    }
+  }
+
+  bool was_looked_up(std::size_t query, std::size_t slot) const {
+    const std::size_t axis = tree_.rare.axis();
+    return (looked_up_ >> query & 1U) != 0 && tree_.slots.at(slot, axis) == queries_.at(query, axis);
+  }
+
   void scan(std::size_t query, const KdTree::Node& leaf) {
     const std::size_t first_block = leaf.first / lanes;
     const std::size_t pairs = (leaf.count + pair_size - 1) / pair_size;
@@ -106,13 +129,15 @@ class NeighbourSearch::Batch {
                      &distances[start * lanes]);
       const std::size_t end = std::min<std::size_t>((start + run) * lanes, leaf.count);
       for (std::size_t i = start * lanes; i < end; ++i) {
-        if (distances[i] <= radii_[query]) admit(query, distances[i], leaf.first + i);
+        if (distances[i] <= radii_[query] && !was_looked_up(query, leaf.first + i)) {
+          admit(query, distances[i], tree_.point_in[leaf.first + i]);
+        }
       }
     }
   }
 
-  void admit(std::size_t query, float distance, std::size_t slot) {
-    const std::uint32_t group = search_.twins_.group_of(tree_.point_in[slot]);
+  void admit(std::size_t query, float distance, std::uint32_t point) {
+    const std::uint32_t group = search_.twins_.group_of(point);
     found_[query].push_back({distance, group});
     std::vector<float>& least = least_[query];
     for (std::size_t copies = search_.twins_.members(group).size(); copies > 0; --copies) {
@@ -132,6 +157,7 @@ class NeighbourSearch::Batch {
   const Points queries_;
   const Sketch::Probes probes_;
   const std::size_t k_;
+  QuerySet looked_up_ = 0;
   std::array<std::uint32_t, batch_size> homes_{};
   /// A heap of each query's k smallest distances so far.
   std::array<std::vector<float>, batch_size> least_;

@@ -4,6 +4,8 @@
 
 #include "aq/classify/centroid.hpp"
 #include "aq/core/format.hpp"
+#include "aq/core/random.hpp"
+#include "aq/distance/neighbours.hpp"
 #include "aq/prepare/wilson.hpp"
 #include "distance/reference.hpp"
 #include "support/catch.hpp"
@@ -221,5 +223,36 @@ TEST_CASE("aq edit refuses options that its method would ignore") {
                               "--edit-neighbours 0", "--method enn", "-o iris.csv"}) {
     CAPTURE(options);
     CHECK(scratch.run(aq::format("aq edit iris.csv {}", options)).status == 2);
+  }
+}
+
+TEST_CASE("a column of rare and common values gives the neighbours of brute force") {
+  for (std::uint64_t seed = 0; seed < 4; ++seed) {
+    Random random(seed);
+    std::string csv = "zip,x,y,class\n";
+    for (int row = 0; row < 2000; ++row) {
+      const std::uint64_t zip = random.below(4) == 0 ? 300 : random.below(600);
+      csv += seed % 2 == 1 && row % 97 == 0 ? "?" : aq::format("z{}", zip);
+      csv += aq::format(",{}.5,{}.5,a\n", random.below(50), random.below(50));
+    }
+    const Table table = table_from(csv);
+    const RowList training = first_rows(1700);
+    const Metric metric(table, training,
+                        {seed < 2 ? Norm::manhattan : Norm::euclidean, {seed == 0 ? 0.1 : 1, 1, 1}});
+    REQUIRE(metric.value_count(0) > 400);
+    const Points points = metric.embed(table, training);
+    const Points queries = metric.embed(table, table.all_rows());
+    const std::size_t k = 1 + 2 * seed;
+    const NeighbourLists lists = nearest(metric, points, queries, k);
+    std::size_t wrong = 0;
+    for (std::size_t query = 0; query < queries.size(); ++query) {
+      std::vector<Neighbour> all;
+      for (const Row point : training) {
+        all.push_back({metric.distance(queries, query, points, point), point});
+      }
+      std::ranges::partial_sort(all, all.begin() + k, nearer);
+      for (std::size_t i = 0; i < k; ++i) wrong += lists[query][i].point != all[i].point;
+    }
+    CHECK(wrong == 0);
   }
 }
