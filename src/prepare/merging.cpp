@@ -48,16 +48,18 @@ class Contest {
   Contest(const InnerFolds& folds, Code code, const Verdicts& rivals, const Scores& whole)
       : folds_(folds) {
     RowList places;
-    RowList at_risk;
+    std::vector<std::pair<float, Row>> at_risk;
+    at_risk.reserve(whole.size());
     for (Row i = 0; i < whole.size(); ++i) {
       const bool is_own = folds.actual()[i] == code;
-      if (is_own != (rivals.right[i] != 0)) (is_own ? places : at_risk).push_back(i);
+      if (is_own == (rivals.right[i] != 0)) continue;
+      if (is_own) places.push_back(i);
+      if (!is_own) at_risk.emplace_back(rivals.scores[i] - whole[i], i);
     }
     const auto kept =
         std::min(std::ssize(at_risk), std::max<std::ptrdiff_t>(1000, 3 * std::ssize(places)));
-    std::ranges::nth_element(at_risk, at_risk.begin() + kept, {},
-                             [&](Row i) { return std::pair(rivals.scores[i] - whole[i], i); });
-    places.insert(places.end(), at_risk.begin(), at_risk.begin() + kept);
+    std::ranges::nth_element(at_risk, at_risk.begin() + kept);
+    for (const auto& [margin, i] : std::span(at_risk).first(kept)) places.push_back(i);
     std::ranges::sort(places);
     test_ = folds.test_of(places);
     for (const Row i : places) {

@@ -1,5 +1,7 @@
 #include "prepare/weight_evaluator.hpp"
 
+#include <algorithm>
+
 #include "aq/classify/centroid.hpp"
 #include "aq/cluster/clustering.hpp"
 #include "aq/cluster/kmeans.hpp"
@@ -9,6 +11,16 @@
 #include "prepare/inside_outside.hpp"
 
 namespace aq {
+namespace {
+
+/// Among hundreds of attributes the search rules out little, so each row costs a pass over the
+/// whole table.
+std::size_t rows_to_classify(const Metric& metric) {
+  constexpr std::size_t cells = 400'000;
+  return std::clamp<std::size_t>(cells / std::max<std::size_t>(1, metric.terms().size()), 200, 2'000);
+}
+
+}  // namespace
 
 WeightEvaluator::WeightEvaluator(const Table& table, RowSpan rows, const Metric& metric,
                                  const Points& points, const WeightOptions& options)
@@ -22,7 +34,7 @@ WeightEvaluator::WeightEvaluator(const Table& table, RowSpan rows, const Metric&
     const std::size_t clusters = options.clusters.value_or(clusters_for_classes(table, rows));
     centroids_ = kmeans(metric, points, {.clusters = clusters, .seed = options.seed}).centroids;
   } else if (options.evaluator == Evaluator::knn) {
-    sample_ = plain_sample(rows, options.sample, options.seed);
+    sample_ = plain_sample(rows, options.sample.value_or(rows_to_classify(metric)), options.seed);
   }
 }
 

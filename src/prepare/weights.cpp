@@ -19,6 +19,8 @@ namespace {
 
 using Weights = std::vector<double>;
 
+constexpr std::size_t rows_per_cluster = 30;
+
 /// The given weights, with 0 for the attributes that the metric leaves out.
 Weights starting_weights(const Metric& metric, const Weights& given) {
   Weights weights(metric.dimensions());
@@ -48,6 +50,13 @@ Weights trimmed(Weights weights, double share) {
   std::ranges::replace_if(
       weights, [&](double weight) { return weight < *lightest_kept; }, 0);
   return weights;
+}
+
+/// A gain is a mean over rows, which a sample of a large table gives as well.
+std::size_t rows_for_steps(const Metric& metric, std::size_t clusters) {
+  constexpr std::size_t cells = 2'000'000;
+  constexpr std::size_t fewest = 3'000;
+  return std::max({fewest, rows_per_cluster * clusters, cells / metric.dimensions()});
 }
 
 class Learner {
@@ -163,14 +172,18 @@ class Learner {
   /// be rewarded again and again. A step needs no score, so the two run side by side.
   void take_steps(std::size_t steps, std::size_t clusters) {
     constexpr std::size_t kmeans_rounds = 2;
-    const InsideOutside inside_outside(metric_, points_);
+    const RowList seen = plain_sample(first_rows(points_.size()), rows_for_steps(metric_, clusters), options_.seed);
+    const Points points = points_.select(seen);
+    std::vector<Code> classes(seen.size());
+    std::ranges::transform(seen, classes.begin(), [&](Row point) { return evaluator_.classes()[point]; });
+    const InsideOutside inside_outside(metric_, points);
     std::optional<double> rate = options_.rate;
     const auto step = [&](Weights weights, std::uint64_t seed) {
       const Points centroids =
-          points_.select(plain_sample(first_rows(points_.size()), clusters, seed));
-      KMeans kmeans = kmeans_from(metric_.reweighted(weights), points_, centroids, kmeans_rounds);
+          points.select(plain_sample(first_rows(points.size()), clusters, seed));
+      KMeans kmeans = kmeans_from(metric_.reweighted(weights), points, centroids, kmeans_rounds);
       const Gains gains =
-          inside_outside.gains({std::move(kmeans.cluster_of), evaluator_.classes()});
+          inside_outside.gains({std::move(kmeans.cluster_of), classes});
       if (!rate) rate = steady_rate(gains, options_.update);
       update_weights(weights, gains, options_.update, rate.value_or(0), options_.limit);
       return normalised(std::move(weights));
@@ -205,14 +218,14 @@ class Learner {
 /// first attributes to gain crowd out the rest. In clusters that are too small, gains are noise.
 std::size_t clusters_for_steps(const Table& table, RowSpan rows) {
   const std::size_t classes = classes_among(table, rows);
-  return std::clamp(rows.size() / 30, classes, 10 * classes);
+  return std::clamp(rows.size() / rows_per_cluster, classes, 10 * classes);
 }
 
 void check(const Table& table, RowSpan rows, const WeightOptions& options) {
   if (rows.empty() || table.attribute_count() == 0) {
     throw DataError("learning weights needs at least 1 row and 1 attribute");
   }
-  if (options.clusters == 0U || options.sample == 0) {
+  if (options.clusters == 0U || options.sample == 0U) {
     throw UsageError("learning weights needs at least 1 cluster and a sample of at least 1 row");
   }
   if (!(options.limit > 0 && options.limit < 1 && options.step > 0 && options.step < 1)) {

@@ -223,3 +223,27 @@ TEST_CASE("aq weights refuses options that its search or evaluator would ignore"
     CHECK(scratch.run(aq::format("aq weights iris.csv {}", options)).status == 2);
   }
 }
+
+TEST_CASE("a wide table is learnt from samples, which find the attribute that matters") {
+  constexpr std::size_t columns = 800;  // The evaluator takes 500 rows, and the steps 3,000.
+  Random random(3);
+  std::string csv;
+  for (std::size_t column = 0; column < columns; ++column) csv += aq::format("x{},", column);
+  csv += "class\n";
+  for (std::size_t row = 0; row < 3100; ++row) {
+    const bool high = row >= 1550;
+    csv += high ? "1.5," : "0.5,";
+    for (std::size_t column = 1; column < columns; ++column) {
+      csv += aq::format("{}.5,", random.below(10));
+    }
+    csv += high ? "b\n" : "a\n";
+  }
+  const Table table = table_from(csv);
+  const auto learn = [&](std::optional<std::size_t> sample) {
+    return learn_weights(table, table.all_rows(), {}, {.rounds = 1, .sample = sample});
+  };
+  const LearntWeights learnt = learn(std::nullopt);
+  CHECK(learnt.score_before == learn(500).score_before);
+  CHECK(learnt.score_before != learn(1001).score_before);
+  CHECK(std::ranges::max(learnt.rounds[1].weights) == learnt.rounds[1].weights[0]);
+}

@@ -48,8 +48,9 @@ struct WeightOptions {
   std::optional<std::size_t> clusters;
   /// Of the q evaluator.
   double beta = 0.1;
-  /// The most rows that the 1-NN evaluator classifies, each against all the others.
-  std::size_t sample = 2000;
+  /// The most rows that the 1-NN evaluator classifies, each against all the others. Unset: 2,000,
+  /// and down to 200 on a table of over 200 attributes.
+  std::optional<std::size_t> sample;
   std::uint64_t seed = 1;
 };
 
