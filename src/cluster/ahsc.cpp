@@ -155,26 +155,25 @@ void Level::merge_best() {
 void Level::merge(Row kept, Row absorbed) {
   Node& node = nodes_[kept];
   const Node gone = std::move(nodes_[absorbed]);
-  std::erase(names_, absorbed);
+  names_.erase(std::ranges::lower_bound(names_, absorbed));
   std::ranges::transform(node.counts, gone.counts, node.counts.begin(), std::plus());
   node.cost = std::numeric_limits<std::size_t>::max();  // Its turn is not known yet.
   const float share = static_cast<float>(gone.members.size()) /
                       static_cast<float>(node.members.size() + gone.members.size());
 
-  // The other clusters in runs, and beside them the members.
-  constexpr std::size_t runs = 4;
-  std::array<Nearest, runs> nearest;
-  std::array<Row, runs> firsts;
-  firsts.fill(kept);
-  const auto work = [&](std::size_t job) {
-    if (job == 0) return join(node.members, gone.members);
-    const std::size_t first = size() * (job - 1) / runs;
-    const RowSpan others = RowSpan(names_).subspan(first, size() * job / runs - first);
-    if (others.empty()) return;
-    nearest[job - 1] = relink(others, kept, absorbed, share);
-    firsts[job - 1] = first_turn(others);
+  // A thread mostly gets the same run of clusters as last time, which is still in its cache.
+  // Whichever ends first joins the members.
+  const std::size_t runs = std::clamp<std::size_t>(size() / 200, 1, thread_limit());
+  std::vector<Nearest> nearest(runs);
+  RowList firsts(runs);
+  const auto work = [&](std::size_t run) {
+    if (run == runs) return join(node.members, gone.members);
+    const std::size_t first = size() * run / runs;
+    const RowSpan others = RowSpan(names_).subspan(first, size() * (run + 1) / runs - first);
+    nearest[run] = relink(others, kept, absorbed, share);
+    firsts[run] = first_turn(others);
   };
-  parallel_for(1 + runs, work, size() > 400);
+  parallel_for(runs + 1, work, runs > 1);
 
   node.nearest = {};
   for (const Nearest& of_run : nearest) node.nearest.offer(of_run);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -21,7 +22,7 @@ class Deletions {
 
   /// The deletion that leaves the fewest minority rows, ties by `tie_order`. Nothing if there is
   /// only one representative.
-  std::optional<Step> best() const;
+  std::optional<Step> best();
 
   /// From each point to its heir; padded.
   const float* heir_distances() const { return distances_.data(); }
@@ -37,12 +38,17 @@ class Deletions {
   /// `filed` is the cluster under which the point's present heir is counted.
   void name_heir(Row point, Slot filed, Neighbour heir);
   void count(Slot owner, Row point, int amount);
+  /// Forgets the price of each cluster that the moves changed, or whose heirs they changed.
+  void forget_prices(const Moves& moves);
+  std::ptrdiff_t price(Slot slot) const;
 
   const Partition& partition_;
   std::vector<float> distances_;
   std::vector<Slot> heirs_;
   /// By the owner's slot, sorted by heir and class.
   std::vector<std::vector<Bequest>> bequests_;
+  /// By slot, where known: the minority rows that its deletion would add.
+  std::vector<std::optional<std::ptrdiff_t>> prices_;
 };
 
 }  // namespace aq

@@ -26,16 +26,29 @@ AQ_DISPATCHED void offer(Row offered, Slot slot, const float* distances, const S
 
 }  // namespace
 
-Partition::Partition(const Space& space, RowSpan representatives)
-    : space_(&space), slot_of_(space.size(), vacant), distances_(padded(space.size()), infinity) {
-  for (const Row point : representatives) insert(DistancesFrom(space, point));
+Partition::Partition(const Space& space, RowSpan representatives, Counts counts)
+    : space_(&space),
+      has_counts_(counts == Counts::kept),
+      slot_of_(space.size(), vacant),
+      distances_(padded(space.size()), infinity) {
+  for (const Row point : representatives) slot_of_[point] = open_slot(point);
+  // The other points have no cluster yet, so their runner-up is their nearest.
+  const std::vector<Neighbour> nearest = runners_up(first_rows(space.size()));
+  Moves arrivals(space.size());
+  for (Row point = 0; point < space.size(); ++point) {
+    const bool is_placed = slot_of_[point] != vacant;
+    distances_[point] = is_placed ? self_distance : nearest[point].distance;
+    if (!is_placed) slot_of_[point] = slot_of_[nearest[point].point];
+    arrivals[point].point = point;
+  }
+  recount(arrivals);
 }
 
 Slot Partition::open_slot(Row representative) {
   const auto slot = static_cast<Slot>(std::ranges::find(slots_, vacant) - slots_.begin());
-  if (slot == slots_.size()) {
-    slots_.emplace_back();
-    majority_sizes_.push_back(0);
+  if (slot == slots_.size()) slots_.emplace_back();
+  if (has_counts_) {
+    majority_sizes_.resize(slots_.size());
     counts_.resize(slots_.size() * space_->class_codes());
   }
   slots_[slot] = representative;
@@ -56,7 +69,7 @@ Moves Partition::insert(const DistancesFrom& point) {
   moves.reserve(reached.size());
   for (const Row other : reached) {
     const Slot from = slot_of_[other];
-    const Neighbour held = from == vacant ? Neighbour{infinity, vacant} : nearest(other);
+    const Neighbour held = nearest(other);
     if (!nearer({point[other], point.point()}, held)) continue;
     moves.push_back({other, from, held});
     slot_of_[other] = slot;
@@ -124,6 +137,7 @@ void Partition::undo(Change change) {
 }
 
 void Partition::recount(const Moves& moves) {
+  if (!has_counts_) return;
   const std::size_t codes = space_->class_codes();
   std::vector<Slot> changed;
   changed.reserve(slots_.size());
@@ -143,6 +157,26 @@ void Partition::recount(const Moves& moves) {
   }
 }
 
+std::size_t Partition::count_majorities() const {
+  struct Tally {
+    Code code = 0;
+    std::uint32_t size = 0;
+    std::uint32_t largest = 0;
+  };
+  // The points come class by class, so a cluster needs to count only the latest.
+  std::vector<Tally> tallies(slots_.size());
+  for (const Row point : space_->by_class()) {
+    Tally& tally = tallies[slot_of_[point]];
+    const Code code = space_->class_of(point);
+    tally.size = tally.size * static_cast<std::uint32_t>(tally.code == code) + 1;
+    tally.code = code;
+    tally.largest = std::max(tally.largest, tally.size);
+  }
+  std::size_t total = 0;
+  for (const Tally& tally : tallies) total += tally.largest;
+  return total;
+}
+
 RowList Partition::representatives() const {
   RowList points = ranked_;
   std::ranges::sort(points);
@@ -155,8 +189,25 @@ std::vector<RowList> Partition::members() const {
   return lists;
 }
 
+Neighbour Partition::stored_runner_up(Row point) const {
+  const float* const distances = space_->stored(point);
+  Neighbour best{infinity, vacant};
+  for (const Row other : ranked_) {
+    if (distances[other] < best.distance && slot_of_[other] != slot_of_[point]) {
+      best = {distances[other], other};
+    }
+  }
+  return best;
+}
+
 std::vector<Neighbour> Partition::runners_up(RowSpan points) const {
   std::vector<Neighbour> neighbours(points.size());
+  // Reading the row of each of many representatives, for a few cells, would miss the cache.
+  if (space_->stored(0) != nullptr && points.size() < ranked_.size()) {
+    std::ranges::transform(points, neighbours.begin(),
+                           [this](Row point) { return stored_runner_up(point); });
+    return neighbours;
+  }
   const auto search_run = [&](std::size_t first, std::size_t end) {
     const RowSpan run = points.subspan(first, end - first);
     std::vector<Slot> own(padded(run.size()));

@@ -36,8 +36,12 @@ class Partition {
     std::vector<Moves> steps;
   };
 
+  /// The class counts take clusters x classes. Without them a copy is cheap, but minority() and q()
+  /// cost a pass over the points, and count() and majority_size() must not be called.
+  enum class Counts : std::uint8_t { kept, none };
+
   /// The representatives are distinct, and at least one.
-  Partition(const Space& space, RowSpan representatives);
+  Partition(const Space& space, RowSpan representatives, Counts counts = Counts::kept);
 
   /// The point is not a representative yet.
   Moves insert(const DistancesFrom& point);
@@ -50,7 +54,9 @@ class Partition {
 
   const Space& space() const { return *space_; }
   std::size_t size() const { return ranked_.size(); }
-  std::size_t minority() const { return space_->size() - in_majority_; }
+  std::size_t minority() const {
+    return space_->size() - (has_counts_ ? in_majority_ : count_majorities());
+  }
   double q() const { return space_->fitness().q(minority(), size()); }
 
   /// Ascending.
@@ -76,8 +82,11 @@ class Partition {
   Slot open_slot(Row representative);
   void rank(Row representative);
   void recount(const Moves& moves);
+  std::size_t count_majorities() const;
+  Neighbour stored_runner_up(Row point) const;
 
   const Space* space_;
+  bool has_counts_;
   std::size_t in_majority_ = 0;
   RowList slots_;
   /// The representatives in `tie_order`.

@@ -18,13 +18,23 @@ constexpr double varied = 0.95;
 struct Individual {
   RowList representatives;
   Partition partition;
+  double q = 0;
 };
 using Population = std::vector<Individual>;
 
+/// A starting set has up to two clusters a class, and each of those a count for every class.
+std::size_t class_counts(const Space& space) {
+  return std::min(2 * space.fitness().classes, space.size()) * space.class_codes();
+}
+
+/// With many classes, counting a child afresh is cheaper than copying its parent's counts.
+bool keeps_counts(const Space& space) { return class_counts(space) <= 8 * space.size(); }
+
 void check_memory(const Space& space, std::size_t population) {
   constexpr std::size_t most_bytes = std::size_t{1} << 30U;
-  const std::size_t clusters = std::min(2 * space.fitness().classes, space.size());
-  const std::size_t bytes = 2 * (8 * space.size() + 4 * clusters * space.class_codes() + 256);
+  const std::size_t counts = keeps_counts(space) ? class_counts(space) : 0;
+  const std::size_t bytes =
+      2 * (8 * space.size() + 24 * space.fitness().classes + 4 * counts + 256);
   if (population <= most_bytes / bytes) return;
   throw UsageError(format("SCEC would need over 1 GB for this table: give --population {} or less",
                           most_bytes / bytes));
@@ -33,7 +43,7 @@ void check_memory(const Space& space, std::size_t population) {
 const Individual& tournament(const Population& population, Random& random) {
   const Individual& first = population[random.below(population.size())];
   const Individual& second = population[random.below(population.size())];
-  return second.partition.q() < first.partition.q() ? second : first;
+  return second.q < first.q ? second : first;
 }
 
 /// Inserts, deletes or replaces one representative.
@@ -68,7 +78,7 @@ void breed(const Population& parents, double mutation_rate, Random& random, Indi
   if (draw >= varied) return;
   set = draw < mutation_rate ? mutation(child.partition.space(), std::move(set), random)
                              : crossover(set, tournament(parents, random).representatives, random);
-  child.partition.become(set);
+  if (!child.partition.become(set).steps.empty()) child.q = child.partition.q();
 }
 
 }  // namespace
@@ -77,15 +87,17 @@ RowList scec(const Space& space, const ClusterOptions& options, const Monitor& m
   check_memory(space, options.population);
   Population parents;
   parents.reserve(options.population);
+  const auto counts = keeps_counts(space) ? Partition::Counts::kept : Partition::Counts::none;
   for (Random random(options.seed); parents.size() < options.population;) {
-    Partition partition(space, random_start(space, random));
-    parents.push_back({partition.representatives(), std::move(partition)});
+    Partition partition(space, random_start(space, random), counts);
+    const double q = partition.q();
+    parents.push_back({partition.representatives(), std::move(partition), q});
   }
   Population children = parents;
   Individual best = parents.front();
   const auto remember_best = [&] {
     for (const Individual& individual : parents) {
-      if (individual.partition.q() < best.partition.q()) best = individual;
+      if (individual.q < best.q) best = individual;
     }
   };
 
@@ -101,7 +113,7 @@ RowList scec(const Space& space, const ClusterOptions& options, const Monitor& m
     std::swap(parents, children);
     remember_best();
     monitor.progress("SCEC generations", generation, options.generations);
-    if (best.partition.q() == 0) break;
+    if (best.q == 0) break;
   }
   return best.representatives;
 }

@@ -7,6 +7,7 @@
 
 #include "aq/core/parallel.hpp"
 #include "aq/distance/neighbours.hpp"
+#include "cluster/labels.hpp"
 #include "cluster/sample.hpp"
 #include "distance/twins.hpp"
 
@@ -28,6 +29,9 @@ Space::Space(const Metric& metric, const Points& points, std::span<const Code> c
       classes_(classes),
       class_sizes_(count_classes(classes)),
       fitness_{points.size(), class_sizes_.size() - std::ranges::count(class_sizes_, 0U), beta} {
+  for (const RowList& members : group_by_class(first_rows(size()), classes)) {
+    by_class_.insert(by_class_.end(), members.begin(), members.end());
+  }
   const Twins twins(metric, points);
   for (Row point = 0; point < size(); ++point) {
     first_twins_.push_back(twins.members(twins.group_of(point)).front());

@@ -46,6 +46,8 @@ class Space {
   /// By class code, some of which may have no point.
   const std::vector<std::size_t>& class_sizes() const { return class_sizes_; }
   std::size_t class_codes() const { return class_sizes_.size(); }
+  /// The points, with those of a class side by side.
+  const RowList& by_class() const { return by_class_; }
   const Fitness& fitness() const { return fitness_; }
 
   /// The points that a search may choose as representatives, ascending. No two are equal.
@@ -67,6 +69,7 @@ class Space {
   std::span<const Code> classes_;
   std::vector<std::size_t> class_sizes_;
   Fitness fitness_;
+  RowList by_class_;
   RowList first_twins_;
   RowList candidates_;
   bool sampled_ = false;

@@ -112,7 +112,8 @@ class NeighbourSearch::Batch {
 
   bool was_looked_up(std::size_t query, std::size_t slot) const {
     const std::size_t axis = tree_.rare.axis();
-    return (looked_up_ >> query & 1U) != 0 && tree_.slots.at(slot, axis) == queries_.at(query, axis);
+    return (looked_up_ >> query & 1U) != 0 &&
+           tree_.slots.at(slot, axis) == queries_.at(query, axis);
   }
 
   void scan(std::size_t query, const KdTree::Node& leaf) {

@@ -17,7 +17,8 @@ namespace {
 /// whole table.
 std::size_t rows_to_classify(const Metric& metric) {
   constexpr std::size_t cells = 400'000;
-  return std::clamp<std::size_t>(cells / std::max<std::size_t>(1, metric.terms().size()), 200, 2'000);
+  return std::clamp<std::size_t>(cells / std::max<std::size_t>(1, metric.terms().size()), 200,
+                                 2'000);
 }
 
 }  // namespace

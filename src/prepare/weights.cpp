@@ -172,18 +172,19 @@ class Learner {
   /// be rewarded again and again. A step needs no score, so the two run side by side.
   void take_steps(std::size_t steps, std::size_t clusters) {
     constexpr std::size_t kmeans_rounds = 2;
-    const RowList seen = plain_sample(first_rows(points_.size()), rows_for_steps(metric_, clusters), options_.seed);
+    const RowList seen =
+        plain_sample(first_rows(points_.size()), rows_for_steps(metric_, clusters), options_.seed);
     const Points points = points_.select(seen);
     std::vector<Code> classes(seen.size());
-    std::ranges::transform(seen, classes.begin(), [&](Row point) { return evaluator_.classes()[point]; });
+    std::ranges::transform(seen, classes.begin(),
+                           [&](Row point) { return evaluator_.classes()[point]; });
     const InsideOutside inside_outside(metric_, points);
     std::optional<double> rate = options_.rate;
     const auto step = [&](Weights weights, std::uint64_t seed) {
       const Points centroids =
           points.select(plain_sample(first_rows(points.size()), clusters, seed));
       KMeans kmeans = kmeans_from(metric_.reweighted(weights), points, centroids, kmeans_rounds);
-      const Gains gains =
-          inside_outside.gains({std::move(kmeans.cluster_of), classes});
+      const Gains gains = inside_outside.gains({std::move(kmeans.cluster_of), classes});
       if (!rate) rate = steady_rate(gains, options_.update);
       update_weights(weights, gains, options_.update, rate.value_or(0), options_.limit);
       return normalised(std::move(weights));

@@ -56,7 +56,7 @@ void check_against_recount(const Reference& reference, const Clustering& cluster
 }
 
 void check_steps(const Reference& reference, const Partition& partition, Insertions& insertions,
-                 const Deletions& deletions) {
+                 Deletions& deletions) {
   const RowList chosen = partition.representatives();
   REQUIRE(partition.minority() == reference.minority(chosen));
 
@@ -263,6 +263,32 @@ TEST_CASE("with sampled candidates, a note says so and q still counts every row"
     CHECK(found.sampled_candidates == 40U);
     check_against_recount(reference, found);
   }
+}
+
+TEST_CASE("a partition without class counts has the q of one with them") {
+  const Table table = scattered(5, 300, 40);
+  const Metric metric(table, table.all_rows());
+  const Points points = metric.embed(table, table.all_rows());
+  Space space(metric, points, table.classes(), 0.1, points.size(), 1);
+  space.store_distances();
+  Partition counted(space, RowList{0});
+  Partition uncounted(space, RowList{0}, Partition::Counts::none);
+  Random random(1);
+  for (int change = 0; change < 30; ++change) {
+    const RowList set = space.draw_candidates(1 + random.below(120), random);
+    counted.become(set);
+    uncounted.become(set);
+    CHECK(uncounted.q() == counted.q());
+  }
+}
+
+TEST_CASE("SCEC's default population suits hundreds of classes") {
+  std::string csv = "x,class\n";
+  for (int row = 0; row < 1000; ++row) csv += aq::format("{}.5,c{}\n", row, row / 2);
+  const Table table = table_from(csv);
+  const Clustering clustering = cluster(table, {.algorithm = Algorithm::scec, .generations = 2});
+  CHECK(clustering.clusters.size() > 500);
+  CHECK(clustering.q < 0.1);
 }
 
 TEST_CASE("a stratified sample keeps a rare class") {

@@ -237,8 +237,9 @@ TEST_CASE("a column of rare and common values gives the neighbours of brute forc
     }
     const Table table = table_from(csv);
     const RowList training = first_rows(1700);
-    const Metric metric(table, training,
-                        {seed < 2 ? Norm::manhattan : Norm::euclidean, {seed == 0 ? 0.1 : 1, 1, 1}});
+    const Metric metric(
+        table, training,
+        {seed < 2 ? Norm::manhattan : Norm::euclidean, {seed == 0 ? 0.1 : 1, 1, 1}});
     REQUIRE(metric.value_count(0) > 400);
     const Points points = metric.embed(table, training);
     const Points queries = metric.embed(table, table.all_rows());
