@@ -35,7 +35,11 @@ Json attributes_json(const Schema& schema) {
     const char* const type = attribute.type == Type::date ? "date"
                              : attribute.is_numeric()     ? "number"
                                                           : "nominal";
-    attributes.push_back({{"name", attribute.name}, {"type", type}, {"values", attribute.values}});
+    const double percent = attribute.scale.percent;
+    attributes.push_back({{"name", attribute.name},
+                          {"type", type},
+                          {"values", attribute.values},
+                          {"percent", percent > 0 ? Json(percent) : Json()}});
   }
   return attributes;
 }

@@ -92,7 +92,8 @@ const Statement::Domain& Statement::domain(std::size_t column) {
   if (made.is_made) return made;
   made.is_made = true;
   const Attribute& source = cases_.table().attribute(column);
-  made.attribute = {source.name, source.is_numeric() ? source.type : Type::nominal};
+  made.attribute = {
+      source.name, source.is_numeric() ? source.type : Type::nominal, {}, source.scale};
   if (source.is_numeric()) return made;
   made.column_codes = source.type == Type::ordinal
                           ? first_rows(source.values.size())

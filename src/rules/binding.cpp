@@ -70,6 +70,8 @@ void absorb_attribute(const Attribute& own, Attribute& common) {
     throw DataError(aq::format("only some of the rule files take {} as dates", cited(own.name)));
   }
   if (own.is_numeric()) common.type = own.type;
+  common.scale = {std::max(own.scale.percent, common.scale.percent),
+                  std::max(own.scale.bare, common.scale.bare)};
   absorb_values(own, common);
 }
 

@@ -156,6 +156,13 @@ class CaseReader::State {
     } catch (const Misread& misread) {
       throw DataError(about(converter.position(), column, misread.what()));
     }
+    if (const auto problem = converter.scale_problem({cells, records.size()})) {
+      const std::string message =
+          aq::format("{}: column {}: {}", file(), cited(names()[column]), *problem);
+      // Rules from LERS cannot say whether training had the signs.
+      if (schema_.lists_all_values) throw DataError(message);
+      monitor_.warn(message);
+    }
     const bool takes_any = cells == actual.data() && rest_class(schema_.decision);
     if (firsts.unseen && schema_.lists_all_values && !takes_any) {
       const bool is_na = is_na_word(cell_text(records.cell(*firsts.unseen, column)));

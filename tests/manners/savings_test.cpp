@@ -26,11 +26,12 @@ struct MixedPlace : Scratch {
     output("aq-induce iris.csv -o iris.rules");
   }
 
-  /// Tables that are written hold their cells as typed, so they are compared by their rules.
+  /// Tables that are written hold their cells as typed, so they are compared by their rules. Those
+  /// may differ in the line that records per cent signs.
   std::string result(const std::string& command) const {
     if (command.starts_with("aq report")) return output(command + " --examples 0");
     const bool writes_table = command.starts_with("aq edit") || command.starts_with("aq decompose");
-    return output(command + (writes_table ? " | aq-induce -" : ""));
+    return output(command + (writes_table ? " | aq-induce -" : "") + " | sed '/^percent /d'");
   }
 };
 

@@ -114,6 +114,37 @@ TEST_CASE("the notation of the training table decides only what a new file leave
         "1 long|");
 }
 
+TEST_CASE("where only one file has per cent signs, the other must not hold fractions") {
+  const auto is_refused = [](Scale trained, const std::string& cells) {
+    const std::string error = stream("x\n" + cells, {{{"x", Type::number, {}, trained}}}).error;
+    CHECK((error.empty() || error.find("may be fractions") != std::string::npos));
+    return !error.empty();
+  };
+  const auto times = [](int count, std::string_view cells) {
+    std::string text;
+    while (count-- > 0) text += cells;
+    return text;
+  };
+  CHECK(is_refused({.percent = 98}, "0.12\n"));
+  CHECK(is_refused({.percent = 98}, "-0.12\n1.05\n"));
+  CHECK(is_refused({.percent = 98}, times(20, "0.12\n") + "7.5\n"));
+  CHECK(is_refused({.percent = 400}, "3.5\n"));
+  CHECK(is_refused({.percent = 0.9}, "0.005\n"));
+  CHECK(is_refused({.percent = 98}, times(200'000, "0\n") + "0.12\n"));
+  CHECK_FALSE(is_refused({.percent = 98}, "3\n"));
+  CHECK_FALSE(is_refused({.percent = 98}, "0\n?\n"));
+  CHECK_FALSE(is_refused({.percent = 0.9}, "0.5\n"));
+  CHECK_FALSE(is_refused({.percent = 98}, "0\n0.12%\n"));
+
+  CHECK(is_refused({.bare = 0.8}, "3%\n"));
+  CHECK(is_refused({.bare = 1.5}, "300%\n"));
+  CHECK(is_refused({.bare = 0.8}, times(100'000, "0.5%\n") + "90%\n"));
+  CHECK_FALSE(is_refused({.bare = 0.8}, times(10, "0.5%\n1.2%\n")));
+  CHECK_FALSE(is_refused({.bare = 15}, "0.5%\n"));
+  CHECK_FALSE(is_refused({.bare = 0.8}, "90\n"));
+  CHECK_FALSE(is_refused({}, "90%\n"));
+}
+
 TEST_CASE("a column in doubt is settled as in training by a cell far down another") {
   std::string text = "pay;hours;class\n";
   for (int row = 0; row < 100; ++row) text += aq::format("45.000;{};c\n", row == 99 ? "7,5" : "8");

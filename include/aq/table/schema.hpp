@@ -18,11 +18,24 @@ enum class Type : std::uint8_t { nominal, ordinal, number, date };
 enum class Missing : std::uint8_t { plain, lost, any, concept_value };
 inline constexpr Code missing_kinds = 4;
 
+/// How large a column's numbers were in training, by which new rows that write 0.12 for its 12%, or
+/// the reverse, are refused. 0 is unknown, or does not apply.
+struct Scale {
+  /// The largest magnitude, if the cells had per cent signs.
+  double percent = 0;
+  /// A large magnitude, if they had none. A rule file does not state it, and gets it from its
+  /// thresholds, so it plays no part in equality.
+  double bare = 0;
+
+  bool operator==(const Scale& other) const { return percent == other.percent; }
+};
+
 struct Attribute {
   std::string name;
   Type type = Type::nominal;
   /// Nominal values in order of first appearance, ordinal ones in their own order.
   std::vector<std::string> values;
+  Scale scale;
 
   bool is_numeric() const { return type == Type::number || type == Type::date; }
   bool operator==(const Attribute&) const = default;

@@ -63,6 +63,23 @@ void read_attribute(RuleScanner& scanner, Declarations& declared) {
   while (scanner.accept(",")) read_new_value(scanner, attribute, values);
 }
 
+/// Reads `NAME up to NUMBER, ...`.
+void read_percents(RuleScanner& scanner, Declarations& declared) {
+  std::vector<Attribute>& attributes = declared.rules.schema.attributes;
+  do {
+    const Token name = scanner.name("an attribute's name");
+    const std::optional<Code> code = declared.attributes.find(name.text);
+    if (!code || attributes[*code].type != Type::number) {
+      scanner.fail(name, cited(name.text) + " needs a line 'attribute NAME: number' above this");
+    }
+    scanner.expect("up");
+    scanner.expect("to");
+    const Token largest = scanner.peek();
+    attributes[*code].scale.percent = scanner.number("the largest percentage in training");
+    if (attributes[*code].scale.percent <= 0) scanner.fail(largest, "this must be above 0");
+  } while (scanner.accept(","));
+}
+
 Voting read_voting(RuleScanner& scanner) {
   Voting voting{read_choice(scanner, scheme_names)};
   while (voting.scheme == Scheme::lers && !scanner.at_line_end()) {
@@ -132,6 +149,8 @@ bool read_header_line(RuleScanner& scanner, Declarations& declared) {
     read_decision(scanner, declared);
   } else if (scanner.accept("attribute")) {
     read_attribute(scanner, declared);
+  } else if (scanner.accept("percent")) {
+    read_percents(scanner, declared);
   } else if (scanner.accept("voting")) {
     rules.voting = read_voting(scanner);
   } else if (scanner.accept("cost")) {

@@ -87,6 +87,10 @@ class LersWriter {
     if (rules_.schema.missing != Missing::plain || !rules_.schema.missing_marks.empty()) {
       differs("the marks and meaning of missing cells are lost, and come from the data file");
     }
+    if (std::ranges::any_of(rules_.schema.attributes,
+                            [](const Attribute& one) { return one.scale.percent > 0; })) {
+      differs("per cent signs are lost: the data must hold 12 or 12%, and not 0.12");
+    }
     if (rules_.schema.notation != Notation{}) {
       differs("--case, --decimal and --date-format are lost: give them again when classifying");
     }

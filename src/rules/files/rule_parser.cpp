@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <unordered_set>
 #include <utility>
 
@@ -12,6 +13,7 @@
 #include "aq/rules/rule_text.hpp"
 #include "aq/table/input.hpp"
 #include "aq/table/text.hpp"
+#include "table/conversion/scale.hpp"
 
 namespace aq {
 namespace {
@@ -156,6 +158,25 @@ class RuleParser {
   std::size_t uncounted_ = 0;
 };
 
+/// The thresholds show how large the numbers without per cent signs were in training.
+void infer_scales(RuleSet& rules) {
+  std::vector<Attribute>& attributes = rules.schema.attributes;
+  std::vector<std::vector<double>> thresholds(attributes.size());
+  for (const Rule& rule : rules.rules) {
+    for (const Condition& condition : rule.conditions) {
+      if (condition.test != Test::interval) continue;
+      for (const double end : {condition.interval.low, condition.interval.high}) {
+        // In a LERS file, the far end of an open interval is a huge number.
+        if (std::abs(end) < largest_rule_figure) thresholds[condition.attribute].push_back(end);
+      }
+    }
+  }
+  for (std::size_t i = 0; i < attributes.size(); ++i) {
+    if (attributes[i].type != Type::number || attributes[i].scale.percent > 0) continue;
+    attributes[i].scale.bare = bare_size(std::move(thresholds[i]));
+  }
+}
+
 }  // namespace
 
 RuleSet parse_rules(std::string_view text, std::string_view source, const Monitor& monitor) {
@@ -170,6 +191,7 @@ RuleSet parse_rules(std::string_view text, std::string_view source, const Monito
   RuleSet rules = is_lers_rule_file(text) ? parse_lers_rules(text, source, monitor)
                                           : RuleParser(text, source).read(monitor);
   drop_unused_attributes(rules);
+  infer_scales(rules);
   rules.schema.lists_all_values = rules.training_rows() > 0;
   return rules;
 }

@@ -68,9 +68,16 @@ std::string header(const RuleSet& rules) {
   const Schema& schema = rules.schema;
   std::string text = decision_line(rules);
   const std::vector<bool> used = used_attributes(rules);
+  std::vector<std::string> percents;
   for (std::size_t i = 0; i < used.size(); ++i) {
-    if (used[i]) text += attribute_line(schema.attributes[i]);
+    if (!used[i]) continue;
+    const Attribute& attribute = schema.attributes[i];
+    text += attribute_line(attribute);
+    if (attribute.scale.percent == 0) continue;
+    percents.push_back(
+        aq::format("{} up to {}", name_text(attribute.name), attribute.scale.percent));
   }
+  if (!percents.empty()) text += "percent " + joined(percents, ", ") + "\n";
   text += cell_lines(schema);
   text += "voting " + voting_text(rules.voting) + "\n";
   text += class_figures_line("base", schema.decision, rules.bases, 0);

@@ -13,6 +13,7 @@ Converter::Converter(const Attribute& attribute, std::size_t column, const Conve
       conventions_(&conventions),
       values_(attribute.values, conventions.letter_case()),
       quantities_(attribute.type, conventions),
+      scale_(attribute.scale),
       are_values_numbers_(std::ranges::all_of(attribute.values, [](const std::string& value) {
         return plain_number(value).has_value();
       })) {}
@@ -80,11 +81,20 @@ Cell Converter::value_of(std::string_view text) {
 Cell Converter::quantity_of(std::string_view text) {
   if (const std::optional<Cell> cell = quantities_.read(text)) return *cell;
   if (attribute_->type == Type::date) {
-    throw Misread("is not a date: correct it, mark it missing with --na, or use --date-format");
+    throw Misread(
+        plain_number(text) || read_amount(text, ',')
+            ? "is a number, but training had dates: if it is a spreadsheet's serial number, format "
+              "the column as dates and save it again; else use --date-format or --na"
+            : "is not a date: correct it, mark it missing with --na, or use --date-format");
   }
   if (const std::optional<Code> symbol = values_.find(text)) return Cell::of_value(*symbol);
   const auto ends = symbol_ends(text);
-  if (!ends) throw Misread("is not a number: correct it, or mark it missing with --na");
+  if (!ends) {
+    throw Misread(is_quantity(text)
+                      ? "is a date, but training had numbers: if those were a spreadsheet's serial "
+                        "numbers, write the column as numbers, or learn again from dates"
+                      : "is not a number: correct it, or mark it missing with --na");
+  }
   const std::vector<std::string>& symbols = attribute_->values;
   const auto same = std::ranges::find(symbols, ends, symbol_ends);
   if (same != symbols.end()) return Cell::of_value(static_cast<Code>(same - symbols.begin()));

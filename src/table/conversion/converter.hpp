@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "table/conversion/quantities.hpp"
+#include "table/conversion/scale.hpp"
 #include "table/conversion/value_index.hpp"
 #include "table/records/dictionary.hpp"
 
@@ -38,6 +39,11 @@ class Converter {
   Firsts convert(const Records& records, Cell* cells);
   std::size_t position() const { return position_; }
 
+  /// See ScaleCheck; `cells` are those that convert() has just filled.
+  std::optional<std::string> scale_problem(std::span<const Cell> cells) {
+    return scale_.problem(cells, quantities_.is_percent());
+  }
+
   const Assumptions& assumptions() const { return quantities_.assumptions(); }
 
  private:
@@ -52,6 +58,7 @@ class Converter {
   const Conventions* conventions_;
   ValueIndex values_;
   QuantityReader quantities_;
+  ScaleCheck scale_;
   /// Digits that are labels, such as postcodes: NA among them is missing, as among numbers.
   bool are_values_numbers_;
   /// The cell for each spelling met lately.

@@ -49,6 +49,9 @@ class QuantityReader {
   /// unlike earlier cells.
   std::optional<Cell> read(std::string_view text);
 
+  /// Whether the cells read so far have per cent signs.
+  bool is_percent() const { return unit_ == "%"; }
+
   const Assumptions& assumptions() const { return assumptions_; }
 
  private:

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "aq/core/format.hpp"
+#include "table/conversion/scale.hpp"
 #include "table/inference/coding.hpp"
 #include "table/text/characters.hpp"
 
@@ -95,6 +96,7 @@ Coding code_quantities(const RawColumn& column, Census& census, Type type) {
   for (const auto& [spelling, kind] : missing) {
     coding.codes[spelling] = coding.levels() + static_cast<Code>(kind);
   }
+  if (type == Type::number) coding.attribute.scale = scale_of(coding.numbers, reader.is_percent());
   coding.assumptions = reader.assumptions();
   return coding;
 }
