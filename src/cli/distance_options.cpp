@@ -37,7 +37,8 @@ void define_weight_learning(Options& options, WeightOptions& learning) {
       .value("--evaluator-rows", "N", learning.sample,
              "The most rows that the 1-NN evaluator classifies, each against all the others")
       .at_least(1)
-      .only("with --evaluator 1nn", [&] { return learning.evaluator == Evaluator::knn; });
+      .only("with --evaluator 1nn", [&] { return learning.evaluator == Evaluator::knn; })
+      .defaults_to("2000, fewer with over 200 attributes");
 
   const auto inside_outside = [&] { return learning.search == WeightSearch::inside_outside; };
   options.only({"for the inside-outside search", inside_outside}, [&] {

@@ -180,9 +180,10 @@ void AttributeBlocks::derive_slots() {
 
   complements_ = bins + wild_slot + 1;
   Word* const known = slot(complements_);
-  for (std::size_t i = 0; i < stride_; ++i)
+  for (std::size_t i = 0; i < stride_; ++i) {
     known[i] =
         ~(slot(bins + plain_slot)[i] | slot(bins + lost_slot)[i] | slot(bins + wild_slot)[i]);
+  }
   for (std::size_t number = 1; number <= bins; ++number) {
     std::transform(slot(number), slot(number + 1), known, slot(complements_ + number),
                    [](Word own, Word all) { return all & ~own; });

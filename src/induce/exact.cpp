@@ -55,8 +55,9 @@ std::vector<Clause> exact_clauses(const TrainingSet& cases, const InduceOptions&
   const auto progress = [&](std::size_t more) {
     monitor.progress("covering", std::min(covered += more, cases.size()), cases.size());
     if (!monitor.on_note || std::chrono::steady_clock::now() - start < long_run ||
-        advised.exchange(true))
+        advised.exchange(true)) {
       return;
+    }
     monitor.note("an exact cover of noisy data is slow and large: --mode compact is neither");
   };
 

@@ -170,9 +170,10 @@ void Odds::focus(std::size_t concept_index, double base, std::span<const Clause>
   parallel_pass(odds_.size(), words_a_run, [&](std::size_t first, std::size_t last) {
     std::array<Values, words_a_run> own;
     for (Values& word : std::span(own).first(last - first)) word.fill(std::exp(-head_room));
-    for (const Clause& clause : clauses)
+    for (const Clause& clause : clauses) {
       scale(within(clause.matched.chunks(), first, last), std::exp(*clause.weight), own.data(),
             first);
+    }
     for (std::size_t i = first; i < last; ++i)
       refocus(own[i - first], factor, odds_[i], others_[i]);
   });

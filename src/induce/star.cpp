@@ -186,9 +186,10 @@ void Star::adopt(Product product) {
     for (const auto part : {&StarCases::uncovered, &StarCases::covered, &StarCases::negatives})
       cases_.narrow(parent.*part, literal.selector, literal.block, own.*part);
   }
-  if (own.negatives.empty())
+  if (own.negatives.empty()) {
     offer(member.complex,
           preference_.quality(own.uncovered.count(), 0, member.complex.attribute_count()));
+  }
 }
 
 void Star::offer(const Complex& complex, float quality) {

@@ -81,8 +81,9 @@ std::pair<Code, Match> reference(const RuleSet& rules, const Cases& cases, std::
   for (Code code = 1; code < supports.size(); ++code) {
     const bool is_tie = std::abs(supports[code] - supports[best]) < 1e-10;
     if (is_tie ? rules.class_sizes[code] > rules.class_sizes[best]
-               : supports[code] > supports[best])
+               : supports[code] > supports[best]) {
       best = code;
+    }
   }
   if (match == Match::partial && supports[best] == 0) return {rules.otherwise, Match::none};
   return {best, match};

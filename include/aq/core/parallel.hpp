@@ -35,8 +35,9 @@ void parallel_pass(std::size_t count, std::size_t length, const Body& body) {
   const std::size_t stretches = std::min(runs, thread_limit());
   parallel_for(stretches, [&](std::size_t stretch) {
     for (std::size_t run = stretch * runs / stretches; run < (stretch + 1) * runs / stretches;
-         ++run)
+         ++run) {
       body(run * length, std::min(count, (run + 1) * length));
+    }
   });
 }
 
