@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 
 #include "aq/core/format.hpp"
 #include "aq/table/text.hpp"
@@ -68,7 +69,7 @@ std::string why_case_matters(const Spellings& spellings, const std::vector<Code>
 /// group has several.
 std::string choose_spellings(const Spellings& spellings, const std::vector<Code>& members,
                              Groups& values) {
-  const Groups texts(spellings, members, [](std::string_view text) { return text; });
+  const Groups texts(spellings, members, std::identity());
   if (texts.size() == values.size()) return {};
   const std::vector<Row> rows = spellings.counts();
   std::vector<Row> text_rows(texts.size());
@@ -93,9 +94,7 @@ std::string choose_spellings(const Spellings& spellings, const std::vector<Code>
 Groups group_values(const RawColumn& column, const std::vector<Code>& members, Coding& coding) {
   const Spellings& spellings = column.spellings();
   // An ARFF file has said which spellings are different values.
-  if (!column.domain().empty()) {
-    return {spellings, members, [](std::string_view text) { return text; }};
-  }
+  if (!column.domain().empty()) return {spellings, members, std::identity()};
   Groups values(spellings, members,
                 column.letter_case() == LetterCase::keep ? cased_key : value_key);
   if (values.size() == members.size()) return values;

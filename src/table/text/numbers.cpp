@@ -52,14 +52,15 @@ int take_sign(std::string_view& text) {
 bool take_whole_part(std::string_view& text, char decimal, std::string& digits) {
   const std::string_view first = take_while(text, is_digit);
   digits += first;
-  const auto* const mark = std::ranges::find_if(thousands_marks, [&](std::string_view candidate) {
-    return candidate.front() != decimal && text.starts_with(candidate) &&
-           text.size() > candidate.size() && is_digit(text[candidate.size()]);
-  });
+  const auto starts_group = [&](std::string_view mark) {
+    return mark.front() != decimal && text.starts_with(mark) && text.size() > mark.size() &&
+           is_digit(text[mark.size()]);
+  };
+  const auto* const mark = std::ranges::find_if(thousands_marks, starts_group);
   if (mark == thousands_marks.end()) return true;
   if (first.empty() || first.size() > 3 || first.front() == '0') return false;
   std::size_t group = 0;
-  while (text.starts_with(*mark) && text.size() > mark->size() && is_digit(text[mark->size()])) {
+  while (starts_group(*mark)) {
     text.remove_prefix(mark->size());
     const std::string_view next = take_while(text, is_digit);
     group = next.size();
