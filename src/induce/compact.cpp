@@ -5,6 +5,7 @@
 #include <cmath>
 #include <deque>
 #include <optional>
+#include <utility>
 
 #include "aq/core/parallel.hpp"
 #include "aq/table/classes.hpp"
@@ -25,7 +26,7 @@ constexpr double most_copies = 5;
 constexpr double sample_size = 2000;
 
 /// From this many cases, a threshold set on a sample is off by enough to attract rules that only
-/// mend it; so terms are fitted again in every round, and not just at the end.
+/// mend it; so terms are fitted again after every change, and not just at the end.
 constexpr std::size_t many_cases = 5000;
 
 /// Rules that cancel each other are found by trying without them, in sets up to this size.
@@ -73,12 +74,14 @@ class Booster {
   /// Each round, every concept revises its rules and may double their number.
   void grow(const Monitor& monitor) {
     std::vector<std::size_t> failures(cases_.concepts().size());
+    std::vector<std::size_t> changes_seen(failures.size());
     for (std::size_t round = 0; round < most_rounds; ++round) {
       if (options_.max_rules && set_.rule_count() / 2 > *options_.max_rules) return;
       for (const std::size_t index : concepts_) {
         if (failures[index] >= patience) continue;
         focus(index);
-        revise(cases_.size() > many_cases);
+        const bool has_changed = std::exchange(changes_seen[index], changes_) != changes_;
+        revise(has_changed && cases_.size() > many_cases);
         std::size_t quota = 1 + clauses().size();
         while (quota > 0 && add_rule()) --quota;
         // A concept that is all but explained is not worth as many searches.
@@ -132,6 +135,7 @@ class Booster {
     std::optional<Clause> clause = make_clause(merge_selectors(cases_, *best), preference);
     if (!clause || profit(*clause) <= 0) return false;
     set_.insert(clauses().size(), std::move(*clause));
+    ++changes_;
     return true;
   }
 
@@ -184,7 +188,10 @@ class Booster {
     if (variant && variant->terms != clause.terms) {
       set_.weigh(clause);
       clause.weight = held;
-      if (profit(*variant) > std::max(profit(clause), 0.0)) clause = std::move(*variant);
+      if (profit(*variant) > std::max(profit(clause), 0.0)) {
+        clause = std::move(*variant);
+        ++changes_;
+      }
     }
     set_.insert(place, std::move(clause));
   }
@@ -269,6 +276,8 @@ class Booster {
   StarCases errors_;
   std::size_t index_ = 0;
   double price_ = 0;
+  /// Counts the rules added or given other terms.
+  std::size_t changes_ = 0;
 };
 
 }  // namespace

@@ -96,7 +96,7 @@ std::vector<Clause> ensemble_clauses(const TrainingSet& cases, const InduceOptio
         tolerant_cover(cases, item % concepts, options, Random(options.seed, item), search);
     monitor.progress("covering", ++done, covers.size());
   };
-  for_each_cover(cases, {options.maxstar.value_or(1), false, true}, covers.size(), cover, true);
+  for_each_search(cases, {options.maxstar.value_or(1), false, true}, covers.size(), cover, true);
   if (options.max_rules) limit(covers, *options.max_rules);
   return concatenated(std::move(covers));
 }

@@ -69,8 +69,8 @@ std::vector<Clause> exact_clauses(const TrainingSet& cases, const InduceOptions&
     covers[index] = pairs ? lem2_cover(task, *pairs) : aq_cover(task, search);
     if (options.truncate) truncate_cover(cases, covers[index], *options.truncate);
   };
-  for_each_cover(cases, exact_star_options(cases, options), covers.size(), cover_concept,
-                 cases.is_large() && !trace);
+  for_each_search(cases, exact_star_options(cases, options), covers.size(), cover_concept,
+                  cases.is_large() && !trace);
 
   std::vector<Clause> clauses = concatenated(std::move(covers));
   if (!advised) note_tiny_rules(cases, clauses, monitor);

@@ -17,7 +17,6 @@ namespace {
 constexpr float second_end_price = 0.5F;
 constexpr float value_price = 0.3F;
 
-constexpr std::size_t cases_for_threads = 4000;
 /// With fewer, each term is cheaper to apply at once than again for each other term.
 constexpr std::size_t cases_for_two_passes = 10'000;
 
@@ -139,7 +138,7 @@ void Refiner::tally_by_cases(const AttributeBlocks& blocks) {
         });
   };
   parallel_for(2, std::ref(count_side),
-               std::min(positives_.count(), negatives_.count()) > cases_for_threads);
+               4 * std::min(positives_.count(), negatives_.count()) > cases_for_threads);
   for (std::size_t index = 0; index < words_for(codes); ++index) {
     const Word seen = std::exchange(seen_[0][index], 0) | std::exchange(seen_[1][index], 0);
     for_each_bit(seen, index, [&](Code code) {

@@ -14,9 +14,9 @@ struct RuleSearch {
   Refiner refiner;
 };
 
-/// Calls `cover` with each number below `count`, on threads if `in_parallel`. A thread keeps its
+/// Calls `use` with each number below `count`, on threads if `in_parallel`. A thread keeps its
 /// search from one call to the next, which spares a small cover most of its allocations.
-void for_each_cover(const TrainingSet& cases, const StarOptions& options, std::size_t count,
-                    const std::function<void(std::size_t, RuleSearch&)>& cover, bool in_parallel);
+void for_each_search(const TrainingSet& cases, const StarOptions& options, std::size_t count,
+                     const std::function<void(std::size_t, RuleSearch&)>& use, bool in_parallel);
 
 }  // namespace aq

@@ -63,9 +63,17 @@ std::vector<Code> TrainingSet::describe(Row position) const {
 void TrainingSet::narrow(const SparseRows& source, const Selector& selector, const Block& block,
                          SparseRows& result) const {
   if (block.is_exact()) return result.assign_common(source, block.words, block.flip);
-  result.assign_filtered(source, [&](Word bits, std::size_t index) {
-    return attributes_[selector.attribute].filter(selector, block, bits, index);
+  const auto filter = [&, &blocks = attributes_[selector.attribute]](Word bits, std::size_t index) {
+    return blocks.filter(selector, block, bits, index);
+  };
+  const std::span<const SparseRows::Chunk> chunks = source.chunks();
+  if (source.count() < cases_for_threads) return result.assign_filtered(source, filter);
+  std::vector<Word> kept(chunks.size());
+  parallel_pass(chunks.size(), chunks.size() / 8 + 1, [&](std::size_t first, std::size_t last) {
+    for (std::size_t i = first; i < last; ++i) kept[i] = filter(chunks[i].bits, chunks[i].index);
   });
+  result.assign_filtered(source,
+                         [next = kept.begin()](Word, std::size_t) mutable { return *next++; });
 }
 
 void TrainingSet::narrow(SparseRows& cases, const Selector& selector) const {

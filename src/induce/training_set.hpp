@@ -11,6 +11,8 @@ namespace aq {
 
 /// A pass over the cases is shared among threads in runs of this many words.
 inline constexpr std::size_t words_a_run = 256;
+/// Looking up the cells of fewer cases is not worth sharing.
+inline constexpr std::size_t cases_for_threads = 4000;
 
 /// The training rows as the learners see them: cases, numbered so that each concept is one run in
 /// table order, with the blocks of every attribute. All row sets in induce/ hold these numbers.
