@@ -63,7 +63,10 @@ RowList search(Space& space, const ClusterOptions& options, const Monitor& monit
     return ahsc(space, options.clusters.value_or(many_clusters(space)), monitor);
   }
   space.store_distances();
-  if (options.algorithm == Algorithm::scec) return scec(space, options, monitor);
+  if (options.algorithm == Algorithm::scec) {
+    space.list_neighbours();
+    return scec(space, options, monitor);
+  }
   if (options.algorithm == Algorithm::pam) return pam(space, clusters, options.seed, monitor);
   // Over few attributes, computing a distance again is as quick as fetching it from memory.
   space.make_slabs(space.metric().terms().size() > 24 ? Space::most_remembered : 0);

@@ -190,6 +190,13 @@ std::vector<RowList> Partition::members() const {
 }
 
 Neighbour Partition::stored_runner_up(Row point) const {
+  // Among many representatives, one is mostly a near neighbour.
+  if (ranked_.size() * Space::listed_neighbours > 2 * space_->size()) {
+    for (const Neighbour near : space_->neighbours(point)) {
+      const Slot slot = slot_of_[near.point];
+      if (slot != slot_of_[point] && slot != vacant && slots_[slot] == near.point) return near;
+    }
+  }
   const float* const distances = space_->stored(point);
   Neighbour best{infinity, vacant};
   for (const Row other : ranked_) {

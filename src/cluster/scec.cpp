@@ -22,19 +22,15 @@ struct Individual {
 };
 using Population = std::vector<Individual>;
 
-/// A starting set has up to two clusters a class, and each of those a count for every class.
-std::size_t class_counts(const Space& space) {
-  return std::min(2 * space.fitness().classes, space.size()) * space.class_codes();
-}
-
 /// With many classes, counting a child afresh is cheaper than copying its parent's counts.
-bool keeps_counts(const Space& space) { return class_counts(space) <= 8 * space.size(); }
+bool keeps_counts(const Space& space) { return space.class_codes() <= 16; }
 
 void check_memory(const Space& space, std::size_t population) {
   constexpr std::size_t most_bytes = std::size_t{1} << 30U;
-  const std::size_t counts = keeps_counts(space) ? class_counts(space) : 0;
-  const std::size_t bytes =
-      2 * (8 * space.size() + 24 * space.fitness().classes + 4 * counts + 256);
+  // On a hard table the sets grow to about a quarter of the points.
+  const std::size_t clusters = std::max(space.size() / 4, 2 * space.fitness().classes);
+  const std::size_t per_cluster = 12 + (keeps_counts(space) ? 4 * space.class_codes() : 0);
+  const std::size_t bytes = 2 * (8 * space.size() + clusters * per_cluster + 256);
   if (population <= most_bytes / bytes) return;
   throw UsageError(format("SCEC would need over 1 GB for this table: give --population {} or less",
                           most_bytes / bytes));

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <iterator>
 #include <utility>
 
 #include "aq/core/parallel.hpp"
-#include "aq/distance/neighbours.hpp"
 #include "cluster/labels.hpp"
 #include "cluster/sample.hpp"
 #include "distance/twins.hpp"
@@ -54,6 +54,19 @@ void Space::store_distances() {
   });
 }
 
+void Space::list_neighbours() {
+  if (matrix_.empty()) return;
+  const std::size_t length = std::min(listed_neighbours, size());
+  neighbours_ = {length, std::vector<Neighbour>(size() * length)};
+  const auto list = [&](std::size_t point) {
+    std::vector<Neighbour> all(size());
+    for (Row other = 0; other < size(); ++other) all[other] = {stored(point)[other], other};
+    std::ranges::partial_sort_copy(all, std::span(neighbours_.all).subspan(point * length, length),
+                                   nearer);
+  };
+  parallel_for(size(), list, size() > 500);
+}
+
 void Space::make_slabs(std::size_t remembered) {
   const bool is_stored = !matrix_.empty();
   const RowList members = is_stored ? first_rows(size()) : candidates_;
@@ -82,6 +95,12 @@ RowList Space::draw_candidates(std::size_t count, Random& random) const {
   }
   drawn.resize(count);
   return drawn;
+}
+
+bool Space::is_candidate(Row point) const { return std::ranges::binary_search(candidates_, point); }
+
+bool Space::offers_medoid(RowSpan members) const {
+  return !sampled_ || std::ranges::any_of(members, std::bind_front(&Space::is_candidate, this));
 }
 
 Row Space::medoid(const RowList& members) const {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "aq/core/random.hpp"
-#include "aq/distance/metric.hpp"
+#include "aq/distance/neighbours.hpp"
 #include "cluster/fitness.hpp"
 #include "cluster/targets.hpp"
 
@@ -19,6 +19,7 @@ class Space {
   static constexpr std::size_t most_stored = 5000;
   /// The distances to candidates that are kept where there is no full matrix: 400 MB.
   static constexpr std::size_t most_remembered = 100'000'000;
+  static constexpr std::size_t listed_neighbours = 64;
 
   /// It refers to its first three arguments. `seed` draws the candidates, if they are a sample.
   Space(const Metric& metric, const Points& points, std::span<const Code> classes, double beta,
@@ -32,6 +33,11 @@ class Space {
   const float* stored(Row point) const {
     return matrix_.empty() ? nullptr : &matrix_[point * size()];
   }
+
+  /// Lists each point's nearest others, from the stored distances if there are any.
+  void list_neighbours();
+  /// In the order of `nearer`; empty unless they are listed.
+  std::span<const Neighbour> neighbours(Row point) const { return neighbours_[point]; }
 
   /// Divides the candidates into slabs that fit the cache, and has as many slabs remember their
   /// distances as `remembered` allows. With stored distances, the slabs hold every point.
@@ -53,6 +59,8 @@ class Space {
   /// The points that a search may choose as representatives, ascending. No two are equal.
   const RowList& candidates() const { return candidates_; }
   bool sampled() const { return sampled_; }
+  /// Whether the medoid of these points is a candidate.
+  bool offers_medoid(RowSpan members) const;
   /// Of the points equal to this one, the one that stands for all.
   Row first_twin(Row point) const { return first_twins_[point]; }
 
@@ -64,6 +72,8 @@ class Space {
   Row medoid(const RowList& members) const;
 
  private:
+  bool is_candidate(Row point) const;
+
   const Metric& metric_;
   const Points& points_;
   std::span<const Code> classes_;
@@ -74,6 +84,7 @@ class Space {
   RowList candidates_;
   bool sampled_ = false;
   AlignedVector<float> matrix_;
+  NeighbourLists neighbours_;
   std::vector<Targets> slabs_;
 };
 

@@ -51,7 +51,8 @@ std::vector<Split> propose_splits(const Partition& partition) {
     Partition trial = partition;
     for (std::size_t i = first; i < end; ++i) {
       const RowList& cluster = members[partition.slot_of(representatives[i])];
-      const std::vector<RowList> classes = largest_classes_first(cluster, space.classes());
+      std::vector<RowList> classes = largest_classes_first(cluster, space.classes());
+      std::erase_if(classes, [&](const RowList& own) { return !space.offers_medoid(own); });
       if (classes.size() < 2) continue;
       const std::array medoids{space.medoid(classes[0]), space.medoid(classes[1])};
       if (medoids[0] == medoids[1]) continue;

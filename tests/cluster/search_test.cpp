@@ -265,6 +265,35 @@ TEST_CASE("with sampled candidates, a note says so and q still counts every row"
   }
 }
 
+TEST_CASE("TDS keeps to the sampled candidates, however many splits would help") {
+  const Table table = scattered(5, 600, 40);
+  const ClusterOptions all{.algorithm = Algorithm::tds};
+  const ClusterOptions sampled{.algorithm = Algorithm::tds, .candidates = 80};
+  REQUIRE(cluster(table, all).clusters.size() > 80);
+  CHECK(cluster(table, sampled).clusters.size() <= 80);
+}
+
+TEST_CASE("listed neighbours give the clusters that a scan of the representatives gives") {
+  const Table table = random_table(2, {.rows = 400, .nominal = 6, .numeric = 0, .missing = 0});
+  const Metric metric(table, table.all_rows());
+  const Points points = metric.embed(table, table.all_rows());
+  Space plain(metric, points, table.classes(), 0.1, points.size(), 1);
+  Space listed(metric, points, table.classes(), 0.1, points.size(), 1);
+  listed.store_distances();
+  listed.list_neighbours();
+  Partition scanning(plain, RowList{0});
+  Partition listing(listed, RowList{0});
+  Random random(1);
+  RowList set;
+  for (int change = 0; change < 200; ++change) {
+    if (set.size() < 10) set = plain.draw_candidates(100, random);
+    set.pop_back();
+    scanning.become(set);
+    listing.become(set);
+    REQUIRE(listing.members() == scanning.members());
+  }
+}
+
 TEST_CASE("a partition without class counts has the q of one with them") {
   const Table table = scattered(5, 300, 40);
   const Metric metric(table, table.all_rows());
