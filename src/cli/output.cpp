@@ -94,8 +94,9 @@ Output::~Output() {
 }
 
 void Output::write(std::string_view text) {
+  if (buffer_.size() + text.size() >= buffer_size) flush();
+  if (text.size() >= buffer_size) return send(text);
   buffer_ += text;
-  if (buffer_.size() >= buffer_size) flush();
 }
 
 void Output::commit() {
@@ -107,14 +108,18 @@ void Output::commit() {
 }
 
 void Output::flush() {
+  send(buffer_);
+  buffer_.clear();
+}
+
+void Output::send(std::string_view text) const {
   if (draft_.empty()) clear_progress();
-  for (std::string_view rest = buffer_; !rest.empty();) {
+  for (std::string_view rest = text; !rest.empty();) {
     const ssize_t written = ::write(descriptor_, rest.data(), rest.size());
     if (written < 0 && errno == EPIPE) delete_drafts_and_die(SIGPIPE);
     if (written < 0 && errno != EINTR) fail();
     if (written > 0) rest.remove_prefix(written);
   }
-  buffer_.clear();
 }
 
 void Output::fail() const {

@@ -22,6 +22,7 @@ class Output {
 
  private:
   void flush();
+  void send(std::string_view text) const;
   [[noreturn]] void fail() const;
 
   std::string name_;

@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "aq/core/format.hpp"
+#include "aq/core/parallel.hpp"
 
 namespace aq {
 namespace {
@@ -158,10 +159,12 @@ RuleSet Statement::rule_set(const std::vector<Clause>& clauses) {
     rules.schema.attributes.push_back(attribute(column));
   }
 
-  rules.rules.reserve(clauses.size());
-  for (const Clause& clause : clauses) {
-    Rule& rule = rules.rules.emplace_back();
-    rule.number = rules.rules.size();
+  // Every domain is made by now, so threads only read them.
+  rules.rules.resize(clauses.size());
+  const auto state = [&](std::size_t index) {
+    const Clause& clause = clauses[index];
+    Rule& rule = rules.rules[index];
+    rule.number = index + 1;
     rule.decision = static_cast<Code>(clause.concept_index);
     rule.weight = clause.weight;
     rule.coverage = clause.coverage;
@@ -169,7 +172,11 @@ RuleSet Statement::rule_set(const std::vector<Clause>& clauses) {
     for (const Term& term : clause.terms) {
       rule.conditions.emplace_back(condition(term)).attribute = places[term.attribute];
     }
-  }
+  };
+  parallel_for_runs(clauses.size(), 64, clauses.size() > 500,
+                    [&](std::size_t first, std::size_t end) {
+                      for (std::size_t index = first; index < end; ++index) state(index);
+                    });
   return rules;
 }
 

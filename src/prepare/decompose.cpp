@@ -24,6 +24,7 @@ namespace {
 
 /// Subclasses for one class, before the small ones are dissolved.
 struct Draft {
+  /// Each ascending.
   Subclasses parts;
   /// One for each part.
   Points centres;
@@ -44,9 +45,10 @@ Subclasses settle(const Metric& metric, const Points& points, Draft draft, std::
       kept_indices.push_back(i);
     }
   }
+  if (draft.strays.empty()) return kept;
   if (kept.empty()) {
     kept.push_back(std::move(draft.strays));
-  } else if (!draft.strays.empty()) {
+  } else {
     const NeighbourLists homes =
         nearest(metric, draft.centres.select(kept_indices), points.select(draft.strays), 1);
     for (std::size_t i = 0; i < draft.strays.size(); ++i) {

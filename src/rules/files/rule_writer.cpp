@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "aq/core/format.hpp"
+#include "aq/core/parallel.hpp"
 #include "aq/rules/confidence.hpp"
 #include "aq/rules/coverage.hpp"
 #include "aq/rules/rule_file.hpp"
@@ -119,6 +120,27 @@ std::string held_out_text(const Coverage& coverage) {
                     percent(reliability(coverage, 1).precision));
 }
 
+void append_rule_lines(std::string& text, const RuleSet& rules, const RuleComments& comments) {
+  constexpr std::size_t run = 64;
+  const std::size_t count = rules.rules.size();
+  const std::vector<double> shares = class_shares(rules);
+  std::vector<std::string> runs(count / run + 1);
+  parallel_for_runs(count, run, count > 500, [&](std::size_t first, std::size_t end) {
+    std::string lines;
+    for (std::size_t i = first; i < end; ++i) {
+      lines += rule_line(rules, i, shares[rules.rules[i].decision]);
+      if (!comments.held_out.empty()) lines += held_out_text(comments.held_out[i]);
+      lines += '\n';
+    }
+    runs[first / run] = std::move(lines);
+  });
+  // Growing by steps would touch twice the memory.
+  std::size_t bytes = text.size() + 256;
+  for (const std::string& lines : runs) bytes += lines.size();
+  text.reserve(bytes);
+  for (const std::string& lines : runs) text += lines;
+}
+
 }  // namespace
 
 std::string rule_file_text(const RuleSet& rules, const RuleComments& comments) {
@@ -128,12 +150,7 @@ std::string rule_file_text(const RuleSet& rules, const RuleComments& comments) {
   text +=
       "\n# [right of matched] training rows, then precision (95% interval) and lift over the "
       "class's share\n";
-  const std::vector<double> shares = class_shares(rules);
-  for (std::size_t i = 0; i < rules.rules.size(); ++i) {
-    text += rule_line(rules, i, shares[rules.rules[i].decision]);
-    if (!comments.held_out.empty()) text += held_out_text(comments.held_out[i]);
-    text += '\n';
-  }
+  append_rule_lines(text, rules, comments);
   text += "OTHERWISE " + decision_text(rules.schema, rules.otherwise) + "\n";
   return text;
 }
