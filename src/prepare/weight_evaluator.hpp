@@ -22,6 +22,7 @@ class WeightEvaluator {
   std::span<const Code> classes() const { return classes_; }
 
  private:
+  void choose_clustered(std::size_t centres);
   double purity(const Metric& metric) const;
   double q(const Metric& metric) const;
   double accuracy(const Metric& metric) const;
@@ -32,8 +33,13 @@ class WeightEvaluator {
   const Points& points_;
   const WeightOptions& options_;
   std::vector<Code> classes_;
+  /// The points that purity and q are taken on: all, or a sample with every class.
+  Points clustered_;
+  std::vector<Code> clustered_classes_;
   /// Where every k-means run starts.
   Points centroids_;
+  /// How many points may become representatives in a descent.
+  std::size_t candidates_ = 0;
   /// The rows that 1-NN classifies.
   RowList sample_;
 };

@@ -247,3 +247,25 @@ TEST_CASE("a wide table is learnt from samples, which find the attribute that ma
   CHECK(learnt.score_before != learn(1001).score_before);
   CHECK(std::ranges::max(learnt.rounds[1].weights) == learnt.rounds[1].weights[0]);
 }
+
+TEST_CASE("with many classes, the evaluators that cluster score a sample") {
+  // 1,000 centres or candidates leave 20,000 of the rows.
+  const auto [evaluator, classes] =
+      GENERATE(std::pair(Evaluator::purity, 200), std::pair(Evaluator::q, 250));
+  Random random(3);
+  std::string csv = "signal,noise,class\n";
+  for (int row = 0; row < 20'011; ++row) {
+    const double signal = random.unit();
+    csv += aq::format("{:.5f},{:.5f},c{}\n", signal, random.unit(),
+                      static_cast<int>(classes * signal));
+  }
+  const Table table = table_from(csv);
+  const LearntWeights learnt =
+      learn_weights(table, table.all_rows(), {}, {.evaluator = evaluator, .rounds = 1});
+  CHECK(learnt.chosen_round == 1);
+  CHECK(learnt.weights[0] > learnt.weights[1]);
+  if (evaluator == Evaluator::purity) {
+    const double rows_in_majority = learnt.score_before * 20'000;
+    CHECK(std::abs(rows_in_majority - std::round(rows_in_majority)) < 1e-6);
+  }
+}
