@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <atomic>
+#include <functional>
 #include <limits>
 
 #include "aq/core/parallel.hpp"
@@ -31,20 +32,31 @@ Descent descend(const Space& space, RowSpan start, const std::function<void()>& 
                 : std::numeric_limits<double>::infinity();
   };
 
+  std::optional<Step> insertion = insertions.best();
+  std::optional<Step> deletion = deletions.best();
+  // The two sides only read the partition, so a thread that has run out of restarts can take one.
+  const auto follow = [&](const Moves& moves, const DistancesFrom* inserted) {
+    const auto follow_side = [&](std::size_t side) {
+      if (side == 0) {
+        insertions.follow(moves);
+        insertion = insertions.best();
+      } else {
+        inserted != nullptr ? deletions.follow_insertion(*inserted, moves)
+                            : deletions.follow_removal(moves);
+        deletion = deletions.best();
+      }
+    };
+    parallel_for(2, std::ref(follow_side), space.size() > Space::most_stored);
+  };
+
   for (;; on_step()) {
-    const std::optional<Step> insertion = insertions.best();
-    const std::optional<Step> deletion = deletions.best();
     const double grown = q_after(insertion, partition.size() + 1);
     const double shrunk = q_after(deletion, partition.size() - 1);
     if (deletion && shrunk < partition.q() && shrunk <= grown) {
-      const Moves moves = partition.remove({&deletion->point, 1});
-      insertions.follow(moves);
-      deletions.follow_removal(moves);
+      follow(partition.remove({&deletion->point, 1}), nullptr);
     } else if (insertion && grown <= partition.q()) {
       const DistancesFrom point(space, insertion->point);
-      const Moves moves = partition.insert(point);
-      insertions.follow(moves);
-      deletions.follow_insertion(point, moves);
+      follow(partition.insert(point), &point);
     } else {
       return {partition.representatives(), partition.q()};
     }

@@ -60,6 +60,15 @@ TEST_CASE("aq cluster gives the same bytes with any number of threads") {
   }
 }
 
+TEST_CASE("threads that share one SRIDHCR restart on a large table give the same bytes") {
+  const Scratch scratch;
+  scratch.write("t.csv", random_csv(1, {.rows = 5200, .numbers = 500}));
+  const std::string command = "aq cluster t.csv --format csv --restarts 1 --candidates 300";
+  const std::string one = scratch.output(command + " --threads 1");
+  CHECK(std::ranges::count(one, '\n') == 5201);
+  CHECK((one == scratch.output(command + " --threads 4")));
+}
+
 TEST_CASE("aq cluster refuses options that its search would ignore") {
   const Scratch scratch;
   for (const std::string options :
