@@ -26,6 +26,8 @@ using Lock = std::unique_lock<std::mutex>;
 constexpr auto wakefulness = std::chrono::microseconds(100);
 
 std::atomic<std::size_t> chosen_limit{0};
+/// The threads that help with a loop, less the callers that wait for one.
+std::atomic<std::ptrdiff_t> helping{0};
 
 std::size_t processors() {
   cpu_set_t allowed;
@@ -108,9 +110,11 @@ class Pool {
     loop.work();
     lock.lock();
     std::erase(open_, &loop);
+    --helping;
     while (loop.helpers > 0) {
       if (!help_inside(&loop, lock)) await_news(lock);
     }
+    ++helping;
   }
 
  private:
@@ -140,9 +144,11 @@ class Pool {
     if (found == open_.end()) return false;
     Loop& loop = **found;
     ++loop.helpers;
+    ++helping;
     lock.unlock();
     loop.work();
     lock.lock();
+    --helping;
     if (--loop.helpers == 0) announce();
     return true;
   }
@@ -178,6 +184,8 @@ std::size_t thread_limit() {
   if (chosen_limit == 0) chosen_limit = processors();
   return chosen_limit;
 }
+
+bool has_idle_thread() { return std::cmp_less(helping + 1, thread_limit()); }
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body,
                   bool worthwhile) {

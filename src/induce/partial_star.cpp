@@ -7,7 +7,7 @@
 namespace aq {
 namespace {
 
-constexpr std::size_t words_for_threads = 50'000;
+constexpr std::size_t words_for_threads = 6'000;
 
 }  // namespace
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <atomic>
+#include <barrier>
 #include <chrono>
 #include <mutex>
 #include <set>
@@ -29,6 +30,23 @@ TEST_CASE("nested loops visit every item once, within the thread limit") {
   });
   CHECK(std::ranges::all_of(visits, [](const auto& count) { return count == 1; }));
   CHECK_FALSE(too_many);
+}
+
+TEST_CASE("a pass that finds no idle thread visits every item") {
+  set_thread_limit(2);
+  CHECK(has_idle_thread());
+  std::barrier both(2);
+  std::atomic<bool> saw_idle = false;
+  std::atomic<std::size_t> visited = 0;
+  parallel_for(2, [&](std::size_t) {
+    both.arrive_and_wait();
+    if (has_idle_thread()) saw_idle = true;
+    parallel_pass(100, 7, [&](std::size_t first, std::size_t last) { visited += last - first; });
+    both.arrive_and_wait();
+  });
+  CHECK_FALSE(saw_idle);
+  CHECK(visited == 200);
+  CHECK(has_idle_thread());
 }
 
 TEST_CASE("threads that an earlier loop started respect a lower limit") {

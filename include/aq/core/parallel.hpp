@@ -10,6 +10,8 @@ namespace aq {
 /// Call it while no loop is running.
 void set_thread_limit(std::size_t threads);
 std::size_t thread_limit();
+/// Whether a loop that started now would be likely to get help.
+bool has_idle_thread();
 
 /// Calls `body(i)` for each i below `count`, in no fixed order. Loops may nest: an inner one gets
 /// the threads that the outer has no more use for. Of several exceptions, the lowest i's is
@@ -33,12 +35,14 @@ void parallel_pass(std::size_t count, std::size_t length, const Body& body) {
   if (count <= length) return body(std::size_t{0}, count);
   const std::size_t runs = (count + length - 1) / length;
   const std::size_t stretches = std::min(runs, thread_limit());
-  parallel_for(stretches, [&](std::size_t stretch) {
+  const auto pass = [&](std::size_t stretch) {
     for (std::size_t run = stretch * runs / stretches; run < (stretch + 1) * runs / stretches;
          ++run) {
       body(run * length, std::min(count, (run + 1) * length));
     }
-  });
+  };
+  // The pass would be over before a busy thread came, and offering it takes a lock.
+  parallel_for(stretches, pass, has_idle_thread());
 }
 
 }  // namespace aq
