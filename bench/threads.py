@@ -9,6 +9,7 @@ from measure import Command
 from setting import COMPACT, ENSEMBLE, LEM2, Setting
 
 SPEED_UP = 1.7
+ROUNDS = 5
 
 
 def jobs(setting: Setting) -> dict[str, Command]:
@@ -55,8 +56,10 @@ def sections(setting: Setting) -> dict[str, str]:
     outputs = {threads: setting.work / f"output-{threads}" for threads in (1, 2)}
     rows = []
     for label, arguments in jobs(setting).items():
-        one, two = (measure.least(setting.aq(*arguments, threads=threads), output).wall_seconds
-                    for threads, output in outputs.items())
+        # One thread and two take turns, so that a slow spell of the machine falls on both.
+        rounds = [[measure.least(setting.aq(*arguments, threads=threads), output).wall_seconds
+                   for threads, output in outputs.items()] for _ in range(ROUNDS)]
+        one, two = map(min, zip(*rounds))
         same = outputs[1].read_bytes() == outputs[2].read_bytes()
         rows.append([label, page.duration(one), page.duration(two), f"{one / two:.2f}×",
                      page.verdict(one / two >= SPEED_UP), page.verdict(same)])
