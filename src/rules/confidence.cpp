@@ -23,20 +23,6 @@ double vote_share(const Tally& tally) {
   return own > 0 ? static_cast<double>(own) / static_cast<double>(total) : 0.5;
 }
 
-/// The best precision among the winner's rules. Each is shrunk towards a half, the more so the more
-/// conditions were chosen to fit its rows.
-double best_precision(const RuleSet& rules, const Tally& tally) {
-  double best = 0;
-  for (const Ballot& ballot : tally.fired) {
-    const Rule& rule = rules.rules[ballot.rule];
-    if (rule.decision != tally.decision) continue;
-    const double doubt = 1 + 0.5 * static_cast<double>(rule.conditions.size());
-    best = std::max(best, (static_cast<double>(rule.coverage.right) + doubt / 2) /
-                              (static_cast<double>(rule.coverage.matched) + doubt));
-  }
-  return best;
-}
-
 /// The winner's probability in the additive model. Costs move the decision, not the probabilities.
 double softmax(const RuleSet& rules, const Tally& tally) {
   const Vote own = tally.supports[tally.decision];
@@ -53,7 +39,7 @@ double raw_estimate(const RuleSet& rules, const Tally& tally) {
   if (tally.match == Match::none) return prior(rules, tally.decision);
   const double share = vote_share(tally);
   if (tally.match == Match::partial) return (share + 0.5) / 2;
-  return share * best_precision(rules, tally);
+  return share * tally.precision;
 }
 
 }  // namespace

@@ -45,6 +45,13 @@ Places places_among(const std::vector<double>& thresholds, std::span<const Cell>
 /// 64 sets of rows, one for each of 64 rules.
 using Tile = std::array<RowBits, 64>;
 
+/// The rows that match each of `count` rules from `first` on; the rest of the tile gets none.
+AQ_DISPATCHED void match_tile(const Matcher::Block& block, std::size_t first, std::size_t count,
+                              Tile& tile) {
+  for (std::size_t i = 0; i < count; ++i) tile[i] = block.matching(first + i);
+  std::fill(tile.begin() + count, tile.end(), RowBits{});
+}
+
 /// Transposes each word's square of 64 x 64 bits, by swapping ever smaller off-diagonal blocks.
 AQ_DISPATCHED void transpose(Tile& tile) {
   using Words [[gnu::vector_size(sizeof(RowBits))]] = std::uint64_t;
@@ -267,10 +274,9 @@ std::size_t Matcher::Block::match_all(std::vector<std::uint64_t>& by_row) const 
   const std::size_t rules = matcher_->rule_starts_.size() - 1;
   const std::size_t width = (rules + 63) / 64;
   by_row.resize(size_ * width);
+  Tile tile;
   for (std::size_t word = 0; word < width; ++word) {
-    Tile tile;
-    for (std::size_t i = 0; i < std::min(tile.size(), rules - 64 * word); ++i)
-      tile[i] = matching(64 * word + i);
+    match_tile(*this, 64 * word, std::min(tile.size(), rules - 64 * word), tile);
     transpose(tile);
     for (std::size_t row = 0; row < size_; ++row)
       by_row[row * width + word] = tile[row % 64].words[row / 64];

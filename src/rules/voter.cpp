@@ -5,6 +5,15 @@
 #include <utility>
 
 namespace aq {
+namespace {
+
+double shrunk_precision(const Rule& rule) {
+  const double doubt = 1 + 0.5 * static_cast<double>(rule.conditions.size());
+  return (static_cast<double>(rule.coverage.right) + doubt / 2) /
+         (static_cast<double>(rule.coverage.matched) + doubt);
+}
+
+}  // namespace
 
 std::string_view match_name(Match match) {
   return match == Match::complete ? "complete" : match == Match::partial ? "partial" : "default";
@@ -33,6 +42,7 @@ class Voter::Count {
     if (!complete.empty()) {
       Tally result = add_up(complete, Match::complete);
       if (voting_.scheme == Scheme::first) result.decision = voter_.decisions_[complete[0].rule];
+      result.precision = best_precision(complete, result.decision);
       return result;
     }
     if (has_partial_matching(voting_)) {
@@ -110,6 +120,16 @@ class Voter::Count {
     return {winner, match, supports_, voter_.votes_.unit, ballots};
   }
 
+  double best_precision(std::span<const Ballot> ballots, Code winner) const {
+    double best = 0;
+    for (const Ballot& ballot : ballots) {
+      // A product, since no branch could learn whose rule comes next.
+      const auto is_own = static_cast<double>(voter_.decisions_[ballot.rule] == winner);
+      best = std::max(best, is_own * voter_.precisions_[ballot.rule]);
+    }
+    return best;
+  }
+
   const Voter& voter_;
   const Voting voting_;
   Matcher::Block block_;
@@ -127,7 +147,11 @@ Voter::Voter(RuleSet rules, const Schema& coding)
       votes_(rule_votes(rules_)),
       tie_order_(tie_order(rules_)) {
   decisions_.reserve(rules_.rules.size());
-  for (const Rule& rule : rules_.rules) decisions_.push_back(rule.decision);
+  precisions_.reserve(rules_.rules.size());
+  for (const Rule& rule : rules_.rules) {
+    decisions_.push_back(rule.decision);
+    precisions_.push_back(shrunk_precision(rule));
+  }
   if (rules_.voting.scheme != Scheme::aq) return;
   scores_ = aq_scores(rules_);
   for (const Rule& rule : rules_.rules) {

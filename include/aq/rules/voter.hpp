@@ -34,6 +34,9 @@ struct Tally {
   double unit = 1;
   /// The rules that voted, for any class, in the file's order. In a decision list, the first only.
   std::span<const Ballot> fired;
+  /// After a complete match, the best precision among the winner's rules. Each is shrunk towards a
+  /// half, the more so the more conditions were chosen to fit its rows.
+  double precision = 0;
 };
 
 /// One rule set, ready to classify by its own voting.
@@ -61,6 +64,7 @@ class Voter {
   std::vector<Code> tie_order_;
   /// By rule, apart from the rules so that they stay in the cache.
   std::vector<Code> decisions_;
+  std::vector<double> precisions_;
   /// For `voting aq`: by rule, and by condition of all rules.
   std::vector<double> scores_;
   std::vector<double> allowances_;
