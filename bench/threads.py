@@ -59,7 +59,7 @@ def sections(setting: Setting) -> dict[str, str]:
         # One thread and two take turns, so that a slow spell of the machine falls on both.
         rounds = [[measure.least(setting.aq(*arguments, threads=threads), output).wall_seconds
                    for threads, output in outputs.items()] for _ in range(ROUNDS)]
-        one, two = map(min, zip(*rounds))
+        one, two = (min(times) for times in zip(*rounds))
         same = outputs[1].read_bytes() == outputs[2].read_bytes()
         rows.append([label, page.duration(one), page.duration(two), f"{one / two:.2f}×",
                      page.verdict(one / two >= SPEED_UP), page.verdict(same)])
