@@ -72,8 +72,8 @@ class TableMaker {
     constexpr Code sampled_spellings = 32;
     std::vector<std::size_t> wanted;
     for (std::size_t index = 0; index < sheet_.columns.size(); ++index) {
-      if (index == sheet_.decision || sheet_.header.roles[index] == Role::ignored) continue;
-      wanted.push_back(index);
+      if (sheet_.header.roles[index] == Role::ignored) continue;
+      if (index != sheet_.decision) wanted.push_back(index);
       const Spellings& column = sheet_.columns[index];
       for (Code spelling = 0; spelling < std::min(column.size(), sampled_spellings); ++spelling) {
         sheet_.conventions.observe(column.text(spelling));

@@ -152,6 +152,17 @@ TEST_CASE("a column in doubt is settled as in training by a cell far down anothe
   CHECK(stream(text, parse_table(text).schema()).table == rows_of(read(text).table));
 }
 
+TEST_CASE("the decision and ignored columns settle a doubt in training as in classifying") {
+  const std::string graded = "pay;grade\n45.000;1,5\n";
+  CHECK(parse_table(graded).column(0).numbers() == std::vector<double>{45'000});
+  CHECK(stream(graded, parse_table(graded).schema()).table.starts_with("45000 "));
+
+  const std::string timed = "pay;hours;class\n45.000;7,5;c\n";
+  const Table table = parse_table(timed, {.ignore = {"hours"}});
+  CHECK(table.column(0).numbers() == std::vector<double>{45'000});
+  CHECK(stream(timed, table.schema()).table == "45000 c|");
+}
+
 TEST_CASE("a reader gives cells as typed") {
   CaseReader reader = CaseReader::of_text("id,coat,body size\n\" 007 \",LONG,+1\n", pets());
   REQUIRE(reader.next());

@@ -61,12 +61,25 @@ class RowReader {
     const std::size_t most = std::clamp(bytes_ / 4, usual, 4 * limits::megabyte);
     if (!reader_.read(records, std::clamp(tile_bytes, usual, most))) return false;
     const Input& input = reader_.input();
-    if (bytes_ == 0) reserve(records.size() * input.size() / records.cells.bytes());
+    if (bytes_ == 0) {
+      reserve(records.size() * input.size() / records.cells.bytes());
+      observe_ignored(records);
+    }
     bytes_ += records.cells.bytes();
     count_rows(records);
     monitor_.progress("reading", input.size() == 0 ? sheet_.row_count : input.position(),
                       input.size());
     return true;
+  }
+
+  /// These columns too show how the file is written, as they do when it is classified.
+  void observe_ignored(const Records& records) {
+    for (std::size_t column = 0; column < records.width; ++column) {
+      if (sheet_.header.roles[column] != Role::ignored) continue;
+      for (std::size_t record = 0; record < records.size(); ++record) {
+        sheet_.conventions.observe(cell_text(records.cell(record, column)));
+      }
+    }
   }
 
   /// Growing by steps would touch twice the memory.
