@@ -63,7 +63,7 @@ Bayes::Bayes(const Table& table, RowSpan rows, std::span<const Code> class_of) {
     auto model = std::ranges::find(concepts_, code, &Concept::code);
     if (model == concepts_.end()) model = concepts_.insert(model, {code, 0, {}});
     model->rows += members.size();
-    model->subclasses.emplace_back(domains, Tally(domains, table, members));
+    model->subclasses.emplace_back(domains, SufficientStatistics(domains, table, members));
   }
   std::ranges::stable_sort(concepts_, std::greater(), &Concept::rows);
 }

@@ -42,10 +42,11 @@ std::unique_ptr<Classifier> fit_centroid(const Table& table, RowSpan rows,
                                          std::optional<std::size_t> clusters, std::uint64_t seed,
                                          const Monitor& monitor) {
   const std::size_t count = clusters.value_or(clusters_for_classes(table, rows));
-  if (count == 0 || rows.empty()) throw UsageError("k-means needs at least 1 row and 1 cluster");
+  if (count == 0) throw OptionError("--clusters", "must be at least 1");
+  if (rows.empty()) throw UsageError("k-means needs at least 1 row");
   if (count > rows.size()) {
-    monitor.warn(format("--clusters {} is more than the {}: each different row is a centroid",
-                        count, counted(rows.size(), "training row")));
+    monitor.warn(aq::format("--clusters {} is more than the {}: each different row is a centroid",
+                            count, counted(rows.size(), "training row")));
   }
   const Metric metric(table, rows, distance);
   KMeans clustering = kmeans(metric, metric.embed(table, rows), {.clusters = count, .seed = seed});

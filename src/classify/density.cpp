@@ -120,7 +120,9 @@ Domains::Domains(const Table& table, RowSpan rows) {
   }
 }
 
-Tally::Tally(const Domains& domains, const Table& table, RowSpan members) : rows(members.size()) {
+SufficientStatistics::SufficientStatistics(const Domains& domains, const Table& table,
+                                           RowSpan members)
+    : rows(members.size()) {
   numbers.reserve(domains.numerics.size());
   for (const Domains::Numeric& domain : domains.numerics) {
     numbers.push_back(moments(table.column(domain.attribute), members, domain.unit));
@@ -131,7 +133,7 @@ Tally::Tally(const Domains& domains, const Table& table, RowSpan members) : rows
   }
 }
 
-void Tally::add(const Tally& other) {
+void SufficientStatistics::add(const SufficientStatistics& other) {
   rows += other.rows;
   for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i].add(other.numbers[i]);
   for (std::size_t i = 0; i < values.size(); ++i) {
@@ -139,15 +141,16 @@ void Tally::add(const Tally& other) {
   }
 }
 
-Density::Density(const Domains& domains, const Tally& tally) : log_size_(std::log(tally.rows)) {
+Density::Density(const Domains& domains, const SufficientStatistics& statistics)
+    : log_size_(std::log(statistics.rows)) {
   numbers_.reserve(domains.numerics.size());
   for (const Domains::Numeric& domain : domains.numerics) {
     numbers_.push_back(
-        {domain.attribute, 1 / domain.unit, {tally.numbers[numbers_.size()], domain}});
+        {domain.attribute, 1 / domain.unit, {statistics.numbers[numbers_.size()], domain}});
   }
   frequencies_.reserve(domains.nominals.size());
   for (const Domains::Nominal& domain : domains.nominals) {
-    const std::vector<std::uint32_t>& counts = tally.values[frequencies_.size()];
+    const std::vector<std::uint32_t>& counts = statistics.values[frequencies_.size()];
     double total = 0;
     for (const Code code : domain.seen) total += counts[code] + 1;
     const double log_total = std::log(total);

@@ -58,17 +58,17 @@ struct Domains {
 };
 
 /// All that naive Bayes needs of some rows, in the order of the domains.
-struct Tally {
+struct SufficientStatistics {
   std::size_t rows = 0;
   std::vector<Moments> numbers;
   /// By code.
   std::vector<std::vector<std::uint32_t>> values;
 
   /// `members` are among the rows of `domains`.
-  Tally(const Domains& domains, const Table& table, RowSpan members);
+  SufficientStatistics(const Domains& domains, const Table& table, RowSpan members);
 
   /// Takes in other rows.
-  void add(const Tally& other);
+  void add(const SufficientStatistics& other);
 };
 
 /// One class's numbers of one attribute.
@@ -91,7 +91,7 @@ struct Normal {
 class Density {
  public:
   /// Of at least one row.
-  Density(const Domains& domains, const Tally& tally);
+  Density(const Domains& domains, const SufficientStatistics& statistics);
 
   /// For each case, the logarithm of the density times the number of rows: the joint probability,
   /// up to a term that is the same for any Density of these domains. It is finite.

@@ -147,8 +147,8 @@ std::size_t count_right(const Table& table, RowSpan rows, std::span<const Predic
 
 void check_neighbours(std::string_view option, std::size_t neighbours, std::size_t voters) {
   if (voters == 0 || neighbours <= voters) return;
-  throw UsageError(format("{} {} is more than the {} that can vote: give {} or fewer", option,
-                          neighbours, counted(voters, "row"), voters));
+  throw OptionError(option, aq::format("{} is more than the {} that can vote: give {} or fewer",
+                                       neighbours, counted(voters, "row"), voters));
 }
 
 }  // namespace aq

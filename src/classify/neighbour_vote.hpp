@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "aq/classify/classifier.hpp"
-#include "distance/search.hpp"
+#include "distance/search/search.hpp"
 
 namespace aq {
 

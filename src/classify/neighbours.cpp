@@ -137,8 +137,8 @@ std::unique_ptr<Classifier> fit_edited_knn(const Table& table, RowSpan rows, Row
   check_neighbours("--neighbours", neighbours, rows.size());
   if (kept.size() < neighbours) {
     monitor.warn(
-        format("editing left {}, fewer than --neighbours {}: all of them vote on every case",
-               counted(kept.size(), "row"), neighbours));
+        aq::format("editing left {}, fewer than --neighbours {}: all of them vote on every case",
+                   counted(kept.size(), "row"), neighbours));
   }
   return std::make_unique<NearestNeighbours>(table, rows, kept, Metric(table, rows, distance),
                                              neighbours);

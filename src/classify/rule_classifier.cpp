@@ -24,10 +24,12 @@ void name_rules(const RuleSet& rules, std::uint32_t set, const Tally& tally,
   for (Ballot ballot : tally.fired) {
     if (ballot.vote <= best.back().vote) continue;
     if (rules.rules[ballot.rule].decision != tally.decision) continue;
-    const auto place =
-        std::ranges::find_if(best, [&](const Ballot& other) { return other.vote < ballot.vote; });
-    std::shift_right(place, best.end(), 1);
-    *place = ballot;
+    for (Ballot& other : best) {
+      // Of equal votes, the earlier rule stays ahead.
+      if (std::pair(other.vote, ballot.rule) < std::pair(ballot.vote, other.rule)) {
+        std::swap(other, ballot);
+      }
+    }
   }
   for (const Ballot& ballot : best) {
     if (ballot.vote > 0) named.push_back({set, ballot.rule});

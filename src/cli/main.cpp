@@ -5,12 +5,12 @@
 
 #include "aq/core/error.hpp"
 #include "aq/core/parallel.hpp"
-#include "cli/command.hpp"
-#include "cli/console.hpp"
-#include "cli/file_checks.hpp"
-#include "cli/help.hpp"
-#include "cli/output.hpp"
-#include "cli/parser.hpp"
+#include "cli/commands/command.hpp"
+#include "cli/io/console.hpp"
+#include "cli/io/file_checks.hpp"
+#include "cli/io/output.hpp"
+#include "cli/manual/help.hpp"
+#include "cli/options/parser.hpp"
 
 namespace aq::cli {
 namespace {
@@ -24,7 +24,7 @@ void print(std::string_view text) {
   output.commit();
 }
 
-const CommandEntry* find_command(std::string_view CommandEntry::*key, std::string_view name) {
+const CommandEntry* find_command(std::string_view CommandEntry::* key, std::string_view name) {
   const auto found = std::ranges::find(commands(), name, key);
   return name.empty() || found == commands().end() ? nullptr : &*found;
 }

@@ -6,10 +6,10 @@
 #include "aq/cluster/kmeans.hpp"
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
-#include "cluster/insertions.hpp"
 #include "cluster/labels.hpp"
 #include "cluster/sample.hpp"
-#include "cluster/searches.hpp"
+#include "cluster/searches/searches.hpp"
+#include "cluster/space/insertions.hpp"
 #include "cluster/summary.hpp"
 
 namespace aq {
@@ -21,15 +21,15 @@ constexpr std::size_t most_merged = 10'000;
 void check(const ClusterOptions& options, std::size_t points) {
   if (points == 0) throw DataError("there are no rows to cluster");
   if (!(options.beta > 0 && options.beta <= 2)) {
-    throw UsageError(format("--beta must be above 0 and at most 2, not {}", options.beta));
+    throw OptionError("--beta", aq::format("must be above 0 and at most 2, not {}", options.beta));
   }
   if (options.algorithm == Algorithm::spam && !options.clusters) {
-    throw UsageError("--algorithm spam needs the number of clusters: give --clusters K");
+    throw OptionError("--algorithm", "spam needs the number of clusters: give --clusters K");
   }
-  if (options.clusters == 0U || options.restarts == 0U || options.candidates == 0U ||
-      options.population == 0) {
-    throw UsageError("--clusters, --restarts, --candidates and --population must be at least 1");
-  }
+  if (options.clusters == 0U) throw OptionError("--clusters", "must be at least 1");
+  if (options.restarts == 0U) throw OptionError("--restarts", "must be at least 1");
+  if (options.candidates == 0U) throw OptionError("--candidates", "must be at least 1");
+  if (options.population == 0) throw OptionError("--population", "must be at least 1");
 }
 
 /// SRIDHCR and SPAM read the distances to the candidates many times. Past what can be remembered,
@@ -89,7 +89,7 @@ RowList search_sample(const Space& space, std::span<const Code> classes, std::si
 }
 
 Assignment assign_to_nearest(const Space& space, RowList representatives) {
-  const Partition partition(space, representatives);
+  const VoronoiPartition partition(space, representatives);
   Assignment assignment{std::move(representatives), std::vector<std::uint32_t>(space.size())};
   for (Row point = 0; point < space.size(); ++point) {
     assignment.cluster_of[point] = partition.slot_of(point);
@@ -135,9 +135,9 @@ Clustering cluster_points(const Metric& metric, const Points& points, std::span<
   const bool on_sample =
       (algorithm == Algorithm::ahsc || algorithm == Algorithm::scec) && points.size() > limit;
   if (on_sample || space.sampled()) {
-    monitor.note(format("{} a sample of {} rows (--candidates); q and the clusters count every row",
-                        on_sample ? "the search runs on" : "representatives are chosen from",
-                        limit));
+    monitor.note(
+        aq::format("{} a sample of {} rows (--candidates); q and the clusters count every row",
+                   on_sample ? "the search runs on" : "representatives are chosen from", limit));
   }
   const auto assign = [&] {
     if (algorithm == Algorithm::kmeans) return assign_by_kmeans(space, options);
@@ -151,8 +151,8 @@ Clustering cluster_points(const Metric& metric, const Points& points, std::span<
 
   if (takes_cluster_count(algorithm) && algorithm != Algorithm::ahsc &&
       options.clusters > clustering.clusters.size()) {
-    monitor.warn(format("made {}, not {}: there are too few different rows to choose from",
-                        counted(clustering.clusters.size(), "cluster"), *options.clusters));
+    monitor.warn(aq::format("made {}, not {}: there are too few different rows to choose from",
+                            counted(clustering.clusters.size(), "cluster"), *options.clusters));
   }
   return clustering;
 }

@@ -16,9 +16,9 @@ namespace {
 constexpr float missing = std::numeric_limits<float>::quiet_NaN();
 
 /// Passes over the points are split into runs of this many.
-constexpr std::size_t run = 2048;
+constexpr std::size_t points_a_run = 2048;
 
-bool is_large(const Points& points) { return points.size() > 4 * run; }
+bool is_large(const Points& points) { return points.size() > 4 * points_a_run; }
 
 /// k-means++: each next centroid is drawn by its squared distance from the earlier ones.
 Points spread_centroids(const Metric& metric, const Points& points, const KMeansOptions& options) {
@@ -28,25 +28,26 @@ Points spread_centroids(const Metric& metric, const Points& points, const KMeans
   std::vector<float> distances(points.size());
   const auto chance = [&](std::size_t i) { return static_cast<double>(least[i]) * least[i]; };
   // The chances of all the points before each run.
-  std::vector<double> before((points.size() + run - 1) / run + 1);
+  std::vector<double> before((points.size() + points_a_run - 1) / points_a_run + 1);
   while (chosen.size() < options.clusters) {
     metric.distances(points, chosen.back(), points, distances);
     distances[chosen.back()] = 0;
-    parallel_for_runs(points.size(), run, is_large(points),
+    parallel_for_runs(points.size(), points_a_run, is_large(points),
                       [&](std::size_t first, std::size_t end) {
                         double total = 0;
                         for (std::size_t i = first; i < end; ++i) {
                           least[i] = std::min(least[i], distances[i]);
                           total += chance(i);
                         }
-                        before[first / run + 1] = total;
+                        before[first / points_a_run + 1] = total;
                       });
     std::partial_sum(before.begin(), before.end(), before.begin());
     if (before.back() == 0) break;
 
     const double drawn = random.unit() * before.back();
-    std::size_t point = (std::ranges::upper_bound(before, drawn) - before.begin() - 1) * run;
-    const double passed = before[point / run];
+    std::size_t point =
+        (std::ranges::upper_bound(before, drawn) - before.begin() - 1) * points_a_run;
+    const double passed = before[point / points_a_run];
     for (double total = chance(point); passed + total <= drawn;) total += chance(++point);
     chosen.push_back(point);
   }
@@ -66,12 +67,13 @@ KMeans assign(const Metric& metric, const Points& points, const Points& centroid
   }
   KMeans result{centroids.select(used), std::vector<std::uint32_t>(points.size()),
                 std::vector<float>(points.size())};
-  parallel_for_runs(points.size(), run, is_large(points), [&](std::size_t first, std::size_t end) {
-    for (std::size_t i = first; i < end; ++i) {
-      result.cluster_of[i] = number[lists.all[i].point];
-      result.distances[i] = lists.all[i].distance;
-    }
-  });
+  parallel_for_runs(points.size(), points_a_run, is_large(points),
+                    [&](std::size_t first, std::size_t end) {
+                      for (std::size_t i = first; i < end; ++i) {
+                        result.cluster_of[i] = number[lists.all[i].point];
+                        result.distances[i] = lists.all[i].distance;
+                      }
+                    });
   return result;
 }
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "aq/cluster/clustering.hpp"
-#include "cluster/space.hpp"
+#include "cluster/space/space.hpp"
 
 namespace aq {
 

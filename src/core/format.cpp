@@ -5,11 +5,13 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace aq {
 namespace {
 
 constexpr std::size_t longest_citation = 60;
+constexpr std::size_t most_names_cited = 8;
 
 /// Control codes, and the marks that make a terminal reorder or break a line.
 bool is_unsafe(utf8proc_int32_t point) {
@@ -59,6 +61,12 @@ std::string joined(const std::vector<std::string>& parts, std::string_view separ
   return text;
 }
 
+std::string first_few(const std::vector<std::string>& items, std::size_t most) {
+  if (items.size() <= most) return joined(items, ", ");
+  return aq::format("{} and {} more", joined({items.data(), items.data() + most}, ", "),
+                    items.size() - most);
+}
+
 std::string replaced(std::string_view text,
                      std::initializer_list<std::pair<char, std::string_view>> escapes) {
   std::string result;
@@ -77,5 +85,10 @@ std::string shortest_decimal(double number) { return aq::format("{}", number); }
 std::string printable(std::string_view text) { return escaped(text, text.size()); }
 
 std::string cited(std::string_view text) { return "'" + escaped(text, longest_citation) + "'"; }
+
+std::string some_cited(const std::vector<std::string>& names) {
+  return first_few(names | std::views::transform(cited) | std::ranges::to<std::vector>(),
+                   most_names_cited);
+}
 
 }  // namespace aq

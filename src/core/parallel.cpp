@@ -176,6 +176,19 @@ class Pool {
   std::size_t workers_ = 0;
 };
 
+/// Never destroyed: its threads still wait on it while the process exits. A forked child has none
+/// of them, and may have been copied with the mutex held, so it abandons the pool for a new one.
+Pool& shared_pool() {
+  static Pool* pool = [] {
+    pthread_atfork(nullptr, nullptr, [] {
+      pool = new Pool;
+      helping = 0;
+    });
+    return new Pool;
+  }();
+  return *pool;
+}
+
 }  // namespace
 
 void set_thread_limit(std::size_t threads) { chosen_limit = threads; }
@@ -193,10 +206,8 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
     for (std::size_t item = 0; item < count; ++item) body(item);
     return;
   }
-  // Never destroyed: its threads still wait on it while the process exits.
-  static Pool& pool = *new Pool;
   Loop loop(count, body);
-  pool.run(loop);
+  shared_pool().run(loop);
   loop.rethrow();
 }
 

@@ -14,7 +14,7 @@
 namespace aq {
 namespace {
 
-constexpr float missing = std::numeric_limits<float>::quiet_NaN();
+constexpr float missing_coordinate = std::numeric_limits<float>::quiet_NaN();
 constexpr float unseen = -1;
 /// Bounds that keep every sum and square finite and normal in single precision.
 constexpr double farthest = 1e18;
@@ -34,8 +34,8 @@ std::vector<double> relative_weights(std::span<const double> given, std::size_t 
   std::vector<double> weights(attributes, 1);
   if (given.empty()) return weights;
   if (given.size() != attributes) {
-    throw UsageError(format("{} for {}: give one for each", counted(given.size(), "weight"),
-                            counted(attributes, "attribute")));
+    throw UsageError(aq::format("{} for {}: give one for each", counted(given.size(), "weight"),
+                                counted(attributes, "attribute")));
   }
   if (!std::ranges::all_of(given, [](double w) { return w >= 0 && std::isfinite(w); })) {
     throw UsageError("a weight must be a finite number, 0 or more");
@@ -58,12 +58,12 @@ std::size_t cached_points(const Points& points) {
 /// From a point to the points of `to` from `first`, which starts a block, up to `end`.
 void measure_points(const Metric& metric, const Points& from, std::size_t point, const Points& to,
                     std::size_t first, std::size_t end, float* out) {
-  constexpr std::size_t lanes = Points::block_size;
-  measure_blocks(metric, from, point, to, first / lanes, (end - first) / lanes, out + first);
-  if (end % lanes == 0) return;
-  std::array<float, lanes> last;
-  measure_blocks(metric, from, point, to, end / lanes, 1, last.data());
-  std::copy_n(last.begin(), end % lanes, out + end - end % lanes);
+  constexpr std::size_t block = Points::block_size;
+  measure_blocks(metric, from, point, to, first / block, (end - first) / block, out + first);
+  if (end % block == 0) return;
+  std::array<float, block> last;
+  measure_blocks(metric, from, point, to, end / block, 1, last.data());
+  std::copy_n(last.begin(), end % block, out + end - end % block);
 }
 
 }  // namespace
@@ -79,8 +79,7 @@ Metric::Axis::Axis(const Attribute& attribute, const Column& column, RowSpan row
   }
   if (nominal) {
     // By name, so that the order of the rows does not matter.
-    std::ranges::sort(
-        seen, {}, [&](Code code) -> const auto& { return attribute.values[code]; });
+    std::ranges::sort(seen, {}, [&](Code code) -> const auto& { return attribute.values[code]; });
     places.assign(counts.size(), unseen);
     for (const Code code : seen) places[code] = static_cast<float>(value_count++);
     range = value_count > 1 ? 1 : 0;
@@ -101,9 +100,9 @@ Metric::Axis::Axis(const Attribute& attribute, const Column& column, RowSpan row
 }
 
 float Metric::Axis::place(Cell cell) const {
-  if (cell.is_missing()) return missing;
+  if (cell.is_missing()) return missing_coordinate;
   if (nominal) return cell.value() < places.size() ? places[cell.value()] : unseen;
-  if (cell.is_value() && cell.value() == Cell::unseen) return missing;
+  if (cell.is_value() && cell.value() == Cell::unseen) return missing_coordinate;
   const double x = cell.is_number() ? cell.number() : cell.value();
   // Halves, because the difference of two finite numbers can overflow.
   return static_cast<float>(std::clamp((x / 2 - centre / 2) / unit * 2, -farthest, farthest));

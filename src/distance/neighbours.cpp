@@ -6,7 +6,7 @@
 
 #include "aq/core/parallel.hpp"
 #include "distance/kernel.hpp"
-#include "distance/search.hpp"
+#include "distance/search/search.hpp"
 
 namespace aq {
 namespace {

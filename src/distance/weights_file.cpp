@@ -15,15 +15,15 @@ WeightsFile::WeightsFile(const std::string& path)
   const Schema schema{.attributes = {{.name = "weight", .type = Type::number}}};
   CaseReader reader(path, schema, {.skip = 0});
   const std::optional<std::size_t> names = NameIndex(reader.names()).find("attribute");
-  if (!names) throw DataError(format("{}: the header must be attribute,weight", name_));
+  if (!names) throw DataError(aq::format("{}: the header must be attribute,weight", name_));
   while (reader.next()) {
     for (std::size_t row = 0; row < reader.cases().size(); ++row) {
       attributes_.emplace_back(reader.text(row, *names));
       weights_.push_back(reader.cases().at(0, row).number());
       if (weights_.back() >= 0) continue;
-      throw DataError(format("{}: the weight of {} must be a number, 0 or more, not {}", name_,
-                             cited(attributes_.back()),
-                             cited(reader.text(row, reader.column_of(0).value_or(0)))));
+      throw DataError(aq::format("{}: the weight of {} must be a number, 0 or more, not {}", name_,
+                                 cited(attributes_.back()),
+                                 cited(reader.text(row, reader.column_of(0).value_or(0)))));
     }
   }
 }
@@ -41,7 +41,7 @@ std::vector<double> WeightsFile::weights_for(const Schema& schema, const Monitor
     if (!attribute) {
       strangers.push_back(attributes_[i]);
     } else if (listed[*attribute]) {
-      throw DataError(format("{}: {} is listed twice: keep one", name_, cited(attributes_[i])));
+      throw DataError(aq::format("{}: {} is listed twice: keep one", name_, cited(attributes_[i])));
     } else {
       listed[*attribute] = true;
       weights[*attribute] = weights_[i];
@@ -54,19 +54,20 @@ std::vector<double> WeightsFile::weights_for(const Schema& schema, const Monitor
 
   if (!strangers.empty() && !unlisted.empty()) {
     throw DataError(
-        format("{}: the table has no attribute {}, and the file no weight for {}: "
-               "correct the names",
-               name_, some_cited(strangers), some_cited(unlisted)));
+        aq::format("{}: the table has no attribute {}, and the file no weight for {}: "
+                   "correct the names",
+                   name_, some_cited(strangers), some_cited(unlisted)));
   }
   if (!weights.empty() && std::ranges::max(weights) == 0) {
-    throw DataError(format("{}: every weight is 0: at least one attribute must count", name_));
+    throw DataError(aq::format("{}: every weight is 0: at least one attribute must count", name_));
   }
   if (!strangers.empty()) {
-    monitor.warn(format("{}: not used, as the table has no such attribute: {}", name_,
-                        some_cited(strangers)));
+    monitor.warn(aq::format("{}: not used, as the table has no such attribute: {}", name_,
+                            some_cited(strangers)));
   }
   if (!unlisted.empty()) {
-    monitor.note(format("{}: not listed, so given the weight 1: {}", name_, some_cited(unlisted)));
+    monitor.note(
+        aq::format("{}: not listed, so given the weight 1: {}", name_, some_cited(unlisted)));
   }
   return weights;
 }

@@ -87,7 +87,7 @@ std::string SqlSyntax::identifier(std::string_view qualifier, std::string_view n
 }
 
 std::string SqlSyntax::table(std::string_view name) const {
-  if (name.empty()) throw UsageError("--table must name a table or view, and is empty");
+  if (name.empty()) throw OptionError("--table", "must name a table or view, and is empty");
   Expressions parts;
   for (std::size_t first = 0; first <= name.size();) {
     const std::string_view part = name.substr(first, name.find('.', first) - first);

@@ -7,10 +7,10 @@
 #include "aq/rules/coverage.hpp"
 #include "aq/rules/voting.hpp"
 #include "aq/table/classes.hpp"
-#include "induce/compact.hpp"
-#include "induce/ensemble.hpp"
-#include "induce/exact.hpp"
+#include "induce/exact/exact.hpp"
 #include "induce/statement.hpp"
+#include "induce/weighted/compact.hpp"
+#include "induce/weighted/ensemble.hpp"
 
 namespace aq {
 namespace {

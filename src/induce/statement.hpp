@@ -4,7 +4,7 @@
 
 #include "aq/rules/negation.hpp"
 #include "aq/rules/rule_set.hpp"
-#include "induce/term.hpp"
+#include "induce/cases/term.hpp"
 
 namespace aq {
 

@@ -144,7 +144,7 @@ Decomposition name_subclasses(const Table& table, std::vector<Subclasses> classe
     const std::string stem = decision.values[code] + '_';
     std::size_t& number = numbers[value_key(stem)];
     while (subclasses.values.size() < class_of.size()) {
-      subclasses.values.push_back(format("{}{}", stem, ++number));
+      subclasses.values.push_back(aq::format("{}{}", stem, ++number));
     }
   }
 
@@ -164,7 +164,7 @@ Decomposition decompose(const Table& table, RowSpan rows, const DistanceOptions&
                         const DecomposeOptions& options, const ClusterOptions& clustering,
                         const Monitor& monitor) {
   if (rows.empty()) throw DataError("there are no rows to decompose");
-  if (options.subclasses == 0) throw UsageError("--subclasses must be at least 1");
+  if (options.subclasses == 0) throw OptionError("--subclasses", "must be at least 1");
   const Metric metric(table, rows, distance);
   const Points points = metric.embed(table, rows);
   const std::vector<Code> codes = classes_of(table, rows);

@@ -47,11 +47,11 @@ InnerFolds::Test InnerFolds::test_of(RowSpan places) const {
 InnerFolds::Fit InnerFolds::fit(RowSpan rows) const {
   std::array<RowList, count + 1> parts;
   for (const Row row : rows) parts[fold_of_[row]].push_back(row);
-  Fit fit{std::vector(count, Tally(domains_, table_, parts[count]))};
+  Fit fit{std::vector(count, SufficientStatistics(domains_, table_, parts[count]))};
   for (std::size_t part = 0; part < count; ++part) {
-    const Tally tally(domains_, table_, parts[part]);
+    const SufficientStatistics statistics(domains_, table_, parts[part]);
     for (std::size_t fold = 0; fold < count; ++fold) {
-      if (fold != part) fit.by_fold[fold].add(tally);
+      if (fold != part) fit.by_fold[fold].add(statistics);
     }
   }
   return fit;

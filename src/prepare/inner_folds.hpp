@@ -20,7 +20,7 @@ class InnerFolds {
 
   /// Some rows as each fold sees them: without its own.
   struct Fit {
-    std::vector<Tally> by_fold;
+    std::vector<SufficientStatistics> by_fold;
 
     void add(const Fit& other);
   };

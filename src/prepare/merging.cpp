@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "aq/core/parallel.hpp"
-#include "cluster/lanes.hpp"
+#include "cluster/space/lanes.hpp"
 #include "prepare/inner_folds.hpp"
 
 namespace aq {
@@ -227,8 +227,7 @@ void merge_subclasses(const Table& table, RowSpan rows, std::vector<Subclasses>&
   const auto code = [&](std::size_t c) { return table.class_of(classes[c][0][0]); };
   const auto fit_class = [&](std::size_t c) {
     std::vector<Fit> fits(classes[c].size());
-    parallel_for(
-        fits.size(), [&](std::size_t i) { fits[i] = folds.fit(classes[c][i]); }, large);
+    parallel_for(fits.size(), [&](std::size_t i) { fits[i] = folds.fit(classes[c][i]); }, large);
     return fits;
   };
   const auto judge = [&](std::size_t c, const std::vector<Fit>& fits) {

@@ -7,9 +7,9 @@
 #include "aq/cluster/clustering.hpp"
 #include "aq/cluster/kmeans.hpp"
 #include "classify/neighbour_vote.hpp"
-#include "cluster/insertions.hpp"
 #include "cluster/labels.hpp"
 #include "cluster/sample.hpp"
+#include "cluster/space/insertions.hpp"
 #include "prepare/inside_outside.hpp"
 
 namespace aq {

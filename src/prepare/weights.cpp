@@ -47,8 +47,7 @@ Weights trimmed(Weights weights, double share) {
   double allowance = share * std::accumulate(weights.begin(), weights.end(), 0.0);
   const auto lightest_kept =
       std::ranges::find_if(ascending, [&](double weight) { return (allowance -= weight) < 0; });
-  std::ranges::replace_if(
-      weights, [&](double weight) { return weight < *lightest_kept; }, 0);
+  std::ranges::replace_if(weights, [&](double weight) { return weight < *lightest_kept; }, 0);
   return weights;
 }
 
@@ -229,8 +228,9 @@ void check(const Table& table, RowSpan rows, const WeightOptions& options) {
   if (options.clusters == 0U || options.sample == 0U) {
     throw UsageError("learning weights needs at least 1 cluster and a sample of at least 1 row");
   }
-  if (!(options.limit > 0 && options.limit < 1 && options.step > 0 && options.step < 1)) {
-    throw UsageError("the limit and the step of weight learning must be above 0 and below 1");
+  for (const auto& [flag, value] :
+       {std::pair("--update-limit", options.limit), {"--climb-step", options.step}}) {
+    if (!(value > 0 && value < 1)) throw OptionError(flag, "must be above 0 and below 1");
   }
 }
 

@@ -25,13 +25,6 @@ std::string_view default_sizes(Method method) {
 
 }  // namespace
 
-std::string first_few(const std::vector<std::string>& items, std::size_t most) {
-  if (items.size() <= most) return joined(items, ", ");
-  const std::span shown = std::span(items).first(most);
-  return aq::format("{} and {} more", joined({shown.begin(), shown.end()}, ", "),
-                    items.size() - most);
-}
-
 std::vector<Code> classes_in(const Cluster& cluster) {
   std::vector<Code> codes = {cluster.majority};
   for (Code code = 0; code < cluster.class_sizes.size(); ++code) {

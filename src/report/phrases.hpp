@@ -11,9 +11,6 @@
 
 namespace aq {
 
-/// "a, b, c", or past `most` items "a, b and 7 more".
-std::string first_few(const std::vector<std::string>& items, std::size_t most);
-
 /// The classes that a cluster has: its majority, then the others, commonest first.
 std::vector<Code> classes_in(const Cluster& cluster);
 

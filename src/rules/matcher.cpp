@@ -72,46 +72,46 @@ AQ_DISPATCHED void transpose(Tile& tile) {
   }
 }
 
-/// An attribute of the rules, and the column that holds it.
-struct BoundAttribute {
-  const Attribute* own = nullptr;
-  const Attribute* column = nullptr;
-  std::size_t sorter = 0;
-  std::vector<Code> codes;
-  /// For a numeric attribute, what each of the column's symbols spells.
-  std::vector<std::optional<Interval>> spelt;
-
-  template <class Visit>
-  void for_each_range(const Condition& condition, Visit&& visit) const {
-    if (!column->is_numeric()) return;
-    if (condition.test == Test::interval) visit(Range(condition.interval));
-    for (const Code value : condition.values) {
-      if (const auto interval = spelt_interval(own->values[value])) visit(Range(*interval));
-    }
-  }
-
-  template <class Visit>
-  void for_each_code(const Condition& condition, Visit&& visit) const {
-    const auto visit_spelling = [&](const Interval& interval) {
-      for (Code code = 0; code < spelt.size(); ++code) {
-        const std::optional<Interval>& symbol = spelt[code];
-        if (!symbol) continue;
-        const bool is_number = symbol->low == symbol->high;
-        if (is_number ? interval.contains(symbol->low) : *symbol == interval) visit(code);
-      }
-    };
-    if (condition.test == Test::interval) visit_spelling(condition.interval);
-    for (const Code value : condition.values) {
-      if (codes[value] != Cell::unseen) visit(codes[value]);
-      if (spelt.empty()) continue;
-      if (const auto interval = spelt_interval(own->values[value])) visit_spelling(*interval);
-    }
-  }
-};
-
 }  // namespace
 
 class Matcher::Builder {
+  /// An attribute of the rules, and the column that holds it.
+  struct BoundAttribute {
+    const Attribute* own = nullptr;
+    const Attribute* column = nullptr;
+    std::size_t sorter = 0;
+    std::vector<Code> codes;
+    /// For a numeric attribute, what each of the column's symbols spells.
+    std::vector<std::optional<Interval>> spelt;
+
+    template <class Visit>
+    void for_each_range(const Condition& condition, Visit&& visit) const {
+      if (!column->is_numeric()) return;
+      if (condition.test == Test::interval) visit(Range(condition.interval));
+      for (const Code value : condition.values) {
+        if (const auto interval = spelt_interval(own->values[value])) visit(Range(*interval));
+      }
+    }
+
+    template <class Visit>
+    void for_each_code(const Condition& condition, Visit&& visit) const {
+      const auto visit_spelling = [&](const Interval& interval) {
+        for (Code code = 0; code < spelt.size(); ++code) {
+          const std::optional<Interval>& symbol = spelt[code];
+          if (!symbol) continue;
+          const bool is_number = symbol->low == symbol->high;
+          if (is_number ? interval.contains(symbol->low) : *symbol == interval) visit(code);
+        }
+      };
+      if (condition.test == Test::interval) visit_spelling(condition.interval);
+      for (const Code value : condition.values) {
+        if (codes[value] != Cell::unseen) visit(codes[value]);
+        if (spelt.empty()) continue;
+        if (const auto interval = spelt_interval(own->values[value])) visit_spelling(*interval);
+      }
+    }
+  };
+
  public:
   Builder(Matcher& matcher, const Schema& own, const Schema& coding)
       : matcher_(matcher),

@@ -8,8 +8,8 @@ namespace aq {
 
 Code class_named(const Attribute& decision, std::string_view name, std::string_view option) {
   if (const auto code = NameIndex(decision.values, value_key).find(name)) return *code;
-  throw UsageError(aq::format("{} names {}, but the classes of {} are {}", option, cited(name),
-                              cited(decision.name), some_cited(decision.values)));
+  throw OptionError(option, aq::format("names {}, but the classes of {} are {}", cited(name),
+                                       cited(decision.name), some_cited(decision.values)));
 }
 
 std::optional<Code> rest_class(const Attribute& decision) {

@@ -22,13 +22,13 @@ Method method_for(std::size_t rows) {
 void check(const Protocol& protocol, std::size_t rows) {
   if (rows < 2) throw DataError("validation needs at least 2 rows: one to train on, one to test");
   if (protocol.method == Method::kfold && (protocol.folds < 2 || protocol.folds > rows)) {
-    throw UsageError(
-        aq::format("--folds must be from 2 to the table's {} rows, not {}", rows, protocol.folds));
+    throw OptionError("--folds", aq::format("must be from 2 to the table's {} rows, not {}", rows,
+                                            protocol.folds));
   }
   if (protocol.method == Method::leave_one_out && protocol.repeats > 1) {
-    throw UsageError(aq::format(
-        "leave-one-out has only one way to split {} rows: for --repeats, use --method kfold",
-        rows));
+    throw OptionError(
+        "--repeats",
+        aq::format("needs --method kfold: leave-one-out has only one way to split {} rows", rows));
   }
 }
 

@@ -33,9 +33,10 @@ std::vector<FoldResult> list_folds(const Table& table, const Plan& plan) {
     const std::string split = split_id(table, plan.partitions[repeat]);
     const std::vector<Fold> folds = tested_folds(plan.partitions[repeat]);
     if (plan.only_fold && !std::ranges::binary_search(folds, *plan.only_fold)) {
-      throw UsageError(aq::format(
-          "--only-fold {} is not among this table's {} ({} to {}): set them with --folds",
-          *plan.only_fold, counted(folds.size(), "fold"), folds.front(), folds.back()));
+      throw OptionError(
+          "--only-fold",
+          aq::format("{} is not among this table's {} ({} to {}): set them with --folds",
+                     *plan.only_fold, counted(folds.size(), "fold"), folds.front(), folds.back()));
     }
     for (const Fold fold : folds) {
       if (fold != plan.only_fold.value_or(fold)) continue;
@@ -131,7 +132,7 @@ class FoldLoop {
   }
 
   Monitor monitor_for(std::size_t index) {
-    Monitor inner;
+    Monitor inner = monitor_.silenced();
     if (index == 0 && pipeline_.has_preparation()) {
       inner.on_note = [this](std::string_view text) {
         monitor_.note(aq::format("in fold {}: {}", result_.folds[0].fold, text));

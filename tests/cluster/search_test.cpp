@@ -3,10 +3,10 @@
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
 #include "aq/prepare/cluster_editing.hpp"
-#include "cluster/deletions.hpp"
-#include "cluster/insertions.hpp"
 #include "cluster/reference.hpp"
 #include "cluster/sample.hpp"
+#include "cluster/space/deletions.hpp"
+#include "cluster/space/insertions.hpp"
 #include "support/catch.hpp"
 #include "support/tables.hpp"
 
@@ -55,8 +55,8 @@ void check_against_recount(const Reference& reference, const Clustering& cluster
   CHECK(found == expected);
 }
 
-void check_steps(const Reference& reference, const Partition& partition, Insertions& insertions,
-                 Deletions& deletions) {
+void check_steps(const Reference& reference, const VoronoiPartition& partition,
+                 Insertions& insertions, Deletions& deletions) {
   const RowList chosen = partition.representatives();
   REQUIRE(partition.minority() == reference.minority(chosen));
 
@@ -96,7 +96,7 @@ TEST_CASE("the incremental q and best steps equal a recount, with ties, twins an
     if (seed % 3 == 0) space.store_distances();
     space.make_slabs(seed % 2 == 0 ? 0 : Space::most_remembered);
     Random random(seed);
-    Partition partition(space, space.draw_candidates(1 + seed % 4, random));
+    VoronoiPartition partition(space, space.draw_candidates(1 + seed % 4, random));
     Insertions insertions(partition);
     Deletions deletions(partition);
     for (int step = 0; step < 25; ++step) {
@@ -115,7 +115,7 @@ TEST_CASE("the incremental q and best steps equal a recount, with ties, twins an
     }
     RowList other = space.draw_candidates(5, random);
     std::ranges::sort(other);
-    const Partition before = partition;
+    const VoronoiPartition before = partition;
     partition.undo(partition.become(other));
     CHECK(partition.representatives() == before.representatives());
     CHECK(partition.minority() == before.minority());
@@ -133,7 +133,7 @@ TEST_CASE("stored, remembered and computed distances give the same steps over se
   stored.make_slabs(0);
   computed.make_slabs(std::size_t{1500} * 800);  // Two of its four slabs remember.
   const auto steps = [](const Space& space) {
-    Partition partition(space, RowList{space.candidates()[0]});
+    VoronoiPartition partition(space, RowList{space.candidates()[0]});
     Insertions insertions(partition);
     for (int i = 0; i < 10; ++i) {
       const Step step = insertions.best().value_or(Step{});
@@ -281,8 +281,8 @@ TEST_CASE("listed neighbours give the clusters that a scan of the representative
   Space listed(metric, points, table.classes(), 0.1, points.size(), 1);
   listed.store_distances();
   listed.list_neighbours();
-  Partition scanning(plain, RowList{0});
-  Partition listing(listed, RowList{0});
+  VoronoiPartition scanning(plain, RowList{0});
+  VoronoiPartition listing(listed, RowList{0});
   Random random(1);
   RowList set;
   for (int change = 0; change < 200; ++change) {
@@ -300,8 +300,8 @@ TEST_CASE("a partition without class counts has the q of one with them") {
   const Points points = metric.embed(table, table.all_rows());
   Space space(metric, points, table.classes(), 0.1, points.size(), 1);
   space.store_distances();
-  Partition counted(space, RowList{0});
-  Partition uncounted(space, RowList{0}, Partition::Counts::none);
+  VoronoiPartition counted(space, RowList{0});
+  VoronoiPartition uncounted(space, RowList{0}, VoronoiPartition::Counts::none);
   Random random(1);
   for (int change = 0; change < 30; ++change) {
     const RowList set = space.draw_candidates(1 + random.below(120), random);

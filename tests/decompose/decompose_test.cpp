@@ -37,7 +37,7 @@ std::string xor_csv(std::size_t rows) {
   for (std::size_t i = 0; i < rows; ++i) {
     const double x = near(i % 2);
     const double y = near(i / 2 % 2);
-    csv += format("{:.3f},{:.3f},{}\n", x, y, i % 2 == i / 2 % 2 ? "same" : "other");
+    csv += aq::format("{:.3f},{:.3f},{}\n", x, y, i % 2 == i / 2 % 2 ? "same" : "other");
   }
   return csv;
 }

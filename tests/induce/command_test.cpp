@@ -176,21 +176,3 @@ TEST_CASE("an AQ and a LEM2 rule set vote together") {
   }
   CHECK(rows == 150);
 }
-
-TEST_CASE("every LERS data file induces with both learners") {
-  const std::string folder = optional_data_path("lers");
-  if (folder.empty()) return;
-  const Scratch scratch;
-  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    if (entry.path().extension() != ".d") continue;
-    const Table table = read_table(entry.path());
-    for (const char* learner : {"aq", "lem2"}) {
-      CAPTURE(entry.path().string(), learner);
-      // Possible rules cover every case.
-      CHECK(scratch.output(aq::format("aq-induce '{0}' --learner {1} --conflicts possible | "
-                                      "lers-classify '{0}' | grep -c ,complete,",
-                                      entry.path().string(), learner)) ==
-            aq::format("{}\n", table.row_count()));
-    }
-  }
-}

@@ -10,7 +10,7 @@
 #include "aq/core/parallel.hpp"
 #include "aq/rules/rule_file.hpp"
 #include "aq/rules/rule_text.hpp"
-#include "induce/star.hpp"
+#include "induce/star/star.hpp"
 #include "reference.hpp"
 #include "samples.hpp"
 #include "support/catch.hpp"

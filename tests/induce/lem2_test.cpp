@@ -3,7 +3,7 @@
 
 #include "aq/induce/induce.hpp"
 #include "aq/rules/rule_file.hpp"
-#include "induce/characteristic.hpp"
+#include "induce/exact/characteristic.hpp"
 #include "samples.hpp"
 #include "support/catch.hpp"
 

@@ -10,7 +10,7 @@
 #include "aq/rules/coverage.hpp"
 #include "aq/rules/rule_file.hpp"
 #include "aq/rules/rule_text.hpp"
-#include "induce/odds.hpp"
+#include "induce/weighted/odds.hpp"
 #include "samples.hpp"
 #include "support/catch.hpp"
 #include "support/scratch.hpp"

@@ -11,17 +11,11 @@
 #include "manners/commands.hpp"
 #include "support/tables.hpp"
 
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define AQLERS_SANITIZED
-#endif
-#endif
-
 namespace aq::test {
 namespace {
 
-// The address sanitizer reserves more address space than any cap allows.
-#if defined(__SANITIZE_ADDRESS__) || defined(AQLERS_SANITIZED)
+// The sanitizers reserve more address space than any cap allows.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 constexpr bool can_cap_memory = false;
 #else
 constexpr bool can_cap_memory = true;
@@ -114,8 +108,8 @@ TEST_CASE("an unlimited star is stopped before it takes all the memory") {
   CHECK_THAT(outcome.err, ContainsSubstring("a star has grown past"));
 }
 
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
 TEST_CASE("running out of memory is a message") {
-  if (!can_cap_memory) return;
   const Workplace place;
   for (const std::string& command : commands_reading("-")) {
     // The others stream.
@@ -129,6 +123,7 @@ TEST_CASE("running out of memory is a message") {
     CHECK_THAT(outcome.err, ContainsSubstring("out of memory"));
   }
 }
+#endif
 
 TEST_CASE("classification's memory does not grow with the rows") {
   const Workplace place;

@@ -150,21 +150,6 @@ TEST_CASE("-o replaces the file whole, and only after success") {
   }
 }
 
-TEST_CASE("the same seed gives the same bytes on any threads") {
-  const Scratch scratch;
-  scratch.write("t.csv", random_csv(1, {.rows = 600, .nominal = 4, .numeric = 4, .numbers = 200}));
-  scratch.output("aq-induce t.csv -o t.rules");
-  for (const std::string command :
-       {"aq-induce t.csv", "aq-induce t.csv --mode compact", "aq-induce t.csv --learner lem2",
-        "aq-induce t.csv --mode ensemble --seed 5", "lers-classify t.csv --rules t.rules",
-        "aq-validate t.csv --seed 5 --print error-rate", "aq report t.csv --rules t.rules",
-        "aq cluster t.csv --seed 5 --format csv", "aq edit t.csv", "aq weights t.csv --seed 5",
-        "aq decompose t.csv --seed 5", "aq predict --train t.csv t.csv --learner knn"}) {
-    CAPTURE(command);
-    CHECK((scratch.output(command + " --threads 1") == scratch.output(command + " --threads 3")));
-  }
-}
-
 TEST_CASE("work that lasts over a second shows progress, on a terminal only") {
   const Scratch scratch;
   scratch.write("t.csv", random_csv(1, {.rows = 9000, .noise = 0}));

@@ -10,9 +10,10 @@
 #include "aq/report/text_table.hpp"
 #include "aq/report/validation_report.hpp"
 #include "aq/report/weights_page.hpp"
-#include "report/projection.hpp"
+#include "report/html/projection.hpp"
 #include "support/catch.hpp"
 #include "support/scratch.hpp"
+#include "support/skip.hpp"
 #include "support/tables.hpp"
 
 namespace aq {
@@ -149,8 +150,7 @@ TEST_CASE("--html writes a page with pictures beside the usual output") {
 TEST_CASE("in a browser, 5,000 rules can be paged, sorted, filtered and opened") {
   const Scratch scratch;
   if (scratch.run("command -v chromium").status != 0) {
-    WARN("skipped: chromium is not on the PATH");
-    return;
+    return skip("chromium is not on the PATH");
   }
   std::string rules =
       "# aq-rules 1\ndecision class: \"<img src=x>\" (1), b (1)\nattribute x: number\nvoting "

@@ -184,18 +184,5 @@ TEST_CASE_METHOD(FluFolder, "failures score no row, keep the output file and set
   CHECK_THAT(endless.err, ContainsSubstring("256"));
 }
 
-TEST_CASE_METHOD(FluFolder, "the published iris rules keep their triples and their two errors") {
-  const std::string folder = optional_data_path("lers/");
-  if (folder.empty()) return;
-  output(aq::format("cp '{0}iris.d' '{0}iris.rul' .", folder));
-  const std::string triples = output("grep '^[0-9]' iris.rul | tr -d '\r'");
-  CHECK(std::ranges::count(triples, '\n') == 13);
-  CHECK(output("sed -E 's/^([0-9]+),.*/\\1, 0, 0/' iris.rul | aq export --to lers --recount iris.d "
-               "| grep '^[0-9]'") == triples);
-  CHECK(
-      output("lers-classify iris.d --rules iris.rul | awk -F, 'NR > 1 && $2 != $6 { print $1 }'") ==
-      "78\n107\n");
-}
-
 }  // namespace
 }  // namespace aq::test

@@ -58,9 +58,4 @@ std::string Scratch::output(std::string_view script) const {
 
 std::string source_path(std::string_view name) { return fs::path(AQLERS_SOURCE) / name; }
 
-std::string optional_data_path(std::string_view name) {
-  const char* const folder = std::getenv("AQLERS_TEST_DATA");
-  return folder == nullptr ? "" : fs::path(folder) / name;
-}
-
 }  // namespace aq::test

@@ -35,7 +35,4 @@ class Scratch {
 /// A path in the source tree, such as "data/iris.csv".
 std::string source_path(std::string_view name);
 
-/// A path under the optional AQLERS_TEST_DATA folder; empty if that is not set.
-std::string optional_data_path(std::string_view name);
-
 }  // namespace aq::test

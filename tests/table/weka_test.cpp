@@ -5,6 +5,7 @@
 #include "aq/table/cases.hpp"
 #include "support/catch.hpp"
 #include "support/scratch.hpp"
+#include "support/skip.hpp"
 #include "table/reading.hpp"
 
 namespace aq::test {
@@ -33,8 +34,7 @@ bool is_alike(const Attribute& attribute, Cell cell, const std::string& printed)
 
 TEST_CASE("Weka's examples read to the rows that Weka reads") {
   if (!std::filesystem::exists(examples + "iris.arff")) {
-    WARN("skipped: Debian's weka package, with its examples, is not installed");
-    return;
+    return skip("Debian's weka package, with its examples, is not installed");
   }
   const Scratch scratch;
   // Those with a nominal class and no string attribute.

@@ -3,6 +3,7 @@
 #include "aq/core/format.hpp"
 #include "support/catch.hpp"
 #include "support/scratch.hpp"
+#include "support/skip.hpp"
 #include "support/tables.hpp"
 
 namespace aq {
@@ -256,8 +257,7 @@ TEST_CASE("aq compare refuses runs that cannot be paired") {
 TEST_CASE("folds run as jobs of GNU parallel give the figures of one process") {
   const Scratch scratch;
   if (scratch.run("parallel --version | grep GNU").status != 0) {
-    WARN("skipped: GNU parallel is not installed");
-    return;
+    return skip("GNU parallel is not installed");
   }
   // The recipe of docs/validation.md.
   CHECK(scratch.output(R"(export PARALLEL_HOME=$PWD

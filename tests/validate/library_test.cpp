@@ -31,7 +31,7 @@ std::vector<Pipeline> all_pipelines() {
   pipelines[4].learner = Learner::centroid;
   pipelines[5].learner = Learner::bayes;
   for (Pipeline& pipeline : pipelines) pipeline.clustering.restarts = 1;
-  const auto vary = [&](auto Pipeline::*step, const auto&... settings) {
+  const auto vary = [&](auto Pipeline::* step, const auto&... settings) {
     for (const Pipeline& pipeline : std::vector(pipelines)) {
       ((pipelines.emplace_back(pipeline).*step = settings), ...);
     }

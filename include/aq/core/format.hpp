@@ -28,6 +28,9 @@ std::string counted(std::size_t count, std::string_view noun, std::string_view p
 
 std::string joined(const std::vector<std::string>& parts, std::string_view separator);
 
+/// "a, b, c", or past `most` items "a, b and 7 more".
+std::string first_few(const std::vector<std::string>& items, std::size_t most);
+
 /// `text` with each of the listed characters replaced by its escape.
 std::string replaced(std::string_view text,
                      std::initializer_list<std::pair<char, std::string_view>> escapes);
@@ -40,5 +43,8 @@ std::string printable(std::string_view text);
 
 /// `printable` in single quotes, cut short if long: how a message names a value.
 std::string cited(std::string_view text);
+
+/// The first few names, each cited.
+std::string some_cited(const std::vector<std::string>& names);
 
 }  // namespace aq

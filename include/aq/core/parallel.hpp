@@ -16,7 +16,8 @@ bool has_idle_thread();
 /// Calls `body(i)` for each i below `count`, in no fixed order. Loops may nest: an inner one gets
 /// the threads that the outer has no more use for. Of several exceptions, the lowest i's is
 /// rethrown. Waking a thread takes about 50 microseconds, and one microsecond if it has just left
-/// another loop: pass `worthwhile = false` for small work.
+/// another loop: pass `worthwhile = false` for small work. A forked child may go on using
+/// loops, if it was not forked from inside one.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body,
                   bool worthwhile = true);
 

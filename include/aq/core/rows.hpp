@@ -16,7 +16,7 @@ using RowSpan = std::span<const Row>;
 
 inline RowList first_rows(std::size_t count) {
   RowList rows(count);
-  std::iota(rows.begin(), rows.end(), Row{0});
+  std::ranges::iota(rows, Row{0});
   return rows;
 }
 

@@ -53,7 +53,4 @@ class NameIndex {
   bool has_clash_ = false;
 };
 
-/// Some names for a message: "'a', 'b', 'c' and 7 more".
-std::string some_cited(const std::vector<std::string>& names);
-
 }  // namespace aq

@@ -5,8 +5,8 @@
 #include <tuple>
 #include <vector>
 
-#include "induce/characteristic.hpp"
-#include "induce/training_set.hpp"
+#include "induce/cases/training_set.hpp"
+#include "induce/exact/characteristic.hpp"
 
 namespace aq {
 

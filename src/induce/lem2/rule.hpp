@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "induce/cases/term.hpp"
 #include "induce/lem2/pairs.hpp"
-#include "induce/term.hpp"
 
 namespace aq {
 

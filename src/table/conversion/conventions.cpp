@@ -24,9 +24,9 @@ Convention of_decimal(std::optional<char> mark) {
 Convention of_date_format(const std::string& format) {
   if (format.empty()) return Convention::unknown;
   if (!is_date_format(format)) {
-    throw UsageError(
-        aq::format("--date-format must be dmy, mdy, ymd or a pattern such as %d/%m/%Y, not {}",
-                   cited(format)));
+    throw OptionError(
+        "--date-format",
+        aq::format("must be dmy, mdy, ymd or a pattern such as %d/%m/%Y, not {}", cited(format)));
   }
   const bool is_month_first = format.find("%m") < std::min(format.find("%d"), format.find("%e"));
   return is_month_first || spells(format, "mdy") ? Convention::second : Convention::first;

@@ -42,13 +42,13 @@ void assign_roles(Sheet& sheet, const ReadOptions& options, const Monitor& monit
     const std::optional<std::size_t> found = index.find(name);
     const std::size_t column = found ? *found : find_column(header.names, name, option, sheet.name);
     if (column == sheet.decision && role != Role::nominal) {
-      throw UsageError(
-          aq::format("{} names {}, which is the decision: choose another with --decision", option,
-                     cited(header.names[column])));
+      throw OptionError(
+          option, aq::format("names {}, which is the decision: choose another with --decision",
+                             cited(header.names[column])));
     }
     if (!given_by[column].empty() && given_by[column] != option) {
-      throw UsageError(aq::format("{} and {} both name the column {}: choose one", given_by[column],
-                                  option, cited(name)));
+      throw OptionError(given_by[column], aq::format("and {} both name the column {}: choose one",
+                                                     option, cited(name)));
     }
     given_by[column] = option;
     header.roles[column] = role;

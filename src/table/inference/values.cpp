@@ -184,8 +184,8 @@ Coding code_ordinal(const RawColumn& column) {
   const ValueIndex index(values, column.letter_case());
   for (Code value = 0; value < values.size(); ++value) {
     if (index.find(values[value]) == value && !column.marks().kind_of(values[value])) continue;
-    throw UsageError(aq::format("--ordinal for {} lists {} twice, or as a missing mark too",
-                                cited(column.name()), cited(values[value])));
+    throw OptionError("--ordinal", aq::format("for {} lists {} twice, or as a missing mark too",
+                                              cited(column.name()), cited(values[value])));
   }
   for (Code spelling = 0; spelling < spellings.size(); ++spelling) {
     const std::string_view text = spellings.text(spelling);

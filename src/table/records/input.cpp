@@ -19,7 +19,7 @@ namespace aq {
 Input Input::of_file(const std::string& path, const std::string& encoding) {
   Input input(path == "-" ? "standard input" : printable(path), encoding);
   input.open(path == "-" ? stdin : std::fopen(path.c_str(), "rb"));
-  struct stat status {};
+  struct stat status{};
   if (fstat(fileno(input.file_.get()), &status) == 0 && S_ISREG(status.st_mode)) {
     input.size_ = status.st_size;
   }
@@ -40,8 +40,8 @@ Input::Input(std::string name, std::string encoding)
   if (encoding_.empty()) return;
   iconv_t opened = iconv_open("UTF-8", encoding_.c_str());
   if (reinterpret_cast<std::intptr_t>(opened) == -1) {
-    throw UsageError(
-        aq::format("--encoding {} is not known: 'iconv --list' gives the names", cited(encoding_)));
+    throw OptionError("--encoding", aq::format("{} is not known: 'iconv --list' gives the names",
+                                               cited(encoding_)));
   }
   converter_.reset(opened, iconv_close);
 }

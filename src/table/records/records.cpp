@@ -84,8 +84,8 @@ std::unique_ptr<RecordReader> open_records(Input input, const ReadOptions& optio
 std::size_t find_column(const std::vector<std::string>& names, std::string_view name,
                         std::string_view option, std::string_view file) {
   if (const std::optional<std::size_t> column = NameIndex(names).find(name)) return *column;
-  throw UsageError(aq::format("{} names {}, which is not a column of {}: it has {}", option,
-                              cited(name), file, some_cited(names)));
+  throw OptionError(option, aq::format("names {}, which is not a column of {}: it has {}",
+                                       cited(name), file, some_cited(names)));
 }
 
 std::string cell_place(std::string_view file, std::size_t line, std::string_view column) {

@@ -172,12 +172,4 @@ std::optional<std::size_t> NameIndex::find(std::string_view name) const {
   return std::nullopt;
 }
 
-std::string some_cited(const std::vector<std::string>& names) {
-  constexpr std::size_t most = 8;
-  std::vector<std::string> shown;
-  for (std::size_t i = 0; i < std::min(most, names.size()); ++i) shown.push_back(cited(names[i]));
-  const std::string list = joined(shown, ", ");
-  return names.size() > most ? aq::format("{} and {} more", list, names.size() - most) : list;
-}
-
 }  // namespace aq

@@ -1,5 +1,5 @@
 # A project of its own that uses the library: installed, or fetched from the git URL AQLERS_URL.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(example LANGUAGES CXX)
 
 if(AQLERS_URL)
@@ -7,7 +7,7 @@ if(AQLERS_URL)
   FetchContent_Declare(aqlers GIT_REPOSITORY ${AQLERS_URL} GIT_TAG ${AQLERS_TAG})
   FetchContent_MakeAvailable(aqlers)
 else()
-  find_package(aqlers 0.1 REQUIRED)
+  find_package(aqlers 0.2 REQUIRED)
 endif()
 
 add_executable(example example.cpp)

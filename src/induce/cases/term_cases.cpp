@@ -1,0 +1,117 @@
+#include "induce/cases/term_cases.hpp"
+
+#include <algorithm>
+#include <bitset>
+#include <optional>
+
+namespace aq {
+namespace {
+
+/// Whether a term is applied as a set of values, and not selector by selector.
+bool is_set(const Term& term, const AttributeBlocks& blocks) {
+  if (term.kind == Term::Kind::one_of) return term.values.size() > 1;
+  return term.values.size() > Term::few_values && !blocks.is_regular();
+}
+
+Code code_of(Missing kind, const AttributeBlocks& blocks) {
+  return blocks.column().levels() + static_cast<Code>(kind);
+}
+
+template <class Use>
+void for_each_selector(const Term& term, const AttributeBlocks& blocks, Use&& use) {
+  const std::uint32_t attribute = term.attribute;
+  switch (term.kind) {
+    case Term::Kind::range:
+      if (term.low > 0) use({attribute, Relation::at_least, term.low});
+      if (term.low == 0 || term.high != Term::unbounded)
+        use({attribute, Relation::at_most, std::min(term.high, blocks.column().levels())});
+      break;
+    case Term::Kind::one_of: use({attribute, Relation::equal, term.values[0]}); break;
+    case Term::Kind::none_of:
+      if (term.values.empty()) use({attribute, Relation::known});
+      for (const Code value : term.values) use({attribute, Relation::unequal, value});
+      break;
+    case Term::Kind::missing: use({attribute, Relation::missing}); break;
+  }
+}
+
+/// Keeps the cases in the bins of the term's values, and those with LERS's wild cells.
+void narrow_to_bins(const AttributeBlocks& blocks, RowSet& rows, const Term& term) {
+  std::bitset<256> is_listed;
+  boost::container::small_vector<const Word*, 32> bins;
+  for (const Code value : term.values) {
+    const std::size_t bin = blocks.bin_of(value);
+    if (!is_listed[bin]) bins.push_back(blocks.bitset(bin));
+    is_listed[bin] = true;
+  }
+  if (blocks.has_wild_cells())
+    bins.push_back(blocks.bitset(blocks.bin_of(code_of(Missing::any, blocks))));
+  const std::span<Word> words = rows.words();
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    Word any = 0;
+    for (const Word* const bin : bins) any |= bin[i];
+    words[i] &= any;
+  }
+}
+
+}  // namespace
+
+void narrow(const TrainingSet& cases, RowSet& rows, const Term& term) {
+  const AttributeBlocks& blocks = cases.attribute(term.attribute);
+  if (!is_set(term, blocks))
+    return for_each_selector(term, blocks, [&](const Selector& one) { cases.narrow(rows, one); });
+  if (!narrow_by_bins(cases, rows, term)) return;
+  SparseRows left(rows);
+  finish_narrowing(cases, left, term);
+  std::ranges::fill(rows.words(), 0);
+  left.add_to(rows);
+}
+
+bool narrow_by_bins(const TrainingSet& cases, RowSet& rows, const Term& term) {
+  const AttributeBlocks& blocks = cases.attribute(term.attribute);
+  if (is_set(term, blocks)) {
+    if (term.kind == Term::Kind::one_of) narrow_to_bins(blocks, rows, term);
+    return !blocks.is_regular();
+  }
+  bool splits_bin = false;
+  for_each_selector(term, blocks, [&](const Selector& one) {
+    const Block block = blocks.block(one);
+    if (block.is_exact()) return rows.keep(block.words, block.flip);
+    if (blocks.has_wild_cells()) return cases.narrow(rows, one);
+    const bool other_is_wider =
+        one.relation == Relation::at_most || one.relation == Relation::equal;
+    rows.keep(other_is_wider ? block.other : block.words, block.flip);
+    splits_bin = true;
+  });
+  return splits_bin;
+}
+
+void finish_narrowing(const TrainingSet& cases, SparseRows& rows, const Term& term) {
+  const AttributeBlocks& blocks = cases.attribute(term.attribute);
+  if (!is_set(term, blocks))
+    return for_each_selector(term, blocks, [&](const Selector& one) { cases.narrow(rows, one); });
+  const Code levels = blocks.column().levels();
+  RowSet accepted(levels + missing_kinds, 0, term.kind == Term::Kind::one_of ? 0 : levels);
+  for (const Code value : term.values) accepted.words()[value / word_bits] ^= bit_of(value);
+  accepted.insert(code_of(Missing::any, blocks));
+  // By concept, whether one of its values is accepted, once that is known.
+  std::vector<std::optional<bool>> verdicts(blocks.has_wild_cells() ? cases.concepts().size() : 0);
+  const auto satisfies = [&, concept_cell = code_of(Missing::concept_value, blocks)](Row position) {
+    const Code code = blocks.code(position);
+    if (code != concept_cell) return accepted.contains(code);
+    std::optional<bool>& verdict = verdicts[cases.concept_of(position)];
+    if (!verdict) {
+      verdict = std::ranges::any_of(blocks.concept_values(position),
+                                    [&accepted](Code value) { return accepted.contains(value); });
+    }
+    return *verdict;
+  };
+  rows.assign_filtered(rows, [&](Word bits, std::size_t index) {
+    Word kept = 0;
+    for_each_bit(bits, index,
+                 [&](Row position) { kept |= satisfies(position) ? bit_of(position) : 0; });
+    return kept;
+  });
+}
+
+}  // namespace aq

@@ -1,0 +1,93 @@
+#include "induce/cases/training_set.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "aq/core/parallel.hpp"
+
+namespace aq {
+
+TrainingSet::TrainingSet(const Table& table, RowSpan rows, std::size_t most_bins)
+    : table_(table),
+      table_rows_(rows),
+      rows_(rows.size()),
+      all_(rows.size(), 0, static_cast<Row>(rows.size())),
+      concept_index_(table.class_count(), table.class_count()),
+      attributes_(table.attribute_count()) {
+  order_by_concept();
+  for (const Concept& run : concepts_) members_.emplace_back(size(), run.first, run.last);
+  parallel_for(
+      attribute_count(),
+      [&](std::size_t index) { attributes_[index] = {table, index, rows_, most_bins}; },
+      is_large());
+}
+
+/// A counting sort, in which each thread counts and then places one part of the rows.
+void TrainingSet::order_by_concept() {
+  const std::size_t length = std::max(words_a_run * word_bits, size() / thread_limit() + 1);
+  const auto part = [this](std::size_t first, std::size_t last) {
+    return table_rows_.subspan(first, last - first);
+  };
+  std::vector<std::vector<std::size_t>> places((size() + length - 1) / length);
+  parallel_pass(size(), length, [&](std::size_t first, std::size_t last) {
+    places[first / length] = table_.class_sizes(part(first, last));
+  });
+  Row next = 0;
+  for (const Row row : table_rows_) {
+    if (next == size()) break;
+    const Code decision = table_.class_of(row);
+    if (concept_index_[decision] != table_.class_count()) continue;
+    concept_index_[decision] = concepts_.size();
+    const Row first = next;
+    for (std::vector<std::size_t>& counts : places) {
+      const std::size_t count = std::exchange(counts[decision], next);
+      next += count;
+    }
+    concepts_.push_back({decision, first, next});
+  }
+  parallel_pass(size(), length, [&](std::size_t first, std::size_t last) {
+    std::vector<std::size_t>& own = places[first / length];
+    for (const Row row : part(first, last)) rows_[own[table_.class_of(row)]++] = row;
+  });
+}
+
+std::vector<Code> TrainingSet::describe(Row position) const {
+  std::vector<Code> codes;
+  codes.reserve(attribute_count());
+  for (const AttributeBlocks& blocks : attributes_) codes.push_back(blocks.code(position));
+  return codes;
+}
+
+void TrainingSet::narrow(const SparseRows& source, const Selector& selector, const Block& block,
+                         SparseRows& result) const {
+  if (block.is_exact()) return result.assign_common(source, block.words, block.flip);
+  const auto filter = [&, &blocks = attributes_[selector.attribute]](Word bits, std::size_t index) {
+    return blocks.filter(selector, block, bits, index);
+  };
+  const std::span<const SparseRows::Chunk> chunks = source.chunks();
+  if (source.count() < cases_for_threads) return result.assign_filtered(source, filter);
+  std::vector<Word> kept(chunks.size());
+  parallel_pass(chunks.size(), chunks.size() / 8 + 1, [&](std::size_t first, std::size_t last) {
+    for (std::size_t i = first; i < last; ++i) kept[i] = filter(chunks[i].bits, chunks[i].index);
+  });
+  result.assign_filtered(source,
+                         [next = kept.begin()](Word, std::size_t) mutable { return *next++; });
+}
+
+void TrainingSet::narrow(SparseRows& cases, const Selector& selector) const {
+  narrow(cases, selector, attributes_[selector.attribute].block(selector), cases);
+}
+
+void TrainingSet::narrow(RowSet& cases, const Selector& selector) const {
+  const AttributeBlocks& blocks = attributes_[selector.attribute];
+  const Block block = blocks.block(selector);
+  if (block.is_exact()) return cases.keep(block.words, block.flip);
+  const std::span<Word> words = cases.words();
+  parallel_pass(words.size(), words_a_run, [&](std::size_t first, std::size_t last) {
+    for (std::size_t i = first; i < last; ++i) {
+      if (words[i] != 0) words[i] = blocks.filter(selector, block, words[i], i);
+    }
+  });
+}
+
+}  // namespace aq

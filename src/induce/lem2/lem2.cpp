@@ -1,0 +1,63 @@
+#include "induce/lem2/lem2.hpp"
+
+#include "induce/lem2/rule.hpp"
+#include "induce/lem2/search.hpp"
+#include "induce/star/partial_star.hpp"
+
+namespace aq {
+namespace {
+
+/// Adds the pair that covers most of the goal until the rule lies inside the concept. Returns false
+/// if the pairs run out first.
+bool grow(GrowingRule& rule, PairSearch& search, Trace* trace) {
+  if (trace != nullptr) trace->goal(search.goal());
+  rule.clear();
+  while (rule.matches_negative()) {
+    const std::optional<Pair> pair = search.take_best(rule.negative());
+    if (!pair) return false;
+    rule.add(*pair);
+    if (trace != nullptr) trace->pair(*pair, search.goal());
+  }
+  return true;
+}
+
+/// A case with `*` or `-` may be a positive only as a member of another's characteristic set, and
+/// growth may have given that cell the wrong value. The other case's values always serve.
+void grow_from_seed(GrowingRule& rule, Row position, const CoverTask& task) {
+  if (task.trace != nullptr) task.trace->dead_end(position);
+  const std::vector<Code> seed = task.approximations.seed(task.concept_index, position);
+  rule.clear();
+  for (std::uint32_t attribute = 0; attribute < seed.size(); ++attribute) {
+    for (const Selector& selector :
+         selectors_of_cell(task.cases.attribute(attribute), attribute, seed[attribute])) {
+      rule.add({selector});
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Clause> lem2_cover(const CoverTask& task, const Pairs& pairs) {
+  Trace* const trace = task.trace;
+  const RowSet positives = task.approximations.goal(task.concept_index);
+  if (trace != nullptr) trace->concept_goal(task.concept_index, positives);
+
+  PairSearch search(pairs, positives, trace != nullptr);
+  GrowingRule rule(pairs, task.cases.all() - positives);
+  std::vector<Selector> dropped;
+  std::vector<Clause> cover;
+  while (!search.uncovered().empty()) {
+    if (!grow(rule, search, trace)) grow_from_seed(rule, search.goal().front(), task);
+    Clause& clause = cover.emplace_back(rule.minimise(dropped));
+    clause.conclude(task.cases, task.concept_index);
+    if (trace != nullptr) trace->minimal_rule(dropped, clause);
+    task.progress(search.cover(clause.matched));
+  }
+
+  const std::vector<Clause> grown = trace != nullptr ? cover : std::vector<Clause>{};
+  drop_needless_clauses(task.cases, cover, first_rows(cover.size()));
+  if (trace != nullptr) trace->needless_rules(grown, cover);
+  return cover;
+}
+
+}  // namespace aq

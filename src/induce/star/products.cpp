@@ -1,0 +1,128 @@
+#include "induce/star/products.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <span>
+
+namespace aq {
+namespace {
+
+// These two do without branches: which value wins is as good as random.
+
+float highest(std::span<const float> values) {
+  float top = Preference::unacceptable;
+  for (const float value : values) top = top > value ? top : value;
+  return top;
+}
+
+std::uint32_t place_of_first_highest(std::span<const float> values) {
+  std::int64_t top = std::numeric_limits<std::int64_t>::min();
+  for (std::uint32_t place = 0; place < values.size(); ++place) {
+    // As integers, negative floats are in reverse order.
+    const auto bits = std::bit_cast<std::int32_t>(values[place]);
+    const std::int64_t rank = bits ^ ((bits >> 31) & std::numeric_limits<std::int32_t>::max());
+    top = std::max(top, rank * (std::int64_t{1} << 32U) + ~place);
+  }
+  return ~static_cast<std::uint32_t>(top);
+}
+
+}  // namespace
+
+Products::Products(PartialStar& partial)
+    : partial_(partial),
+      uncovered_(partial.capacity()),
+      covered_(partial.capacity()),
+      negatives_(partial.capacity()),
+      qualities_(partial.capacity()) {}
+
+void Products::start(std::size_t members, const Preference& preference, const StarCases& leader) {
+  preference_ = preference;
+  baseline_ = preference.baseline(evidence(leader), leader.negatives.count());
+  row_length_ = partial_.padded_size() + 1;
+  promises_.assign(members * row_length_, Preference::unacceptable);
+}
+
+void Products::add_unchanged(std::uint32_t member, const StarCases& cases) {
+  promises_[(member + 1) * row_length_ - 1] =
+      preference_.promise(evidence(cases), cases.negatives.count(), baseline_);
+}
+
+std::optional<Products::Finished> Products::multiply(std::uint32_t member, const Complex& complex,
+                                                     const StarCases& cases, float bar) {
+  count(cases);
+  using enum Preference::Criterion;
+  float* const row = &promises_[member * row_length_];
+  const float top = preference_.criterion == coverage    ? score<coverage>(complex, bar, row)
+                    : preference_.criterion == precision ? score<precision>(complex, bar, row)
+                                                         : score<gain>(complex, bar, row);
+  if (top == Preference::unacceptable || top < bar) return std::nullopt;
+  std::uint32_t best = std::ranges::find(qualities_, top) - qualities_.begin();
+  for (std::uint32_t i = best + 1; preference_.credit > 0 && i < partial_.size(); ++i) {
+    if (qualities_[i] == top && covered_[i] > covered_[best]) best = i;
+  }
+  return Finished{{member, best}, top};
+}
+
+std::optional<Product> Products::take_best() {
+  const std::uint32_t place = place_of_first_highest(promises_);
+  if (promises_[place] == Preference::unacceptable) return std::nullopt;
+  const auto member = static_cast<std::uint32_t>(place / row_length_);
+  const auto selector = static_cast<std::uint32_t>(place % row_length_);
+  promises_[place] = Preference::unacceptable;
+  if (selector >= partial_.size()) return Product{member};
+  promises_[member * row_length_ + partial_.twin(selector)] = Preference::unacceptable;
+  return Product{member, selector};
+}
+
+void Products::count(const StarCases& cases) {
+  // While an exact complex has many negatives left, counts only rank its products.
+  if (preference_.is_exact() && PartialStar::is_worth_sampling(cases.negatives)) {
+    partial_.estimate(cases.uncovered, uncovered_);
+    partial_.estimate(cases.negatives, negatives_);
+  } else {
+    partial_.count(cases.uncovered, uncovered_);
+    partial_.count(cases.negatives, negatives_);
+  }
+  if (preference_.credit > 0) partial_.estimate(cases.covered, covered_);
+}
+
+/// Returns the highest quality. A product that is finished, or cannot beat `bar`, has no promise.
+template <Preference::Criterion criterion>
+float Products::score(const Complex& complex, float bar, float* promises) {
+  Preference preference = preference_;
+  preference.criterion = criterion;
+  const std::size_t size = partial_.padded_size();
+  // Until it is overwritten, each product's number of conditions.
+  float* const qualities = qualities_.data();
+  for (std::size_t i = 0; !preference.is_exact() && i < partial_.size(); ++i) {
+    qualities[i] = static_cast<float>(complex.attribute_count() +
+                                      (complex.tests(partial_.selector(i).attribute) ? 0 : 1));
+  }
+  const float most_conditions =
+      preference.is_exact() ? 0 : static_cast<float>(preference.max_conditions);
+  const float baseline = baseline_;
+  const std::int32_t* const uncovered = uncovered_.data();
+  const std::int32_t* const covered = covered_.data();
+  const std::int32_t* const negatives = negatives_.data();
+#pragma omp simd simdlen(4)
+  for (std::size_t i = 0; i < size; ++i) {
+    const auto p = static_cast<float>(uncovered[i]);
+    const auto n = static_cast<float>(negatives[i]);
+    const float conditions = preference.is_exact() ? 0 : qualities[i];
+    const bool is_allowed = (p > 0) & (conditions <= most_conditions);
+    const float quality = preference.quality(p, n, conditions);
+    const float promise =
+        preference.promise(p + preference.credit * static_cast<float>(covered[i]), n, baseline);
+    const bool has_promise = is_allowed & (n > 0) & (preference.quality(p, 0, conditions) > bar);
+    qualities[i] = is_allowed ? quality : Preference::unacceptable;
+    promises[i] = has_promise ? promise : Preference::unacceptable;
+  }
+  return highest({qualities, size});
+}
+
+float Products::evidence(const StarCases& cases) const {
+  return cases.uncovered.count() + preference_.credit * cases.covered.count();
+}
+
+}  // namespace aq

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "induce/star/complex.hpp"
+#include "induce/star/partial_star.hpp"
+#include "induce/star/preference.hpp"
+#include "induce/star/star_cases.hpp"
+
+namespace aq {
+
+/// A member of a star times a selector of the partial star, by their places.
+struct Product {
+  static constexpr std::uint32_t unchanged = ~std::uint32_t{0};
+
+  std::uint32_t member = 0;
+  std::uint32_t selector = unchanged;
+};
+
+/// The candidates in one step of a trimmed star. Most are never kept, so they are counted and
+/// ranked without being made.
+class Products {
+ public:
+  /// A product, and its quality as a rule.
+  struct Finished {
+    Product product;
+    float quality;
+  };
+
+  explicit Products(PartialStar& partial);
+
+  /// Forgets the last step. `leader` has the cases of the star's first member.
+  void start(std::size_t members, const Preference& preference, const StarCases& leader);
+
+  /// Adds a member that does not cover the negative.
+  void add_unchanged(std::uint32_t member, const StarCases& cases);
+  /// Adds those of a member's products that may yet beat the quality `bar`. Returns the one that is
+  /// best as it stands, if it reaches the bar; a tie goes to more covered positives.
+  std::optional<Finished> multiply(std::uint32_t member, const Complex& complex,
+                                   const StarCases& cases, float bar);
+
+  /// Removes the most promising, and with it the member's other product on that attribute.
+  std::optional<Product> take_best();
+
+ private:
+  void count(const StarCases& cases);
+  template <Preference::Criterion criterion>
+  float score(const Complex& complex, float bar, float* promises);
+  float evidence(const StarCases& cases) const;
+
+  PartialStar& partial_;
+  Preference preference_;
+  float baseline_ = 0;
+
+  /// A row for each member: the promise of its product with each selector, then its own.
+  std::vector<float> promises_;
+  std::size_t row_length_ = 0;
+
+  /// By selector, for the member in hand.
+  std::vector<std::int32_t> uncovered_;
+  std::vector<std::int32_t> covered_;
+  std::vector<std::int32_t> negatives_;
+  std::vector<float> qualities_;
+};
+
+}  // namespace aq

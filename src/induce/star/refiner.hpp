@@ -1,0 +1,72 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "induce/cases/term.hpp"
+#include "induce/star/preference.hpp"
+
+namespace aq {
+
+/// Turns a complex into a rule. The star chose each selector against single negatives, before it
+/// knew the later ones; here each term is chosen again, given the others.
+class Refiner {
+ public:
+  explicit Refiner(const TrainingSet& cases) : cases_(cases) {}
+
+  /// Drops the needless terms, gives each other its best range or values, and centres thresholds in
+  /// the gap between the nearest cases. An exact rule only ever grows.
+  Clause refine(std::vector<Term> terms, const SparseRows& positives, const SparseRows& negatives,
+                const Preference& preference);
+
+ private:
+  /// The positives and negatives that have one code.
+  struct Tally {
+    Code code = 0;
+    float p = 0;
+    float n = 0;
+    float precision = 0;
+
+    Tally& operator+=(const Tally& other) {
+      p += other.p;
+      n += other.n;
+      return *this;
+    }
+  };
+
+  /// An unfinished term has removed only whole bins from the sets that it is applied to.
+  enum class State : std::uint8_t { applied, unfinished, left_out };
+
+  State start_narrowing(RowSet& rows, const Term& term) const;
+  void finish(SparseRows& rows, const std::vector<Term>& terms) const;
+  bool refit(Term& term, const RowSet& context);
+  void tally_by_blocks(const AttributeBlocks& blocks);
+  void tally_by_cases(const AttributeBlocks& blocks);
+  float refit_range(Term& term, const AttributeBlocks& blocks) const;
+  float refit_values(Term& term);
+
+  const TrainingSet& cases_;
+  Preference preference_;
+  std::size_t conditions_ = 0;
+
+  std::vector<State> states_;
+  /// The cases that satisfy all the terms after each, and all those before the one in hand.
+  std::vector<RowSet> after_;
+  RowSet before_;
+  RowSet matched_;
+  /// Those that satisfy all the terms but the one in hand.
+  SparseRows positives_;
+  SparseRows negatives_;
+
+  /// For positives and for negatives: the cases of each code, and the codes that have any. All 0
+  /// between uses.
+  std::array<std::vector<std::uint32_t>, 2> counts_;
+  std::array<std::vector<Word>, 2> seen_;
+  /// Known codes only, ascending.
+  std::vector<Tally> tallies_;
+};
+
+}  // namespace aq

@@ -1,0 +1,119 @@
+#include "report/html/html.hpp"
+
+#include <algorithm>
+#include <kainjow/mustache.hpp>
+
+#include "aq/core/format.hpp"
+
+namespace aq {
+namespace {
+
+namespace mustache = kainjow::mustache;
+
+/// Name and content.
+using PageFile = std::pair<const char*, const char*>;
+constexpr PageFile page_files[] = {
+#include "page_files.inc"
+};
+
+std::string page_file(std::string_view name) {
+  return std::ranges::find(page_files, name, &PageFile::first)->second;
+}
+
+/// The file with each `{{> NAME}}` replaced by that file, and `{{> body}}` by `body`. Mustache
+/// would parse a partial again at every use, which is most of the work on a long list.
+std::string with_partials(std::string_view name, std::string_view body) {
+  constexpr std::string_view opening = "{{> ";
+  constexpr std::string_view closing = "}}";
+  std::string text = page_file(name == "body" ? body : name);
+  for (std::size_t at = 0; (at = text.find(opening, at)) != std::string::npos;) {
+    const std::size_t first = at + opening.size();
+    const std::size_t last = text.find(closing, first);
+    text.replace(at, last + closing.size() - at,
+                 with_partials(text.substr(first, last - first), body));
+  }
+  return text;
+}
+
+mustache::data data_of(const View& view) {
+  if (view.texts.size() == 1 && view.texts[0].first == ".") return printable(view.texts[0].second);
+  mustache::data data;
+  // Assigning moves a value, where set() would copy it twice.
+  for (const auto& [name, text] : view.texts) {
+    data[std::string(name)] = text.empty() ? mustache::data(false) : printable(text);
+  }
+  for (const auto& [name, items] : view.lists) {
+    mustache::list list;
+    list.reserve(items.size());
+    for (const View& item : items) list.push_back(data_of(item));
+    data[std::string(name)] = list;
+  }
+  return data;
+}
+
+void render(mustache::mustache& parsed, const mustache::data& data, std::string& markup) {
+  parsed.render(
+      data, mustache::mustache::render_handler([&](const std::string& part) { markup += part; }));
+  if (!parsed.is_valid()) throw std::logic_error(parsed.error_message());
+}
+
+}  // namespace
+
+View& View::add(std::string_view list, View item) & {
+  auto found = std::ranges::find(lists, list, &decltype(lists)::value_type::first);
+  if (found == lists.end()) found = lists.insert(found, {list, {}});
+  found->second.push_back(std::move(item));
+  return *this;
+}
+
+std::string render_page(std::string_view body, const View& view, std::string rows) {
+  // Mustache would copy the rows three times, so it sees only a mark that no printable text holds.
+  constexpr char rows_mark = '\x01';
+  mustache::data data = data_of(view);
+  data["rows_markup"] = std::string(1, rows_mark);
+  data["page_css"] = page_file("page.css");
+  data["page_js"] = page_file("page.js");
+  mustache::mustache frame(with_partials("frame.html", body));
+  std::string page;
+  render(frame, data, page);
+  const std::size_t mark = page.find(rows_mark);
+  if (mark == std::string::npos) return page;
+  rows.insert(0, page, 0, mark).append(page, mark + 1);
+  return rows;
+}
+
+std::string render_rows(std::string_view row, std::size_t count,
+                        const std::function<View(std::size_t)>& view_of) {
+  mustache::mustache parsed(with_partials(row, ""));
+  std::string rows;
+  for (std::size_t i = 0; i < count; ++i) render(parsed, data_of(view_of(i)), rows);
+  return rows;
+}
+
+std::string file_title(std::string_view path) {
+  return std::string(path == "-" ? "standard input" : path.substr(path.rfind('/') + 1));
+}
+
+std::string percent(Rate share) { return share ? aq::format("{:.1f}%", 100 * *share) : "–"; }
+
+std::string percent_range(double low, double high) {
+  return aq::format("{:.1f}–{:.1f}%", 100 * low, 100 * high);
+}
+
+View tile(std::string name, std::string figure, std::string remark) {
+  return {{"name", std::move(name)}, {"figure", std::move(figure)}, {"remark", std::move(remark)}};
+}
+
+View bar(Rate value, double full, std::string figure, std::string remark) {
+  const double share = value && full > 0 ? std::clamp(*value / full, 0.0, 1.0) : 0;
+  return {{"key", value ? aq::format("{:.7g}", *value) : ""},
+          {"share", aq::format("{:.3f}", share)},
+          {"figure", std::move(figure)},
+          {"remark", std::move(remark)}};
+}
+
+std::string colour_style(std::size_t index) {
+  return index < palette_size ? aq::format("c{}", index) : "other";
+}
+
+}  // namespace aq
