@@ -22,11 +22,18 @@ enum class Mode : std::uint8_t {
   ensemble,  ///< Many covers that vote.
 };
 
+/// How an exact AQ cover gets from a seed to a rule.
+enum class StarMethod : std::uint8_t {
+  textbook,  ///< The published star, with negatives in table order. It draws nothing at random.
+  beam,      ///< A faster search that draws its negatives, tries more selectors and refines rules.
+};
+
 /// What to cover where cases that no selector tells apart differ in decision.
 enum class Conflicts : std::uint8_t {
   majority,  ///< The group goes to its commonest class.
   certain,   ///< Each concept's lower approximation.
   possible,  ///< Each concept's upper approximation.
+  probable,  ///< Each concept's probabilistic approximation: the groups that it has enough of.
 };
 
 struct InduceOptions {
@@ -34,8 +41,12 @@ struct InduceOptions {
   Mode mode = Mode::exact;
   /// Complexes that a star keeps; 0 is unlimited. Unset: the mode's own default.
   std::optional<std::size_t> maxstar;
+  /// For an exact cover. Unset: the textbook's if `maxstar` is set or the table is tiny.
+  std::optional<StarMethod> star;
   Negation negation = Negation::automatic;
   Conflicts conflicts = Conflicts::majority;
+  /// For Conflicts::probable: the least share of a group that the concept must have, in (0, 1].
+  double conflict_probability = 0.5;
 
   /// Hard limits, for compact and ensemble rule sets.
   std::optional<std::size_t> max_rules;

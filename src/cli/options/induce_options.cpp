@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "aq/core/error.hpp"
+#include "cli/options/conflict_options.hpp"
 
 namespace aq::cli {
 namespace {
@@ -12,12 +13,7 @@ void define_cover(Options& options, InduceOptions& induce) {
                            {negation_names.begin(), negation_names.end()},
                            "State nominal conditions in the shorter form, negated, or positive");
   options.only({"with --mode exact", [&induce] { return induce.mode == Mode::exact; }}, [&] {
-    options.choice<Conflicts>("--conflicts", "POLICY", induce.conflicts,
-                              {{"majority", Conflicts::majority},
-                               {"certain", Conflicts::certain},
-                               {"possible", Conflicts::possible}},
-                              "Give cases that look alike but differ in class to their commonest "
-                              "class, to none, or to all");
+    define_conflicts(options, induce);
     options.value("--truncate", "N", induce.truncate,
                   "Drop, weakest first, the rules that alone cover at most N cases, as AQ15 does");
   });
@@ -27,7 +23,13 @@ void define_search(Options& options, InduceOptions& induce) {
   options
       .value("--maxstar", "N", induce.maxstar,
              "The most complexes that a star keeps; 0 is unlimited")
-      .defaults_to("1; 10 for an exact cover of up to 50 rows");
+      .defaults_to("10 for the textbook's star, else 1");
+  options
+      .choice<StarMethod>("--star", "METHOD", induce.star,
+                          {{"textbook", StarMethod::textbook}, {"beam", StarMethod::beam}},
+                          "The published star to the letter, or a faster search")
+      .defaults_to("textbook with --maxstar or on up to 50 rows, else beam")
+      .only("with --mode exact", [&induce] { return induce.mode == Mode::exact; });
   options.only(
       {"with --mode compact or ensemble", [&induce] { return induce.mode != Mode::exact; }}, [&] {
         options.value("--max-rules", "N", induce.max_rules, "Make at most N rules").at_least(1);
