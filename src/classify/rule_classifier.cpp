@@ -149,6 +149,7 @@ ModelSize RuleClassifier::size() const {
   for (const Voter& voter : voters_) {
     size.rules += voter.rules().rules.size();
     size.conditions += voter.rules().condition_count();
+    size.values += voter.rules().value_count();
   }
   return size;
 }

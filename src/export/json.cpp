@@ -118,7 +118,7 @@ std::string rules_as_json(const RuleSet& rules) {
                {"date_format", notation.date_format.empty() ? Json() : Json(notation.date_format)},
                {"voting", voting_json(rules.voting, votes.unit)}};
   for (const auto& [name, field] : calibration_fields) {
-    json["calibration"][std::string(name)] = rules.calibration.*field;
+    json["calibration"][std::string(name)] = rules.calibration.complete.*field;
   }
   json["otherwise"] = rules.schema.decision.values[rules.otherwise];
 

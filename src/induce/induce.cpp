@@ -53,11 +53,11 @@ RuleSet rules_of_mode(const TrainingSet& cases, const std::vector<double>& costs
   Statement statement(cases, options.negation);
   if (options.mode == Mode::ensemble) {
     RuleSet rules = statement.rule_set(ensemble_clauses(cases, options, monitor));
-    rules.calibration = ensemble_calibration;
+    rules.calibration.complete = ensemble_calibration;
     return rules;
   }
   RuleSet rules = statement.rule_set(exact_clauses(cases, options, monitor));
-  rules.calibration = exact_calibration(rules);
+  rules.calibration.complete = exact_calibration(rules);
   return rules;
 }
 

@@ -7,7 +7,7 @@
 namespace aq {
 namespace {
 
-constexpr double least_doubt = 0.001;
+constexpr double least_stated_doubt = 0.001;
 
 double prior(const RuleSet& rules, Code decision) {
   const std::vector<std::size_t>& sizes = rules.class_sizes;
@@ -45,12 +45,14 @@ double raw_estimate(const RuleSet& rules, const Tally& tally) {
 }  // namespace
 
 double estimate_confidence(const RuleSet& rules, const Tally& tally) {
-  const auto bounded = [](double p) { return std::clamp(p, least_doubt, 1 - least_doubt); };
+  const auto bounded = [](double p) {
+    return std::clamp(p, least_stated_doubt, 1 - least_stated_doubt);
+  };
   const double raw = bounded(raw_estimate(rules, tally));
-  const Calibration& calibration = rules.calibration;
-  if (calibration == Calibration{}) return raw;
-  const double logit = calibration.slope * std::log(raw / (1 - raw)) + calibration.intercept;
-  return bounded(1 / (1 + std::exp(-logit)));
+  const Correction& calibration = rules.calibration.complete;
+  if (calibration == Correction{}) return raw;
+  const double log_odds = calibration.slope * std::log(raw / (1 - raw)) + calibration.intercept;
+  return bounded(1 / (1 + std::exp(-log_odds)));
 }
 
 }  // namespace aq

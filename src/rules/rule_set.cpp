@@ -1,5 +1,6 @@
 #include "aq/rules/rule_set.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <utility>
 
@@ -9,8 +10,22 @@ std::size_t RuleSet::training_rows() const {
   return std::accumulate(class_sizes.begin(), class_sizes.end(), std::size_t{0});
 }
 
+std::size_t RuleSet::value_count() const {
+  std::size_t count = 0;
+  for (const Rule& rule : rules) {
+    for (const Condition& condition : rule.conditions) count += condition.values.size();
+  }
+  return count;
+}
+
 std::string RuleSet::label(std::size_t rule) const {
   return "R" + std::to_string(rules[rule].number == 0 ? rule + 1 : rules[rule].number);
+}
+
+std::optional<Code> positive_class(const RuleSet& rules) {
+  if (rules.positive) return rules.positive;
+  if (rules.target || rules.class_sizes.size() != 2) return rules.target;
+  return rules.class_sizes[0] < rules.class_sizes[1] ? 0 : 1;
 }
 
 std::vector<bool> used_attributes(const RuleSet& rules) {
@@ -31,6 +46,9 @@ void drop_unused_attributes(RuleSet& rules) {
     if (used[i]) kept.push_back(std::move(attributes[i]));
   }
   attributes = std::move(kept);
+  std::erase_if(rules.usual, [&](const Usual& usual) {
+    return !std::ranges::contains(attributes, usual.attribute, &Attribute::name);
+  });
   for (Rule& rule : rules.rules) {
     for (Condition& condition : rule.conditions) {
       condition.attribute = new_index[condition.attribute];

@@ -15,10 +15,6 @@ double shrunk_precision(const Rule& rule) {
 
 }  // namespace
 
-std::string_view match_name(Match match) {
-  return match == Match::complete ? "complete" : match == Match::partial ? "partial" : "default";
-}
-
 /// One thread's counting of votes, a block of cases at a time.
 class Voter::Count {
  public:

@@ -18,22 +18,6 @@ constexpr double highest_aq_score = 0.999999;
 /// A rule that is wrong as often as right still speaks for its class.
 constexpr double least_log_odds = 0.01;
 
-double lers_worth(const Rule& rule, const Voting& voting) {
-  auto worth = static_cast<double>(rule.coverage.right);
-  if (voting.conditional_probability) {
-    worth /= static_cast<double>(std::max<std::size_t>(rule.coverage.matched, 1));
-  }
-  return voting.specificity ? worth * static_cast<double>(rule.stated_specificity()) : worth;
-}
-
-double worth_by_counts(const Rule& rule, const Voting& voting) {
-  if (voting.scheme == Scheme::lers) return lers_worth(rule, voting);
-  const auto right = static_cast<double>(rule.coverage.right + 1);
-  const auto matched = static_cast<double>(rule.coverage.matched + 2);
-  if (voting.scheme != Scheme::odds) return right / matched;
-  return std::max(std::log(right / (matched - right)), least_log_odds);
-}
-
 /// Each rule's vote as a real number, before costs.
 std::vector<double> worths(const RuleSet& rules) {
   std::vector<double> worth;
@@ -44,24 +28,25 @@ std::vector<double> worths(const RuleSet& rules) {
   }
   worth.reserve(rules.rules.size());
   for (const Rule& rule : rules.rules) {
-    worth.push_back(rule.weight ? *rule.weight : worth_by_counts(rule, rules.voting));
+    const auto [first, second] = vote_factors(rule, rules.voting);
+    worth.push_back(first.value * (second ? second->value : 1));
   }
   return worth;
 }
 
-}  // namespace
-
-Votes rule_votes(const RuleSet& rules) {
+Votes fixed_point_votes(const RuleSet& rules, bool with_costs) {
+  const auto cost = [&](Code code) { return with_costs ? class_cost(rules, code) : 1; };
   std::vector<double> worth = worths(rules);
   const bool by_odds = rules.voting.scheme == Scheme::odds;
   std::vector<double> bases(rules.class_sizes.size());
+  const double point = rules.point_worth.value_or(1);
   double total = 0;
   for (Code code = 0; by_odds && code < bases.size(); ++code) {
-    bases[code] = class_base(rules, code) + std::log(class_cost(rules, code));
+    bases[code] = class_base(rules, code) + std::log(cost(code));
     total += std::abs(bases[code]);
   }
   for (std::size_t i = 0; i < worth.size(); ++i) {
-    if (!by_odds) worth[i] *= class_cost(rules, rules.rules[i].decision);
+    worth[i] *= by_odds ? point : cost(rules.rules[i].decision);
     total += std::abs(worth[i]);
   }
   total *= static_cast<double>(rules.schema.decision.values.size() + 1);
@@ -80,9 +65,54 @@ Votes rule_votes(const RuleSet& rules) {
     };
     const auto length = static_cast<double>(std::max<std::size_t>(rule.conditions.size(), 1));
     votes.rules.push_back({fixed(worth[i]), fixed(worth[i] / length)});
+    if (by_odds && rules.point_worth && rule.weight) {
+      // Equal totals of whole points must give equal supports.
+      votes.rules.back().complete = std::llround(*rule.weight * std::round(point * votes.unit));
+    }
   }
   return votes;
 }
+
+/// Counts can only speak for a class.
+void drop_weights(RuleSet& rules) {
+  const auto is_against = [&](const Rule& rule) {
+    return rules.voting.scheme == Scheme::odds && rule.weight.value_or(0) < 0;
+  };
+  if (rules.class_sizes.size() != 2) std::erase_if(rules.rules, is_against);
+  for (Rule& rule : rules.rules) {
+    if (is_against(rule)) {
+      rule.decision = 1 - rule.decision;
+      rule.coverage.right = rule.coverage.matched - rule.coverage.right;
+    }
+    rule.weight.reset();
+  }
+}
+
+}  // namespace
+
+std::string_view match_name(Match match) {
+  return match == Match::complete ? "complete" : match == Match::partial ? "partial" : "default";
+}
+
+std::pair<Factor, std::optional<Factor>> vote_factors(const Rule& rule, const Voting& voting) {
+  if (rule.weight) return {{Factor::weight, *rule.weight}, {}};
+  const auto right = static_cast<double>(rule.coverage.right);
+  const auto matched = static_cast<double>(rule.coverage.matched);
+  if (voting.scheme == Scheme::odds) {
+    const double log_odds = std::log((right + 1) / (matched - right + 1));
+    return {{Factor::log_odds, std::max(log_odds, least_log_odds)}, {}};
+  }
+  if (voting.scheme != Scheme::lers) return {{Factor::precision, (right + 1) / (matched + 2)}, {}};
+  const Factor first = voting.conditional_probability
+                           ? Factor{Factor::probability, right / std::max(matched, 1.0)}
+                           : Factor{Factor::strength, right};
+  if (!voting.specificity) return {first, {}};
+  return {first, Factor{Factor::specificity, static_cast<double>(rule.stated_specificity())}};
+}
+
+Votes rule_votes(const RuleSet& rules) { return fixed_point_votes(rules, true); }
+
+Votes plain_votes(const RuleSet& rules) { return fixed_point_votes(rules, false); }
 
 std::vector<Code> tie_order(const RuleSet& rules) {
   std::vector<Code> order(rules.class_sizes.size());
@@ -95,9 +125,12 @@ std::vector<Code> tie_order(const RuleSet& rules) {
 
 void override_voting(RuleSet& rules, const Voting& voting) {
   if (voting.scheme != rules.voting.scheme) {
+    drop_weights(rules);
+    for (Rule& rule : rules.rules) rule.decided.reset();
     rules.bases.clear();
-    for (Rule& rule : rules.rules) rule.weight.reset();
     rules.calibration = {};
+    rules.threshold.reset();
+    rules.point_worth.reset();
   }
   rules.voting = voting;
 }

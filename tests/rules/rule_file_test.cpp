@@ -70,7 +70,7 @@ TEST_CASE("all that changes a prediction survives the file") {
     rules.voting = voting;
     rules.costs = {1, 0.1, 10};
     rules.bases = {-0.85, 0, 2};
-    rules.calibration.slope = 1.0 / 3;
+    rules.calibration.complete.slope = 1.0 / 3;
     rules.rules[0].specificity = 7;
     rules.schema.missing = static_cast<Missing>(random.below(missing_kinds));
     rules.schema.missing_marks = {"-999", "n/a"};

@@ -12,11 +12,6 @@
 
 namespace aq {
 
-enum class Match : std::uint8_t { complete, partial, none };
-
-/// `complete`, `partial` or `default`.
-std::string_view match_name(Match match);
-
 /// What one rule gave its class for one case.
 struct Ballot {
   /// An index into the rule set's rules.

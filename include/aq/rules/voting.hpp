@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -32,6 +33,11 @@ inline constexpr std::array<std::pair<std::string_view, bool Voting::*>, 4> lers
      {"no-support", &Voting::support},
      {"conditional-probability", &Voting::conditional_probability}}};
 
+enum class Match : std::uint8_t { complete, partial, none };
+
+/// `complete`, `partial` or `default`.
+std::string_view match_name(Match match);
+
 /// A fixed-point amount of support.
 using Vote = std::int64_t;
 
@@ -53,6 +59,27 @@ struct Votes {
 };
 
 Votes rule_votes(const RuleSet& rules);
+
+/// The votes as they would be without costs, from which probabilities and reasons come.
+Votes plain_votes(const RuleSet& rules);
+
+/// One of the numbers whose product is a rule's vote.
+struct Factor {
+  enum Kind : std::uint8_t {
+    weight,
+    strength,
+    probability,  ///< Right / matched.
+    specificity,
+    precision,  ///< Laplace's.
+    log_odds,
+  };
+
+  Kind kind = weight;
+  double value = 1;
+};
+
+/// The one or two factors of a complete match, before costs. Scheme::aq has aq_scores instead.
+std::pair<Factor, std::optional<Factor>> vote_factors(const Rule& rule, const Voting& voting);
 
 /// The classes from the one that wins every tie to the one that wins none: larger training classes
 /// first, then as listed.
@@ -76,7 +103,8 @@ inline double class_base(const RuleSet& rules, Code decision) {
 }
 
 /// Makes the rules vote as asked. Weights, bases and calibration were fitted for one scheme, and
-/// go if it changes.
+/// go if it changes, as does a threshold. A rule whose weight spoke against its class under
+/// Scheme::odds then speaks for the other of two classes, or is dropped.
 void override_voting(RuleSet& rules, const Voting& voting);
 
 /// AQ15's score of each rule when it matches: the share of all training cases that it gets right.

@@ -77,7 +77,7 @@ std::vector<Clause> exact_clauses(const TrainingSet& cases, const InduceOptions&
   return clauses;
 }
 
-Calibration exact_calibration(const RuleSet& cover) {
+Correction exact_calibration(const RuleSet& cover) {
   if (cover.rules.size() < many_rules) return {};
   const double length = static_cast<double>(cover.condition_count()) / cover.training_rows();
   return {.slope = in_hundredths(1 / (1 + 0.8 * length)),

@@ -13,6 +13,6 @@ std::vector<Clause> exact_clauses(const TrainingSet& cases, const InduceOptions&
 
 /// Every rule of an exact cover is pure, whatever the noise. What shows noise is the cover's
 /// length: the more conditions for each training row, the less its confidence means.
-Calibration exact_calibration(const RuleSet& cover);
+Correction exact_calibration(const RuleSet& cover);
 
 }  // namespace aq

@@ -8,7 +8,7 @@
 namespace aq {
 
 /// Covers of samples disagree more than they err, so their vote share is too modest.
-inline constexpr Calibration ensemble_calibration = {.slope = 1.25};
+inline constexpr Correction ensemble_calibration = {.slope = 1.25};
 
 /// Independent, unpruned covers of every concept, each from its own sample of the cases and with
 /// shuffled seeds. The clauses keep their counts but not their cases.

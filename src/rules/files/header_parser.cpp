@@ -163,7 +163,7 @@ bool read_header_line(RuleScanner& scanner, Declarations& declared) {
   } else if (scanner.accept("calibration")) {
     while (!scanner.at_line_end()) {
       const auto field = read_choice(scanner, calibration_fields);
-      rules.calibration.*field = scanner.number("a number");
+      rules.calibration.complete.*field = scanner.number("a number");
     }
   } else {
     return read_cell_line(scanner, rules.schema);

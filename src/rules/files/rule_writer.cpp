@@ -86,7 +86,7 @@ std::string header(const RuleSet& rules) {
   if (rules.calibration != Calibration{}) {
     text += "calibration";
     for (const auto& [name, field] : calibration_fields) {
-      text += aq::format(" {} {}", name, rules.calibration.*field);
+      text += aq::format(" {} {}", name, rules.calibration.complete.*field);
     }
     text += "\n";
   }
