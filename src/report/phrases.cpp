@@ -48,6 +48,8 @@ std::vector<std::string> class_counts(const Cluster& cluster, const Attribute& d
   return counts;
 }
 
+std::string amount_text(double amount) { return aq::format("{:.10g}", amount); }
+
 std::string shape_phrase(const Validation& validation) {
   return aq::format("{}, {}, {}", counted(validation.rows, "row"),
                     counted(validation.attributes, "attribute"),

@@ -19,6 +19,9 @@ std::vector<std::string> class_counts(const Cluster& cluster, const Attribute& d
 
 double purity(const Cluster& cluster);
 
+/// A number of rows, or the sum of their weights: "150", "12.5".
+std::string amount_text(double amount);
+
 /// "150 rows, 4 attributes, 3 classes".
 std::string shape_phrase(const Validation& validation);
 

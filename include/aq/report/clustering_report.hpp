@@ -3,7 +3,7 @@
 #include <string>
 
 #include "aq/cluster/clustering.hpp"
-#include "aq/report/cluster_rules.hpp"
+#include "aq/prepare/cluster_rules.hpp"
 
 // A clustering of a whole table, written out. Clusters are numbered from 1, and rows as in the
 // file. `rules` is empty, or has an entry for each cluster.

@@ -1,4 +1,4 @@
-#include "aq/report/cluster_rules.hpp"
+#include "aq/prepare/cluster_rules.hpp"
 
 #include <algorithm>
 #include <string>
