@@ -24,8 +24,12 @@ class TableMaker {
 
   Table make(const ReadOptions& options) {
     const std::size_t records = sheet_.row_count;
+    if (sheet_.weights) observe_style();
+    drop_weightless_rows(sheet_, monitor_);
     Coding decision = code_decision(sheet_, monitor_);
     note_column(sheet_.decision, decision);
+    observe_style();
+    Design design = design_of(sheet_);
     Schema schema{{},
                   std::move(decision.attribute),
                   options.missing_marks,
@@ -39,8 +43,8 @@ class TableMaker {
     };
     parallel_for(2, convert_part, sheet_.is_large());
     note_constant_columns(schema, columns);
-    return {std::move(schema), std::move(columns), std::move(classes), sheet_.records,
-            records - sheet_.row_count};
+    return {std::move(schema), std::move(columns),         std::move(classes),
+            sheet_.records,    records - sheet_.row_count, std::move(design)};
   }
 
  private:
@@ -68,16 +72,20 @@ class TableMaker {
     return Column(std::move(codes), levels, has_missing, std::move(coding.numbers));
   }
 
-  std::vector<Column> convert_attributes(std::vector<Attribute>& attributes) {
+  void observe_style() {
     constexpr Code sampled_spellings = 32;
+    for (const Spellings& column : sheet_.columns) {
+      for (Code spelling = 0; spelling < std::min(column.size(), sampled_spellings); ++spelling) {
+        sheet_.conventions.observe(column.text(spelling));
+      }
+    }
+  }
+
+  std::vector<Column> convert_attributes(std::vector<Attribute>& attributes) {
     std::vector<std::size_t> wanted;
     for (std::size_t index = 0; index < sheet_.columns.size(); ++index) {
       if (sheet_.header.roles[index] == Role::ignored) continue;
       if (index != sheet_.decision) wanted.push_back(index);
-      const Spellings& column = sheet_.columns[index];
-      for (Code spelling = 0; spelling < std::min(column.size(), sampled_spellings); ++spelling) {
-        sheet_.conventions.observe(column.text(spelling));
-      }
     }
     std::vector<Coding> codings(wanted.size());
     std::vector<std::optional<Column>> converted(wanted.size());

@@ -5,12 +5,13 @@
 namespace aq {
 
 Table::Table(Schema schema, std::vector<Column> columns, std::vector<Code> classes, RowList records,
-             std::size_t records_left_out)
+             std::size_t records_left_out, Design design)
     : schema_(std::move(schema)),
       columns_(std::make_shared<const std::vector<Column>>(std::move(columns))),
       classes_(std::move(classes)),
       records_(std::move(records)),
-      records_left_out_(records_left_out) {}
+      records_left_out_(records_left_out),
+      design_(std::make_shared<const Design>(std::move(design))) {}
 
 std::vector<std::size_t> Table::class_sizes(RowSpan rows) const {
   std::vector<std::size_t> sizes(class_count());

@@ -30,6 +30,11 @@ struct ReadOptions {
   /// Each with its values from least to greatest.
   std::vector<Attribute> ordinal;
 
+  /// The columns of the table's Design. Only the time is an attribute too, unless it is ignored.
+  std::optional<std::string> group;
+  std::optional<std::string> time;
+  std::optional<std::string> row_weights;
+
   /// Beyond the usual marks and, when classifying, the schema's.
   std::vector<std::string> missing_marks;
   /// What a missing cell of a CSV or ARFF file means. Unset: `plain`, or what the schema says.

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace aq {
@@ -26,9 +28,20 @@ struct Scale {
   /// A large magnitude, if they had none. A rule file does not state it, and gets it from its
   /// thresholds, so it plays no part in equality.
   double bare = 0;
+  /// The numbers that minus and plus infinity are read as: beyond all others in training. A rule
+  /// file has no need of them either.
+  double below = std::numeric_limits<double>::lowest();
+  double above = std::numeric_limits<double>::max();
 
   bool operator==(const Scale& other) const { return percent == other.percent; }
 };
+
+/// As POSIX has it.
+inline constexpr int usual_first_year = 1969;
+
+/// The value that stands for all those too rare to learn from, in a column that has many such. In
+/// new rows it stands for every value that the attribute does not list.
+inline constexpr std::string_view rare_value = "(any rare value)";
 
 struct Attribute {
   std::string name;
@@ -36,6 +49,8 @@ struct Attribute {
   /// Nominal values in order of first appearance, ordinal ones in their own order.
   std::vector<std::string> values;
   Scale scale;
+  /// For dates: a two-digit year in new rows is one of the hundred years from this one on.
+  int first_year = usual_first_year;
 
   bool is_numeric() const { return type == Type::number || type == Type::date; }
   bool operator==(const Attribute&) const = default;

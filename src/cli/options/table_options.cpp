@@ -90,6 +90,11 @@ void define_table_options(Options& options, ReadOptions& read) {
   define_layout_options(options, read);
 }
 
+Option& define_row_weights_option(Options& options, ReadOptions& read) {
+  return options.value("--row-weights", "COLUMN", read.row_weights,
+                       "A column of numbers: a row of weight 3 counts as three rows");
+}
+
 void define_case_options(Options& options, ReadOptions& read) {
   options.section("Reading tables");
   options.value("--decision", "COLUMN", read.decision, "The column that holds the actual class")

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "aq/table/table.hpp"
 #include "table/conversion/quantities.hpp"
 #include "table/inference/sheet.hpp"
 
@@ -17,10 +18,12 @@ namespace aq {
 struct RawColumn {
   const Sheet& sheet;
   std::size_t index;
+  /// In place of the header's.
+  std::optional<Role> read_as;
 
   const Spellings& spellings() const { return sheet.columns[index]; }
   const std::string& name() const { return sheet.header.names[index]; }
-  Role role() const { return sheet.header.roles[index]; }
+  Role role() const { return read_as.value_or(sheet.header.roles[index]); }
   const std::vector<std::string>& domain() const { return sheet.header.domains[index]; }
   const MissingMarks& marks() const { return sheet.conventions.marks(); }
   LetterCase letter_case() const { return sheet.conventions.letter_case(); }
@@ -53,6 +56,15 @@ Coding code_ordinal(const RawColumn& column);
 /// Codes the decision, and drops from the sheet the rows that have none. Refuses one that is unlike
 /// a class, and rows of units or totals.
 Coding code_decision(Sheet& sheet, const Monitor& monitor);
+
+/// Drops from the sheet the rows whose weight is 0.
+void drop_weightless_rows(Sheet& sheet, const Monitor& monitor);
+
+/// From the columns that the options name.
+Design design_of(const Sheet& sheet);
+
+/// Design::groups, for the values of a column.
+std::vector<Code> groups_by(const RawColumn& column, const Coding& coding);
 
 /// Returns the distinct `numbers` in ascending order, and sets each of `ranks` to its number's
 /// place among them. NaNs are passed over.

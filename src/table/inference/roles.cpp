@@ -32,10 +32,6 @@ void assign_roles(Sheet& sheet, const ReadOptions& options, const Monitor& monit
   sheet.decision = choose_decision(sheet, options, monitor);
   if (header.roles[sheet.decision] != Role::nominal) header.roles[sheet.decision] = Role::unstated;
 
-  if (options.ignore.empty() && options.nominal.empty() && options.numeric.empty() &&
-      options.ordinal.empty()) {
-    return;
-  }
   const NameIndex index(header.names);
   std::vector<std::string_view> given_by(header.names.size());
   const auto assign = [&](const std::string& name, Role role, std::string_view option) {
@@ -68,6 +64,17 @@ void assign_roles(Sheet& sheet, const ReadOptions& options, const Monitor& monit
   for (const Attribute& ordinal : options.ordinal) {
     header.domains[assign(ordinal.name, Role::ordinal, "--ordinal")] = ordinal.values;
   }
+  // It is no contradiction to ignore a column of the design as well.
+  const auto set_aside = [&](const std::string& name, const char* option) {
+    if (const auto found = index.find(name); found && given_by[*found] == "--ignore") return *found;
+    return assign(name, Role::ignored, option);
+  };
+  if (options.time) {
+    sheet.time = find_column(header.names, *options.time, "--time", sheet.name);
+    if (sheet.time == sheet.decision) assign(*options.time, Role::ignored, "--time");
+  }
+  if (options.group) sheet.group = set_aside(*options.group, "--group");
+  if (options.row_weights) sheet.weights = set_aside(*options.row_weights, "--row-weights");
 }
 
 }  // namespace aq

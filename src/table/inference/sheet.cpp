@@ -153,6 +153,7 @@ void Sheet::keep_rows(RowList rows) {
       },
       is_large());
   row_count = rows.size();
+  for (Row& row : rows) row = record_of(row);
   records = std::move(rows);
 }
 
@@ -176,7 +177,7 @@ Sheet read_sheet(Input input, const ReadOptions& options, const Monitor& monitor
   assign_roles(sheet, options, monitor);
   std::vector<std::size_t> wanted;
   for (std::size_t column = 0; column < width; ++column) {
-    if (keeps_ignored || sheet.header.roles[column] != Role::ignored) wanted.push_back(column);
+    if (keeps_ignored || sheet.is_needed(column)) wanted.push_back(column);
   }
   sheet.columns.resize(width);
   RowReader(sheet, *reader, wanted, options.limits, monitor).read();

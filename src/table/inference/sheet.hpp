@@ -18,6 +18,10 @@ struct Sheet {
   Header header;
   Conventions conventions;
   std::size_t decision = 0;
+  /// The columns of the Design, which are read even if their role is `ignored`.
+  std::optional<std::size_t> group;
+  std::optional<std::size_t> time;
+  std::optional<std::size_t> weights;
   /// Those of ignored columns are empty, unless the cells are to be written again.
   std::vector<Spellings> columns;
   std::size_t row_count = 0;
@@ -26,6 +30,10 @@ struct Sheet {
   /// The line of each record that does not start on the line after the one before.
   std::vector<std::pair<Row, std::size_t>> line_jumps;
 
+  bool is_needed(std::size_t column) const {
+    return header.roles[column] != Role::ignored || column == group || column == time ||
+           column == weights;
+  }
   Row record_of(Row row) const { return records.empty() ? row : records[row]; }
   std::size_t line_of(Row row) const;
   /// Whether converting the columns is worth more than one thread.
