@@ -28,6 +28,12 @@ AQ_DISPATCHED std::size_t count_words(std::span<const Word> words) {
   return count;
 }
 
+AQ_DISPATCHED std::size_t count_common_words(std::span<const Word> a, const Word* b) {
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < a.size(); ++i) count += std::popcount(a[i] & b[i]);
+  return count;
+}
+
 AQ_DISPATCHED std::size_t count_chunks(std::span<const Chunk> chunks) {
   std::size_t count = 0;
   for (const Chunk& chunk : chunks) count += std::popcount(chunk.bits);
@@ -88,6 +94,10 @@ RowSet::RowSet(std::size_t rows, Row first, Row last) : RowSet(rows) {
 }
 
 std::size_t RowSet::count() const { return count_words(words_); }
+
+std::size_t RowSet::count_common(const RowSet& other) const {
+  return count_common_words(words_, other.words_.data());
+}
 
 void RowSet::keep(const Word* words, Word flip) { keep_words(words_, words, flip); }
 

@@ -37,6 +37,7 @@ class RowSet {
   void insert(Row row) { words_[row / word_bits] |= bit_of(row); }
   void erase(Row row) { words_[row / word_bits] &= ~bit_of(row); }
   std::size_t count() const;
+  std::size_t count_common(const RowSet& other) const;
 
   /// Keeps the rows whose bit in `words`, exclusive-or `flip`, is set.
   void keep(const Word* words, Word flip);
