@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "aq/core/error.hpp"
+#include "aq/induce/costs.hpp"
 #include "aq/rules/coverage.hpp"
 #include "aq/rules/voting.hpp"
 #include "aq/table/classes.hpp"
@@ -22,17 +23,10 @@ std::size_t bins_for(const Table& table, RowSpan rows) {
 
 /// What missing each concept costs; empty if all cost 1.
 std::vector<double> concept_costs(const TrainingSet& cases, const InduceOptions& options) {
-  if (!options.balance && options.costs.empty()) return {};
-  std::vector<double> by_class(cases.table().class_count(), 1);
-  for (const auto& [name, cost] : options.costs) {
-    by_class[class_named(cases.table().schema().decision, name, "--cost")] = cost;
-  }
-  const double largest = std::ranges::max(cases.concepts(), {}, &TrainingSet::Concept::size).size();
+  const std::vector<double> by_class = class_costs(cases.table(), cases.table_rows(), options);
+  if (by_class.empty()) return {};
   std::vector<double> costs;
-  for (const TrainingSet::Concept& run : cases.concepts()) {
-    const double rarity = options.balance ? in_hundredths(largest / run.size()) : 1;
-    costs.push_back(by_class[run.decision] * rarity);
-  }
+  for (const TrainingSet::Concept& run : cases.concepts()) costs.push_back(by_class[run.decision]);
   return costs;
 }
 

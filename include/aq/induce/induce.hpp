@@ -69,6 +69,15 @@ struct InduceOptions {
   /// AQ15's truncation: drop the rules that alone cover at most this many cases.
   std::optional<std::size_t> truncate;
   std::uint64_t seed = 1;
+
+  /// The class of interest. Unset: the target, else the rarer of two.
+  std::optional<std::string> positive;
+  /// Sets the threshold at which the rules should find this share of the positive class.
+  std::optional<double> recall;
+  /// Weighted modes, two classes: the positive class's probability may only rise, or only fall,
+  /// with these columns. Names come singly or in comma-separated lists.
+  std::vector<std::string> increasing;
+  std::vector<std::string> decreasing;
 };
 
 /// The voting that rules learnt with these options are made for.

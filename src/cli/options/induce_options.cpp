@@ -94,6 +94,15 @@ void InduceArguments::define(Options& options, const Need& learns_rules) {
             [=, this] { return induce_.mode == Mode::exact ? has_rules() : is_aq(); });
   options.only({"with --learner aq", is_aq}, [&] { define_search(options, induce_); });
   options.value("--target", "CLASS", induce_.target, "Tell this class from all the others");
+  options.value("--positive", "CLASS", induce_.positive, "The class of interest")
+      .defaults_to("the target, else the rarer of two");
+  options
+      .value("--recall", "R", induce_.recall,
+             "Set the decision threshold to find this share of the positive class")
+      .above(0)
+      .at_most(1)
+      .only("without --cost and --balance",
+            [this] { return induce_.costs.empty() && !induce_.balance; });
   options.only(learns_rules, [&] {
     define_cover(options, induce_);
     define_costs(options, induce_);

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "aq/induce/induce.hpp"
+
+namespace aq {
+
+/// What missing each of the table's classes costs, by the options' costs and their balance of
+/// `rows`. Empty if they ask for neither.
+std::vector<double> class_costs(const Table& table, RowSpan rows, const InduceOptions& options);
+
+}  // namespace aq
