@@ -36,7 +36,10 @@ class Bayes final : public Classifier {
  public:
   Bayes(const Table& table, RowSpan rows, std::span<const Code> class_of);
 
-  std::vector<Prediction> classify(const Cases& cases) const override;
+  std::vector<Prediction> classify(const Cases& cases) const override {
+    return judge(cases, 0).predictions;
+  }
+  Estimates estimate(const Cases& cases) const override { return judge(cases, classes_); }
   ModelSize size() const override {
     std::size_t densities = 0;
     for (const Concept& model : concepts_) densities += model.subclasses.size();
@@ -46,15 +49,20 @@ class Bayes final : public Classifier {
  private:
   struct Concept {
     Code code = 0;
-    std::size_t rows = 0;
+    double rows = 0;
     std::vector<Density> subclasses;
   };
 
+  /// Without probabilities for no `classes`.
+  Estimates judge(const Cases& cases, std::size_t classes) const;
+
+  std::size_t classes_;
   /// In the order that settles ties.
   std::vector<Concept> concepts_;
 };
 
-Bayes::Bayes(const Table& table, RowSpan rows, std::span<const Code> class_of) {
+Bayes::Bayes(const Table& table, RowSpan rows, std::span<const Code> class_of)
+    : classes_(class_of.empty() ? table.class_count() : std::ranges::max(class_of) + 1) {
   if (rows.empty()) throw DataError("there are no rows to learn from");
   const Domains domains(table, rows);
   for (const RowList& members : group_by_class(rows, table.classes())) {
@@ -62,15 +70,17 @@ Bayes::Bayes(const Table& table, RowSpan rows, std::span<const Code> class_of) {
     const Code code = class_of.empty() ? subclass : class_of[subclass];
     auto model = std::ranges::find(concepts_, code, &Concept::code);
     if (model == concepts_.end()) model = concepts_.insert(model, {code, 0, {}});
-    model->rows += members.size();
-    model->subclasses.emplace_back(domains, SufficientStatistics(domains, table, members));
+    const SufficientStatistics statistics(domains, table, members);
+    model->rows += statistics.rows;
+    model->subclasses.emplace_back(domains, statistics);
   }
   std::ranges::stable_sort(concepts_, std::greater(), &Concept::rows);
 }
 
-std::vector<Prediction> Bayes::classify(const Cases& cases) const {
+Estimates Bayes::judge(const Cases& cases, std::size_t classes) const {
   const std::size_t count = cases.size();
-  std::vector<Prediction> predictions(count);
+  Estimates estimates(count, classes);
+  std::vector<Prediction>& predictions = estimates.predictions;
   std::vector<double> best(count, -std::numeric_limits<double>::infinity());
   std::vector<LogSum> evidence(count);
   std::vector<double> scores(count);
@@ -83,13 +93,19 @@ std::vector<Prediction> Bayes::classify(const Cases& cases) const {
     for (std::size_t i = 0; i < count; ++i) {
       const double score = joint[i].logarithm();
       evidence[i].add(score);
+      if (classes > 0) estimates.of(i)[model.code] = score;
       if (score <= best[i]) continue;
       best[i] = score;
       predictions[i].decision = model.code;
     }
   }
-  for (std::size_t i = 0; i < count; ++i) predictions[i].confidence = evidence[i].share(best[i]);
-  return predictions;
+  for (std::size_t i = 0; i < count; ++i) {
+    predictions[i].confidence = evidence[i].share(best[i]);
+    if (classes == 0) continue;
+    const std::span<double> own = estimates.of(i);
+    for (const Concept& model : concepts_) own[model.code] = evidence[i].share(own[model.code]);
+  }
+  return estimates;
 }
 
 }  // namespace

@@ -156,9 +156,10 @@ class NominalFactor {
   std::vector<double> log_totals_;
 };
 
-/// Adds the priors to `scores`, and picks the class as the fitted model would.
+/// Adds the priors to `scores`, and picks the class as the fitted model would. `shares` are
+/// the probabilities by class code, if they are wanted.
 Prediction decide(const Table& table, const std::vector<RowList>& classes, Row row,
-                  std::span<double> scores) {
+                  std::span<double> scores, std::span<double> shares) {
   const auto others = [&](std::size_t c) {
     const bool is_own = table.class_of(classes[c].front()) == table.class_of(row);
     return std::ssize(classes[c]) - (is_own ? 1 : 0);
@@ -177,13 +178,28 @@ Prediction decide(const Table& table, const std::vector<RowList>& classes, Row r
     if (claim(c) > claim(best)) best = c;
     if (scores[c] - top > negligible) evidence += std::exp(scores[c] - top);
   }
+  for (std::size_t c = 0; !shares.empty() && c < scores.size(); ++c) {
+    shares[table.class_of(classes[c].front())] = std::exp(scores[c] - top) / evidence;
+  }
   return {table.class_of(classes[best].front()), 1 / evidence};
 }
 
-}  // namespace
+Estimates refit_without_each(const Table& table, RowSpan rows) {
+  Estimates estimates(rows.size(), table.class_count());
+  parallel_for(rows.size(), [&](std::size_t i) {
+    RowList others(rows.begin(), rows.end());
+    others.erase(others.begin() + static_cast<std::ptrdiff_t>(i));
+    const Estimates one = fit_bayes(table, others)->estimate(Cases(table, rows.subspan(i, 1)));
+    estimates.predictions[i] = one.predictions[0];
+    std::ranges::copy(one.of(0), estimates.of(i).begin());
+  });
+  return estimates;
+}
 
-std::vector<Prediction> bayes_leave_one_out(const Table& table, RowSpan rows) {
+/// Without probabilities for a `class_count` of 0.
+Estimates bayes_by_the_others(const Table& table, RowSpan rows, std::size_t class_count) {
   if (rows.size() < 2) throw DataError("leave-one-out needs at least 2 rows");
+  if (!table.row_weights().empty()) return refit_without_each(table, rows);
   const std::vector<RowList> classes = group_by_class(rows, table.classes());
   std::vector<std::size_t> index_of(table.class_count());
   for (std::size_t c = 0; c < classes.size(); ++c) index_of[table.class_of(classes[c].front())] = c;
@@ -195,17 +211,27 @@ std::vector<Prediction> bayes_leave_one_out(const Table& table, RowSpan rows) {
   for (const auto& domain : domains.numerics) numerics.emplace_back(table, rows, classes, domain);
   for (const auto& domain : domains.nominals) nominals.emplace_back(table, classes, domain);
 
-  std::vector<Prediction> predictions(rows.size());
+  Estimates estimates(rows.size(), class_count);
   parallel_for_runs(rows.size(), 256, true, [&](std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) {
       const std::size_t own = index_of[table.class_of(rows[i])];
       std::vector<double> scores(classes.size());
       for (const NumericFactor& factor : numerics) factor.add(rows[i], own, scores);
       for (const NominalFactor& factor : nominals) factor.add(rows[i], own, scores);
-      predictions[i] = decide(table, classes, rows[i], scores);
+      estimates.predictions[i] = decide(table, classes, rows[i], scores, estimates.of(i));
     }
   });
-  return predictions;
+  return estimates;
+}
+
+}  // namespace
+
+std::vector<Prediction> bayes_leave_one_out(const Table& table, RowSpan rows) {
+  return bayes_by_the_others(table, rows, 0).predictions;
+}
+
+Estimates bayes_leave_one_out_estimates(const Table& table, RowSpan rows) {
+  return bayes_by_the_others(table, rows, table.class_count());
 }
 
 }  // namespace aq

@@ -14,7 +14,7 @@
 namespace aq {
 namespace {
 
-Prediction label(const Table& table, RowSpan rows, const KMeans& clustering, RowSpan members) {
+PrototypeLabel label(const Table& table, RowSpan rows, const KMeans& clustering, RowSpan members) {
   std::vector<std::size_t> sizes(table.class_count());
   std::vector<double> distances(table.class_count());
   for (const Row point : members) {
@@ -25,9 +25,7 @@ Prediction label(const Table& table, RowSpan rows, const KMeans& clustering, Row
     const Code decision = table.class_of(rows[point]);
     return std::tuple(members.size() - sizes[decision], distances[decision], tie_order(point));
   });
-  const Code decision = table.class_of(rows[spokesman]);
-  return {decision,
-          static_cast<double>(sizes[decision] + 1) / static_cast<double>(members.size() + 2)};
+  return {table.class_of(rows[spokesman]), std::move(sizes)};
 }
 
 }  // namespace
@@ -50,12 +48,12 @@ std::unique_ptr<Classifier> fit_centroid(const Table& table, RowSpan rows,
   }
   const Metric metric(table, rows, distance);
   KMeans clustering = kmeans(metric, metric.embed(table, rows), {.clusters = count, .seed = seed});
-  std::vector<Prediction> labels;
+  std::vector<PrototypeLabel> labels;
   for (const RowList& members : clustering.members()) {
     labels.push_back(label(table, rows, clustering, members));
   }
-  return std::make_unique<NearestPrototype>(metric, std::move(clustering.centroids),
-                                            std::move(labels));
+  return std::make_unique<NearestPrototype>(table, rows, metric, std::move(clustering.centroids),
+                                            labels);
 }
 
 }  // namespace aq

@@ -11,15 +11,28 @@
 namespace aq {
 namespace {
 
+double weight_of(std::span<const double> weights, Row row) {
+  return weights.empty() ? 1 : weights[row];
+}
+
+std::vector<double> level_weights(const Column& column, RowSpan rows,
+                                  std::span<const double> weights) {
+  if (weights.empty()) return {std::from_range, level_counts(column, rows)};
+  std::vector<double> sums(column.levels() + missing_kinds);
+  for (const Row row : rows) sums[column.code(row)] += weights[row];
+  sums.resize(column.levels());
+  return sums;
+}
+
 Domains::Numeric numeric_domain(std::uint32_t attribute, const Column& column, RowSpan rows,
-                                const std::vector<Code>& seen) {
+                                const std::vector<Code>& seen, std::span<const double> weights) {
   const std::vector<double>& numbers = column.numbers();
   const double unit = std::max({-numbers[seen.front()], numbers[seen.back()], 1e-300});
   std::vector<double> steps = steps_between(column, seen, unit);
   // The median, which an outlier does not move.
   const auto step = steps.begin() + (std::ssize(steps) - 1) / 2;
   std::ranges::nth_element(steps, step);
-  return {attribute, unit, moments(column, rows, unit), rounding_variance(*step)};
+  return {attribute, unit, moments(column, rows, unit, weights), rounding_variance(*step)};
 }
 
 AQ_DISPATCHED void add_normal(const Cell* __restrict cells, std::size_t count, double per_unit,
@@ -49,27 +62,29 @@ void Moments::add(const Moments& other) {
   if (other.count == 0) return;
   const double share = other.count / (count + other.count);
   const double apart = other.mean - mean;
-  const double squares = variance * std::max(count - 1, 0.0) + other.variance * (other.count - 1) +
+  const double squares = variance * std::max(count - 1, 0.0) +
+                         other.variance * std::max(other.count - 1, 0.0) +
                          apart * apart * count * share;
   count += other.count;
   mean += apart * share;
   variance = squares / std::max(count - 1, 1.0);
 }
 
-Moments moments(const Column& column, RowSpan rows, double unit) {
+Moments moments(const Column& column, RowSpan rows, double unit, std::span<const double> weights) {
   return column.with_codes([&](const auto* codes) {
     const double per_unit = 1 / unit;
     const auto each_known = [&](const auto& use) {
       for (const Row row : rows) {
-        if (codes[row] < column.levels()) use(column.numbers()[codes[row]] * per_unit);
+        if (codes[row] < column.levels())
+          use(column.numbers()[codes[row]] * per_unit, weight_of(weights, row));
       }
     };
     double count = 0;
     double sum = 0;
-    each_known([&](double x) { ++count, sum += x; });
-    const double mean = sum / std::max(count, 1.0);
+    each_known([&](double x, double weight) { count += weight, sum += weight * x; });
+    const double mean = count > 0 ? sum / count : 0;
     double squares = 0;
-    each_known([&](double x) { squares += (x - mean) * (x - mean); });
+    each_known([&](double x, double weight) { squares += weight * (x - mean) * (x - mean); });
     return Moments{count, mean, squares / std::max(count - 1, 1.0)};
   });
 }
@@ -106,7 +121,7 @@ Domains::Domains(const Table& table, RowSpan rows) {
     std::vector<Code> seen = codes_seen(level_counts(column, rows));
     if (seen.size() < 2) return;
     if (table.attribute(attribute).is_numeric()) {
-      as_numeric[attribute] = numeric_domain(attribute, column, rows, seen);
+      as_numeric[attribute] = numeric_domain(attribute, column, rows, seen, table.row_weights());
     } else {
       as_nominal[attribute] = Nominal{attribute, std::move(seen)};
     }
@@ -121,15 +136,16 @@ Domains::Domains(const Table& table, RowSpan rows) {
 }
 
 SufficientStatistics::SufficientStatistics(const Domains& domains, const Table& table,
-                                           RowSpan members)
-    : rows(members.size()) {
+                                           RowSpan members) {
+  const std::span<const double> weights = table.row_weights();
+  for (const Row row : members) rows += weight_of(weights, row);
   numbers.reserve(domains.numerics.size());
   for (const Domains::Numeric& domain : domains.numerics) {
-    numbers.push_back(moments(table.column(domain.attribute), members, domain.unit));
+    numbers.push_back(moments(table.column(domain.attribute), members, domain.unit, weights));
   }
   values.reserve(domains.nominals.size());
   for (const Domains::Nominal& domain : domains.nominals) {
-    values.push_back(level_counts(table.column(domain.attribute), members));
+    values.push_back(level_weights(table.column(domain.attribute), members, weights));
   }
 }
 
@@ -150,7 +166,7 @@ Density::Density(const Domains& domains, const SufficientStatistics& statistics)
   }
   frequencies_.reserve(domains.nominals.size());
   for (const Domains::Nominal& domain : domains.nominals) {
-    const std::vector<std::uint32_t>& counts = statistics.values[frequencies_.size()];
+    const std::vector<double>& counts = statistics.values[frequencies_.size()];
     double total = 0;
     for (const Code code : domain.seen) total += counts[code] + 1;
     const double log_total = std::log(total);

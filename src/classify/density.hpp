@@ -23,8 +23,9 @@ struct Moments {
   void add(const Moments& other);
 };
 
-/// Of the numbers divided by `unit`.
-Moments moments(const Column& column, RowSpan rows, double unit);
+/// Of the numbers divided by `unit`. `weights` are by row of the table; none means all 1.
+Moments moments(const Column& column, RowSpan rows, double unit,
+                std::span<const double> weights = {});
 
 /// From each of the `seen` codes' numbers to the next, divided by `unit`.
 std::vector<double> steps_between(const Column& column, std::span<const Code> seen, double unit);
@@ -57,12 +58,13 @@ struct Domains {
   Domains(const Table& table, RowSpan rows);
 };
 
-/// All that naive Bayes needs of some rows, in the order of the domains.
+/// All that naive Bayes needs of some rows, in the order of the domains. A row counts as its
+/// weight.
 struct SufficientStatistics {
-  std::size_t rows = 0;
+  double rows = 0;
   std::vector<Moments> numbers;
   /// By code.
-  std::vector<std::vector<std::uint32_t>> values;
+  std::vector<std::vector<double>> values;
 
   /// `members` are among the rows of `domains`.
   SufficientStatistics(const Domains& domains, const Table& table, RowSpan members);

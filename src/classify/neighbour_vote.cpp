@@ -113,25 +113,30 @@ Prediction NeighbourVote::decide(std::vector<Ballot> ballots, const CellOf& cell
   return {ballots[lot_of(schema, cell_of).below(ballots.size())].decision, most / total};
 }
 
-std::vector<Prediction> NeighbourVote::predict(const Cases& cases) const {
+std::vector<Prediction> NeighbourVote::predict(const Cases& cases, const Observer& observer) const {
   std::vector<Prediction> predictions(cases.size());
   const auto vote = [&](std::size_t query, std::span<Neighbour> groups) {
-    predictions[query] = decide(collect(groups, rows_.size()),
+    std::vector<Ballot> ballots = collect(groups, rows_.size());
+    if (observer) observer(query, ballots);
+    predictions[query] = decide(std::move(ballots),
                                 [&](std::size_t attribute) { return cases.at(attribute, query); });
   };
   search_.search(search_.metric().embed(cases), k_, vote);
   return predictions;
 }
 
-std::vector<Prediction> NeighbourVote::predict_rows(RowSpan rows, const Monitor& monitor) const {
+std::vector<Prediction> NeighbourVote::predict_rows(RowSpan rows, const Monitor& monitor,
+                                                    const Observer& observer) const {
   std::vector<Prediction> predictions(rows.size());
   const auto vote = [&](std::size_t query, std::span<Neighbour> groups) {
     const Row row = rows[query];
     const auto place = std::ranges::lower_bound(rows_, row);
     const bool is_voter = place != rows_.end() && *place == row;
-    predictions[query] =
-        decide(collect(groups, is_voter ? place - rows_.begin() : rows_.size()),
-               [&](std::size_t attribute) { return table_.column(attribute).cell(row); });
+    std::vector<Ballot> ballots = collect(groups, is_voter ? place - rows_.begin() : rows_.size());
+    if (observer) observer(query, ballots);
+    predictions[query] = decide(std::move(ballots), [&](std::size_t attribute) {
+      return table_.column(attribute).cell(row);
+    });
   };
   search_.search(search_.metric().embed(table_, rows), k_ + 1, vote, monitor);
   return predictions;

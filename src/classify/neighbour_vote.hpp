@@ -23,21 +23,25 @@ class NeighbourVote {
   NeighbourVote(const Table& table, RowSpan rows, const Metric& metric, const Points& points,
                 std::size_t k);
 
-  std::vector<Prediction> predict(const Cases& cases) const;
+  struct Ballot {
+    Code decision = 0;
+    double votes = 0;
+    double distance = 0;
+  };
+  /// Gets each query's ballots, one for each class that has voters, from several threads at once.
+  using Observer = std::function<void(std::size_t query, std::span<const Ballot>)>;
+
+  std::vector<Prediction> predict(const Cases& cases, const Observer& observer = {}) const;
 
   /// Predicts rows of the table. One that is a voter itself has no vote on its own class, so there
   /// must be another.
-  std::vector<Prediction> predict_rows(RowSpan rows, const Monitor& monitor = {}) const;
+  std::vector<Prediction> predict_rows(RowSpan rows, const Monitor& monitor = {},
+                                       const Observer& observer = {}) const;
 
  private:
   struct ClassCount {
     Code decision = 0;
     std::uint32_t rows = 0;
-  };
-  struct Ballot {
-    Code decision = 0;
-    double votes = 0;
-    double distance = 0;
   };
   using CellOf = std::function<Cell(std::size_t attribute)>;
 

@@ -7,38 +7,11 @@
 #include "aq/core/format.hpp"
 #include "aq/core/parallel.hpp"
 #include "classify/neighbour_vote.hpp"
-#include "cluster/labels.hpp"
+#include "classify/shrinkage.hpp"
 #include "cluster/sample.hpp"
 
 namespace aq {
 namespace {
-
-/// Turns a share of the votes into a probability: one neighbour always votes unanimously, yet is
-/// often wrong. Shares shrink towards chance until their mean is the leave-one-out accuracy.
-class Shrinkage {
- public:
-  Shrinkage() = default;
-  Shrinkage(std::span<const Prediction> trials, std::size_t right, std::size_t classes)
-      : chance_(1 / static_cast<double>(classes)) {
-    double claimed = 0;
-    for (const Prediction& trial : trials) claimed += trial.confidence;
-    const auto count = static_cast<double>(trials.size());
-    const double by_chance = chance_ * count;
-    if (claimed <= by_chance) return;
-    const double earned = (static_cast<double>(right) - by_chance) / (claimed - by_chance);
-    // Laplace's rule: no run of right answers makes the next one certain.
-    slope_ = std::clamp(earned, 0.0, 1.0) * count / (count + 2);
-  }
-
-  std::vector<Prediction> operator()(std::vector<Prediction> predictions) const {
-    for (Prediction& p : predictions) p.confidence = chance_ + (p.confidence - chance_) * slope_;
-    return predictions;
-  }
-
- private:
-  double chance_ = 0;
-  double slope_ = 1;
-};
 
 class NearestNeighbours final : public Classifier {
  public:
@@ -46,24 +19,41 @@ class NearestNeighbours final : public Classifier {
                     std::size_t neighbours)
       : table_(std::move(table)),
         size_(kept.size()),
-        vote_(table_, kept, metric, metric.embed(table_, kept), neighbours) {
+        vote_(table_, kept, metric, metric.embed(table_, kept), neighbours),
+        shrinkage_(table_, rows, std::min(trial_count, rows.size())) {
     if (kept.size() < 2) return;
-    constexpr std::size_t trial_count = 400;
     const RowList sample = plain_sample(rows, trial_count, 1);
-    const std::vector<Prediction> trials = vote_.predict_rows(sample);
-    shrink_ = Shrinkage(trials, count_right(table_, sample, trials), classes_among(table_, rows));
+    vote_.predict_rows(sample, {}, [&](std::size_t trial, Shrinkage::Ballots ballots) {
+      shrinkage_.set_trial(trial, ballots, table_.class_of(sample[trial]));
+    });
+    shrinkage_.fit();
   }
 
   std::vector<Prediction> classify(const Cases& cases) const override {
-    return shrink_(vote_.predict(cases));
+    return judge(cases, 0).predictions;
+  }
+  Estimates estimate(const Cases& cases) const override {
+    return judge(cases, table_.class_count());
   }
   ModelSize size() const override { return {.prototypes = size_}; }
 
  private:
+  static constexpr std::size_t trial_count = 400;
+
+  /// Without probabilities for no `classes`.
+  Estimates judge(const Cases& cases, std::size_t classes) const {
+    Estimates estimates(cases.size(), classes);
+    estimates.predictions = vote_.predict(cases, [&](std::size_t row, Shrinkage::Ballots ballots) {
+      if (classes > 0) Shrinkage::set_shares(ballots, estimates.of(row));
+    });
+    shrinkage_.apply(estimates);
+    return estimates;
+  }
+
   Table table_;
   std::size_t size_;
   NeighbourVote vote_;
-  Shrinkage shrink_;
+  Shrinkage shrinkage_;
 };
 
 /// A point that alone holds an end of some range, and the ranges of the other points.
@@ -109,7 +99,8 @@ std::vector<RangeSetter> range_setters(const Metric& metric, const Points& point
 /// Predicts one row under the scaling of the others. Only those about as near as its k-th
 /// neighbour can vote, so only they are handed to the vote.
 Prediction predict_rescaled(const Table& table, RowSpan rows, const Metric& rescaled,
-                            const Points& points, std::uint32_t own, std::size_t neighbours) {
+                            const Points& points, std::uint32_t own, std::size_t neighbours,
+                            const NeighbourVote::Observer& observer) {
   std::vector<float> distances(points.size());
   rescaled.distances(points, own, points, distances);
   distances[own] = std::numeric_limits<float>::infinity();
@@ -121,7 +112,40 @@ Prediction predict_rescaled(const Table& table, RowSpan rows, const Metric& resc
     if (distances[point] <= least.back() * tie_ratio) near.push_back(rows[point]);
   }
   const NeighbourVote vote(table, near, rescaled, rescaled.embed(table, near), neighbours);
-  return vote.predict_rows(rows.subspan(own, 1)).front();
+  return vote
+      .predict_rows(rows.subspan(own, 1), {},
+                    [&](std::size_t, Shrinkage::Ballots ballots) { observer(own, ballots); })
+      .front();
+}
+
+/// Without probabilities for no `classes`.
+Estimates each_by_the_others(const Table& table, RowSpan rows, const DistanceOptions& distance,
+                             std::size_t neighbours, std::size_t classes, const Monitor& monitor) {
+  if (rows.size() < 2) throw DataError("leave-one-out needs at least 2 rows");
+  check_neighbours("--neighbours", neighbours, rows.size() - 1);
+  const Metric metric(table, rows, distance);
+  const Points points = metric.embed(table, rows);
+  const NeighbourVote vote(table, rows, metric, points, neighbours);
+  Estimates estimates(rows.size(), classes);
+  Shrinkage shrinkage(table, rows, rows.size());
+  const NeighbourVote::Observer record = [&](std::size_t point, Shrinkage::Ballots ballots) {
+    shrinkage.set_trial(point, ballots, table.class_of(rows[point]));
+    if (classes == 0) return;
+    std::ranges::fill(estimates.of(point), 0);
+    Shrinkage::set_shares(ballots, estimates.of(point));
+  };
+  estimates.predictions = vote.predict_rows(rows, monitor, record);
+
+  const std::vector<RangeSetter> setters = range_setters(metric, points);
+  const auto predict_again = [&](std::size_t i) {
+    const auto& [point, ranges] = setters[i];
+    estimates.predictions[point] =
+        predict_rescaled(table, rows, metric.rescaled(ranges), points, point, neighbours, record);
+  };
+  parallel_for(setters.size(), predict_again, setters.size() * points.size() > 20'000);
+  shrinkage.fit();
+  shrinkage.apply(estimates);
+  return estimates;
 }
 
 }  // namespace
@@ -147,23 +171,13 @@ std::unique_ptr<Classifier> fit_edited_knn(const Table& table, RowSpan rows, Row
 std::vector<Prediction> knn_leave_one_out(const Table& table, RowSpan rows,
                                           const DistanceOptions& distance, std::size_t neighbours,
                                           const Monitor& monitor) {
-  if (rows.size() < 2) throw DataError("leave-one-out needs at least 2 rows");
-  check_neighbours("--neighbours", neighbours, rows.size() - 1);
-  const Metric metric(table, rows, distance);
-  const Points points = metric.embed(table, rows);
-  const NeighbourVote vote(table, rows, metric, points, neighbours);
-  std::vector<Prediction> predictions = vote.predict_rows(rows, monitor);
+  return each_by_the_others(table, rows, distance, neighbours, 0, monitor).predictions;
+}
 
-  const std::vector<RangeSetter> setters = range_setters(metric, points);
-  const auto predict_again = [&](std::size_t i) {
-    const auto& [point, ranges] = setters[i];
-    predictions[point] =
-        predict_rescaled(table, rows, metric.rescaled(ranges), points, point, neighbours);
-  };
-  parallel_for(setters.size(), predict_again, setters.size() * points.size() > 20'000);
-  const Shrinkage shrink(predictions, count_right(table, rows, predictions),
-                         classes_among(table, rows));
-  return shrink(std::move(predictions));
+Estimates knn_leave_one_out_estimates(const Table& table, RowSpan rows,
+                                      const DistanceOptions& distance, std::size_t neighbours,
+                                      const Monitor& monitor) {
+  return each_by_the_others(table, rows, distance, neighbours, table.class_count(), monitor);
 }
 
 }  // namespace aq

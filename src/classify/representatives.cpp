@@ -1,7 +1,6 @@
 #include "aq/classify/representatives.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "classify/prototypes.hpp"
 
@@ -17,21 +16,18 @@ std::unique_ptr<Classifier> fit_representatives(const Table& table, RowSpan rows
   std::ranges::sort(ranked, {}, [&](Row i) {
     return tie_order(std::ranges::lower_bound(rows, clusters[i].representative) - rows.begin());
   });
-  std::ranges::sort(numbers, {}, tie_order);
+  std::ranges::sort(numbers, {}, [](Row number) { return tie_order(number); });
 
   RowList representatives(clusters.size());
-  std::vector<Prediction> predictions(clusters.size());
+  std::vector<PrototypeLabel> labels(clusters.size());
   for (std::size_t rank = 0; rank < ranked.size(); ++rank) {
     const Cluster& cluster = clusters[ranked[rank]];
-    const auto right = static_cast<double>(cluster.class_sizes[cluster.majority]);
-    const double chance = 1 / static_cast<double>(clustering.classes);
     representatives[numbers[rank]] = cluster.representative;
-    predictions[numbers[rank]] = {cluster.majority,
-                                  (right + 2 * chance) / static_cast<double>(cluster.size + 2)};
+    labels[numbers[rank]] = {cluster.majority, cluster.class_sizes};
   }
   const Metric metric(table, rows, distance);
-  return std::make_unique<NearestPrototype>(metric, metric.embed(table, representatives),
-                                            std::move(predictions));
+  return std::make_unique<NearestPrototype>(table, rows, metric,
+                                            metric.embed(table, representatives), labels);
 }
 
 }  // namespace aq

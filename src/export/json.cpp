@@ -1,10 +1,12 @@
 #include "aq/export/json.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "aq/rules/confidence.hpp"
 #include "aq/rules/coverage.hpp"
+#include "aq/rules/probability.hpp"
+#include "aq/rules/risk.hpp"
 #include "aq/rules/rule_file.hpp"
 #include "aq/rules/rule_text.hpp"
 #include "aq/table/dates.hpp"
@@ -16,6 +18,34 @@ using Json = nlohmann::ordered_json;
 
 /// Raised when a field is removed or changes its meaning.
 constexpr int json_version = 1;
+
+template <class Value>
+Json or_null(const std::optional<Value>& value) {
+  return value ? Json(*value) : Json();
+}
+
+Json class_json(const RuleSet& rules, std::optional<Code> code) {
+  return code ? Json(rules.schema.decision.values[*code]) : Json();
+}
+
+Json correction_json(const Correction& correction) {
+  Json json;
+  for (const auto& [name, field] : correction_fields) json[std::string(name)] = correction.*field;
+  return json;
+}
+
+Json calibration_json(const RuleSet& rules) {
+  Json json = correction_json(rules.calibration.complete);
+  json["partial"] = correction_json(rules.calibration.partial);
+  json["default"] = unmatched_probabilities(rules);
+  return json;
+}
+
+Json usual_json(const RuleSet& rules, const Attribute& attribute) {
+  const auto usual = std::ranges::find(rules.usual, attribute.name, &Usual::attribute);
+  if (usual == rules.usual.end()) return nullptr;
+  return {{"range", or_null(usual->range)}, {"missing", usual->missing}};
+}
 
 Json decision_json(const RuleSet& rules) {
   const Attribute& decision = rules.schema.decision;
@@ -29,17 +59,20 @@ Json decision_json(const RuleSet& rules) {
   return {{"name", decision.name}, {"classes", classes}};
 }
 
-Json attributes_json(const Schema& schema) {
+Json attributes_json(const RuleSet& rules) {
   Json attributes = Json::array();
-  for (const Attribute& attribute : schema.attributes) {
+  for (const Attribute& attribute : rules.schema.attributes) {
     const char* const type = attribute.type == Type::date ? "date"
                              : attribute.is_numeric()     ? "number"
                                                           : "nominal";
     const double percent = attribute.scale.percent;
-    attributes.push_back({{"name", attribute.name},
-                          {"type", type},
-                          {"values", attribute.values},
-                          {"percent", percent > 0 ? Json(percent) : Json()}});
+    attributes.push_back(
+        {{"name", attribute.name},
+         {"type", type},
+         {"values", attribute.values},
+         {"percent", percent > 0 ? Json(percent) : Json()},
+         {"first_year", attribute.type == Type::date ? Json(attribute.first_year) : Json()},
+         {"usual", usual_json(rules, attribute)}});
   }
   return attributes;
 }
@@ -86,7 +119,9 @@ Json rule_json(const RuleSet& rules, std::size_t index, Vote vote, double class_
   }
   // What is undefined here is NaN or infinite, and is written as null.
   const Reliability figures = reliability(rule.coverage, class_share);
-  const bool has_rows = rule.coverage.matched > 0;
+  const bool has_interval = rule.coverage.matched > 0 && !rules.exact_cover;
+  Json first;
+  if (rule.decided) first = {{"right", rule.decided->right}, {"matched", rule.decided->matched}};
   return {{"id", rules.label(index)},
           {"text", rule_text(rules.schema, rule)},
           {"conditions", std::move(conditions)},
@@ -94,11 +129,13 @@ Json rule_json(const RuleSet& rules, std::size_t index, Vote vote, double class_
           {"right", rule.coverage.right},
           {"matched", rule.coverage.matched},
           {"specificity", rule.stated_specificity()},
-          {"weight", rule.weight ? Json(*rule.weight) : Json()},
+          {"weight", or_null(rule.weight)},
           {"vote", vote},
           {"precision", figures.precision},
-          {"precision_interval", has_rows ? Json{figures.low, figures.high} : Json()},
-          {"lift", figures.lift}};
+          {"precision_interval", has_interval ? Json{figures.low, figures.high} : Json()},
+          {"lift", figures.lift},
+          {"first", std::move(first)},
+          {"odds_ratio", is_risk_model(rules) ? Json(odds_ratio(rules, rule)) : Json()}};
 }
 
 }  // namespace
@@ -110,16 +147,19 @@ std::string rules_as_json(const RuleSet& rules) {
   Json json = {{"format", "aq-rules"},
                {"version", json_version},
                {"decision", decision_json(rules)},
-               {"attributes", attributes_json(rules.schema)},
+               {"attributes", attributes_json(rules)},
                {"missing", missing_names[static_cast<std::size_t>(rules.schema.missing)]},
                {"missing_marks", rules.schema.missing_marks},
                {"case", letter_case_names[static_cast<std::size_t>(notation.letter_case)]},
                {"decimal", notation.decimal ? Json(std::string(1, *notation.decimal)) : Json()},
                {"date_format", notation.date_format.empty() ? Json() : Json(notation.date_format)},
-               {"voting", voting_json(rules.voting, votes.unit)}};
-  for (const auto& [name, field] : calibration_fields) {
-    json["calibration"][std::string(name)] = rules.calibration.complete.*field;
-  }
+               {"voting", voting_json(rules.voting, votes.unit)},
+               {"calibration", calibration_json(rules)},
+               {"target", class_json(rules, rules.target)},
+               {"positive", class_json(rules, positive_class(rules))},
+               {"threshold", or_null(rules.threshold)},
+               {"point_worth", or_null(rules.point_worth)},
+               {"exact_cover", rules.exact_cover}};
   json["otherwise"] = rules.schema.decision.values[rules.otherwise];
 
   // A rule as a tree takes ten times the memory of its text, so the rules are added one at a time,

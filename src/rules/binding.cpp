@@ -72,6 +72,7 @@ void absorb_attribute(const Attribute& own, Attribute& common) {
   if (own.is_numeric()) common.type = own.type;
   common.scale = {std::max(own.scale.percent, common.scale.percent),
                   std::max(own.scale.bare, common.scale.bare)};
+  common.first_year = common.first_year == usual_first_year ? own.first_year : common.first_year;
   absorb_values(own, common);
 }
 
@@ -112,10 +113,11 @@ std::vector<Code> match_attributes(const Schema& from, const Schema& to) {
   return match_names(attribute_names(from), attribute_names(to), name_key);
 }
 
-std::vector<Code> right_classes(const Attribute& decision, const Attribute& actual) {
-  std::vector<Code> codes = match_values(actual, decision);
-  std::ranges::replace(codes, Cell::unseen, rest_class(decision).value_or(Cell::unseen));
-  return codes;
+AnswerKey::AnswerKey(const Attribute& predicted, std::optional<Code> rest, const Attribute& actual)
+    : AnswerKey(match_values(actual, predicted), rest.value_or(Cell::unseen)) {}
+
+AnswerKey::AnswerKey(std::vector<Code> right, Code rest) : right_(std::move(right)), rest_(rest) {
+  std::ranges::replace(right_, Cell::unseen, rest_);
 }
 
 Schema common_schema(std::span<const RuleSet> sets) {

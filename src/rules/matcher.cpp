@@ -81,6 +81,8 @@ class Matcher::Builder {
     const Attribute* column = nullptr;
     std::size_t sorter = 0;
     std::vector<Code> codes;
+    /// The column's values that the rules do not list, if they have a value for all such.
+    std::vector<Code> rare;
     /// For a numeric attribute, what each of the column's symbols spells.
     std::vector<std::optional<Interval>> spelt;
 
@@ -99,13 +101,15 @@ class Matcher::Builder {
         for (Code code = 0; code < spelt.size(); ++code) {
           const std::optional<Interval>& symbol = spelt[code];
           if (!symbol) continue;
-          const bool is_number = symbol->low == symbol->high;
+          // `1..1` is a symbol like any other, though it spans one number.
+          const bool is_number = !column->values[code].contains("..");
           if (is_number ? interval.contains(symbol->low) : *symbol == interval) visit(code);
         }
       };
       if (condition.test == Test::interval) visit_spelling(condition.interval);
       for (const Code value : condition.values) {
         if (codes[value] != Cell::unseen) visit(codes[value]);
+        if (!rare.empty() && own->values[value] == rare_value) std::ranges::for_each(rare, visit);
         if (spelt.empty()) continue;
         if (const auto interval = spelt_interval(own->values[value])) visit_spelling(*interval);
       }
@@ -193,6 +197,12 @@ class Matcher::Builder {
                                  cited(own.name)));
     }
     bound = {&own, &column, matcher_.sorters_.size(), match_values(own, column)};
+    if (std::ranges::contains(own.values, rare_value)) {
+      const std::vector<Code> listed = match_values(column, own);
+      for (Code code = 0; code < listed.size(); ++code) {
+        if (listed[code] == Cell::unseen) bound.rare.push_back(code);
+      }
+    }
     if (own.is_numeric()) {
       for (const std::string& symbol : column.values) bound.spelt.push_back(spelt_interval(symbol));
     }

@@ -2,15 +2,44 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <utility>
+
+#include "aq/core/dispatch.hpp"
+#include "aq/rules/threshold.hpp"
 
 namespace aq {
 namespace {
 
-double shrunk_precision(const Rule& rule) {
-  const double doubt = 1 + 0.5 * static_cast<double>(rule.conditions.size());
-  return (static_cast<double>(rule.coverage.right) + doubt / 2) /
-         (static_cast<double>(rule.coverage.matched) + doubt);
+constexpr std::size_t vote_lanes = 4;
+using VoteLanes [[gnu::vector_size(vote_lanes * sizeof(Vote))]] = Vote;
+
+/// Adds each rule's vote to its class's sums for the rows that it matches, and returns the rows
+/// that any rule matches. An additive model's rules match many rows each, so a pass over the block
+/// for each rule beats a list of rules for each row. A class has `stride` sums, in whole words.
+AQ_DISPATCHED RowBits sum_by_rule(const Matcher::Block& block, std::span<const RuleVote> votes,
+                                  const Code* decisions, std::size_t stride, Vote* sums) {
+  RowBits matched;
+  for (std::size_t rule = 0; rule < votes.size(); ++rule) {
+    const RowBits rows = block.matching(rule);
+    matched = matched | rows;
+    const VoteLanes vote = VoteLanes{} + votes[rule].complete;
+    for (std::size_t word = 0; word < stride / 64; ++word) {
+      if (rows.words[word] == 0) continue;
+      Vote* const own = sums + decisions[rule] * stride + 64 * word;
+      const VoteLanes bits = VoteLanes{} + static_cast<Vote>(rows.words[word]);
+      VoteLanes places = {1, 2, 4, 8};
+#pragma GCC unroll 16
+      for (std::size_t row = 0; row < 64; row += vote_lanes) {
+        VoteLanes sum;
+        std::memcpy(&sum, own + row, sizeof sum);
+        sum += vote & ((bits & places) == places);
+        std::memcpy(own + row, &sum, sizeof sum);
+        if (row + vote_lanes < 64) places <<= vote_lanes;
+      }
+    }
+  }
+  return matched;
 }
 
 }  // namespace
@@ -18,43 +47,90 @@ double shrunk_precision(const Rule& rule) {
 /// One thread's counting of votes, a block of cases at a time.
 class Voter::Count {
  public:
-  explicit Count(const Voter& voter)
+  Count(const Voter& voter, bool with_ballots)
       : voter_(voter),
         voting_(voter.rules_.voting),
+        by_odds_(voting_.scheme == Scheme::odds),
+        lists_rules_(with_ballots || !by_odds_),
         block_(voter.matcher_),
         used_words_(voter.decisions_.size() / 64 + 1),
-        ballots_(voter.decisions_.size()),
-        supports_(voter.tie_order_.size()) {}
+        probabilities_(voter.tie_order_.size()) {
+    const auto open = [&](Poll& poll, const Votes& votes) {
+      poll.votes = &votes;
+      poll.ballots.resize(lists_rules_ ? votes.rules.size() : 0);
+      poll.supports.resize(probabilities_.size());
+    };
+    open(poll_, voter.votes_);
+    if (voter.plain_votes_) open(plain_poll_, *voter.plain_votes_);
+  }
 
   /// Finds the rules that match each row of the block completely; returns the number of rows.
   std::size_t load(const Cases& cases, std::size_t first) {
     const std::size_t size = block_.load(cases, first);
-    width_ = block_.match_all(matches_);
+    if (lists_rules_) width_ = block_.match_all(matches_);
+    if (!by_odds_) return size;
+    stride_ = (size + 63) / 64 * 64;
+    for (Poll* poll : {&poll_, &plain_poll_}) {
+      if (poll->votes == nullptr) continue;
+      poll->sums.assign(probabilities_.size() * stride_, 0);
+      matched_ = sum_by_rule(block_, poll->votes->rules, voter_.decisions_.data(), stride_,
+                             poll->sums.data());
+    }
     return size;
   }
 
   Tally tally(std::size_t row) {
-    const std::span<const Ballot> complete = match_completely(row);
-    if (!complete.empty()) {
-      Tally result = add_up(complete, Match::complete);
-      if (voting_.scheme == Scheme::first) result.decision = voter_.decisions_[complete[0].rule];
-      result.precision = best_precision(complete, result.decision);
-      return result;
-    }
-    if (has_partial_matching(voting_)) {
-      block_.count_satisfied(row, satisfied_);
-      const Tally result =
-          add_up(voting_.scheme == Scheme::lers ? match_partly() : estimate_probabilities(),
-                 Match::partial);
-      if (supports_[result.decision] > 0) return result;
-    }
-    Tally result = add_up({}, Match::none);
-    result.decision = voter_.rules_.otherwise;
+    Tally result = count(row, poll_);
+    const auto estimate = [&](const Tally& plain) {
+      const bool needs_precision = !by_odds_ && plain.match == Match::complete;
+      return voter_.estimator_.estimate(plain.match, plain.supports, plain.unit, plain.elected,
+                                        needs_precision ? best_precision(plain) : 0,
+                                        probabilities_);
+    };
+    result.raw =
+        plain_poll_.votes == nullptr ? estimate(result) : estimate(count(row, plain_poll_));
+    result.probabilities = probabilities_;
+    const RuleSet& rules = voter_.rules_;
+    result.decision = rules.threshold
+                          ? class_at_threshold(probabilities_, positive_class(rules).value_or(0),
+                                               *rules.threshold, voter_.tie_order_)
+                          : result.elected;
     return result;
   }
 
  private:
-  std::span<const Ballot> match_completely(std::size_t row) {
+  /// The room for a count by one set of votes.
+  struct Poll {
+    const Votes* votes = nullptr;
+    std::vector<Ballot> ballots;
+    std::vector<Vote> supports;
+    /// Under Scheme::odds, by class and then by row of the block.
+    std::vector<Vote> sums;
+  };
+
+  Tally count(std::size_t row, Poll& poll) {
+    const std::span<const Ballot> complete =
+        lists_rules_ ? match_completely(row, poll) : std::span<const Ballot>();
+    if (by_odds_ && matched_.contains(row)) {
+      for (Code code = 0; code < poll.supports.size(); ++code) {
+        poll.supports[code] = poll.votes->bases[code] + poll.sums[code * stride_ + row];
+      }
+      return outcome(poll, complete, Match::complete);
+    }
+    if (!complete.empty()) return add_up(poll, complete, Match::complete);
+    if (has_partial_matching(voting_)) {
+      if (&poll == &poll_) block_.count_satisfied(row, satisfied_);
+      const Tally result = add_up(
+          poll, voting_.scheme == Scheme::lers ? match_partly(poll) : estimate_probabilities(poll),
+          Match::partial);
+      if (poll.supports[result.elected] > 0) return result;
+    }
+    Tally result = add_up(poll, {}, Match::none);
+    result.elected = voter_.rules_.otherwise;
+    return result;
+  }
+
+  std::span<const Ballot> match_completely(std::size_t row, Poll& poll) {
     // Most words are empty, in no order that a branch could learn: list the others first.
     const std::uint64_t* const words = matches_.data() + row * width_;
     std::size_t used = 0;
@@ -62,65 +138,72 @@ class Voter::Count {
       used_words_[used] = word;
       used += static_cast<std::size_t>(words[word] != 0);
     }
-    Ballot* next = ballots_.data();
+    const RuleVote* const votes = poll.votes->rules.data();
+    const bool only_first = voting_.scheme == Scheme::first;
+    Ballot* next = poll.ballots.data();
     for (const std::uint32_t word : std::span(used_words_).first(used)) {
       for (std::uint64_t bits = words[word]; bits != 0; bits &= bits - 1) {
         const std::uint32_t rule = 64 * word + std::countr_zero(bits);
-        *next++ = {rule, voter_.votes_.rules[rule].complete};
-        if (voting_.scheme == Scheme::first) return {ballots_.data(), next};
+        // The first rule decides whatever its weight.
+        *next++ = {rule, only_first ? 1 : votes[rule].complete};
+        if (only_first) return {poll.ballots.data(), next};
       }
     }
-    return {ballots_.data(), next};
+    return {poll.ballots.data(), next};
   }
 
-  std::span<const Ballot> match_partly() {
+  std::span<const Ballot> match_partly(Poll& poll) {
     const Matcher& matcher = voter_.matcher_;
-    Ballot* next = ballots_.data();
-    for (std::uint32_t rule = 0; rule < ballots_.size(); ++rule) {
+    Ballot* next = poll.ballots.data();
+    for (std::uint32_t rule = 0; rule < poll.ballots.size(); ++rule) {
       const Vote held =
           satisfied_[matcher.first_condition(rule + 1)] - satisfied_[matcher.first_condition(rule)];
-      const RuleVote& vote = voter_.votes_.rules[rule];
+      const RuleVote& vote = poll.votes->rules[rule];
       *next = {rule, voting_.matching_factor ? held * vote.per_condition : vote.complete};
       next += static_cast<int>(held > 0);
     }
-    return {ballots_.data(), next};
+    return {poll.ballots.data(), next};
   }
 
-  std::span<const Ballot> estimate_probabilities() {
+  std::span<const Ballot> estimate_probabilities(Poll& poll) {
     const Matcher& matcher = voter_.matcher_;
-    for (std::uint32_t rule = 0; rule < ballots_.size(); ++rule) {
+    for (std::uint32_t rule = 0; rule < poll.ballots.size(); ++rule) {
       double score = voter_.scores_[rule];
       for (std::size_t i = matcher.first_condition(rule); i < matcher.first_condition(rule + 1);
            ++i) {
         score *= satisfied_[i + 1] > satisfied_[i] ? 1 : voter_.allowances_[i];
       }
-      const double scale = voter_.votes_.unit * class_cost(voter_.rules_, voter_.decisions_[rule]);
-      ballots_[rule] = {rule, aq_vote(score, scale)};
+      const double cost = &poll == &poll_ ? class_cost(voter_.rules_, voter_.decisions_[rule]) : 1;
+      poll.ballots[rule] = {rule, aq_vote(score, poll.votes->unit * cost)};
     }
-    return ballots_;
+    return poll.ballots;
   }
 
-  Tally add_up(std::span<const Ballot> ballots, Match match) {
-    std::ranges::copy(voter_.votes_.bases, supports_.begin());
+  Tally add_up(Poll& poll, std::span<const Ballot> ballots, Match match) const {
+    std::ranges::copy(poll.votes->bases, poll.supports.begin());
     const bool best_only = best_rule_decides(voting_);
     for (const Ballot& ballot : ballots) {
-      Vote& support = supports_[voter_.decisions_[ballot.rule]];
+      Vote& support = poll.supports[voter_.decisions_[ballot.rule]];
       support = best_only ? std::max(support, ballot.vote) : support + ballot.vote;
     }
-    Code winner = voter_.tie_order_.front();
-    Vote most = supports_[winner];
-    for (const Code rival : voter_.tie_order_) {
-      winner = supports_[rival] > most ? rival : winner;
-      most = std::max(most, supports_[rival]);
-    }
-    return {winner, match, supports_, voter_.votes_.unit, ballots};
+    return outcome(poll, ballots, match);
   }
 
-  double best_precision(std::span<const Ballot> ballots, Code winner) const {
+  Tally outcome(const Poll& poll, std::span<const Ballot> ballots, Match match) const {
+    Code winner = voter_.tie_order_.front();
+    Vote most = poll.supports[winner];
+    for (const Code rival : voter_.tie_order_) {
+      winner = poll.supports[rival] > most ? rival : winner;
+      most = std::max(most, poll.supports[rival]);
+    }
+    return {winner, match, poll.supports, poll.votes->unit, ballots, winner};
+  }
+
+  double best_precision(const Tally& tally) const {
     double best = 0;
-    for (const Ballot& ballot : ballots) {
+    for (const Ballot& ballot : tally.fired) {
       // A product, since no branch could learn whose rule comes next.
-      const auto is_own = static_cast<double>(voter_.decisions_[ballot.rule] == winner);
+      const auto is_own = static_cast<double>(voter_.decisions_[ballot.rule] == tally.elected);
       best = std::max(best, is_own * voter_.precisions_[ballot.rule]);
     }
     return best;
@@ -128,25 +211,32 @@ class Voter::Count {
 
   const Voter& voter_;
   const Voting voting_;
+  const bool by_odds_;
+  const bool lists_rules_;
   Matcher::Block block_;
   std::vector<std::uint64_t> matches_;
   std::size_t width_ = 0;
+  std::size_t stride_ = 0;
+  RowBits matched_;
   std::vector<std::uint32_t> used_words_;
   std::vector<std::uint32_t> satisfied_;
-  std::vector<Ballot> ballots_;
-  std::vector<Vote> supports_;
+  Poll poll_;
+  Poll plain_poll_;
+  std::vector<double> probabilities_;
 };
 
 Voter::Voter(RuleSet rules, const Schema& coding)
     : rules_(std::move(rules)),
       matcher_(rules_, coding),
       votes_(rule_votes(rules_)),
+      estimator_(rules_),
       tie_order_(tie_order(rules_)) {
+  if (!rules_.costs.empty()) plain_votes_ = plain_votes(rules_);
   decisions_.reserve(rules_.rules.size());
   precisions_.reserve(rules_.rules.size());
   for (const Rule& rule : rules_.rules) {
     decisions_.push_back(rule.decision);
-    precisions_.push_back(shrunk_precision(rule));
+    precisions_.push_back(rule_precision(rule));
   }
   if (rules_.voting.scheme != Scheme::aq) return;
   scores_ = aq_scores(rules_);
@@ -157,9 +247,9 @@ Voter::Voter(RuleSet rules, const Schema& coding)
   }
 }
 
-void Voter::tally(const Cases& cases, std::size_t first, std::size_t last,
-                  const Listener& listener) const {
-  Count count(*this);
+void Voter::tally(const Cases& cases, std::size_t first, std::size_t last, const Listener& listener,
+                  bool with_ballots) const {
+  Count count(*this, with_ballots);
   while (first < last) {
     const std::size_t size = std::min(count.load(cases, first), last - first);
     for (std::size_t row = 0; row < size; ++row) listener(first + row, count.tally(row));

@@ -9,6 +9,8 @@ namespace {
 
 /// 720720 is a multiple of 1 to 16, so that sums of small fractions tie when they should.
 constexpr double finest_unit = 720720.0 * 1024;
+/// Makes a weight of up to nine decimals an exact vote, so that sums tie when they should.
+constexpr double decimal_unit = 1e9;
 /// AQ15's scores under partial matching are products of many fractions.
 constexpr double finest_aq_unit = finest_unit * 1024;
 constexpr double largest_sum = 0x1p61;
@@ -52,7 +54,11 @@ Votes fixed_point_votes(const RuleSet& rules, bool with_costs) {
   total *= static_cast<double>(rules.schema.decision.values.size() + 1);
 
   Votes votes{.unit = rules.voting.scheme == Scheme::aq ? finest_aq_unit : finest_unit};
-  while (total * votes.unit > largest_sum) votes.unit /= 2;
+  const bool is_decimal =
+      by_odds && !rules.has_version_1_votes &&
+      std::ranges::any_of(rules.rules, [](const Rule& rule) { return rule.weight.has_value(); });
+  if (is_decimal) votes.unit = decimal_unit;
+  while (total * votes.unit > largest_sum) votes.unit /= is_decimal ? 10 : 2;
   votes.bases.reserve(bases.size());
   for (const double base : bases) votes.bases.push_back(std::llround(base * votes.unit));
   votes.rules.reserve(worth.size());
@@ -131,6 +137,7 @@ void override_voting(RuleSet& rules, const Voting& voting) {
     rules.calibration = {};
     rules.threshold.reset();
     rules.point_worth.reset();
+    rules.has_version_1_votes = false;
   }
   rules.voting = voting;
 }

@@ -55,7 +55,8 @@ TEST_CASE_METHOD(FluFolder, "a table with the decision is scored") {
         "3,no,P,complete,R4,\n"
         "4,yes,P,complete,R1,cold\n");
   CHECK_THAT(run("lers-classify known.csv --rules flu.txt").err,
-             ContainsSubstring("error rate 0.6667 (2 of 3 rows)"));
+             ContainsSubstring("error rate 0.5000 (1 of 2 rows)") &&
+                 ContainsSubstring("1 row has a class that was not learnt"));
   CHECK(run("lers-classify flu.csv --rules flu.txt -q").err.empty());
 
   write("one.txt",
@@ -111,8 +112,9 @@ TEST_CASE_METHOD(FluFolder, "--explain shows the values, the rules and the arith
              ContainsSubstring("0.428571, 0.285714 combined by a + b - ab = 0.591837"));
   CHECK_THAT(output("sed 's/voting lers/voting odds\\nbase no=1.5\\ncost yes=2/' flu.txt | "
                     "lers-classify flu.csv --explain 2"),
-             ContainsSubstring("base 0 + ln(cost 2) + 1.38629 = 2.07944") &&
-                 ContainsSubstring("Flu = no: base 1.5"));
+             ContainsSubstring("Flu = no starts at 0.818") &&
+                 ContainsSubstring("odds x 0.25, which makes it 0.528") &&
+                 ContainsSubstring("predicted above 0.667"));
   CHECK_THAT(output("lers-classify new.csv --rules flu.txt --explain 4"),
              ContainsSubstring("OTHERWISE Flu = yes"));
   CHECK(run("lers-classify new.csv --rules flu.txt --explain 5").status == 2);

@@ -50,12 +50,13 @@ bool survives(RuleSet rules) {
   return parse_rules(text) == rules && printable(one_line) == one_line;
 }
 
-TEST_CASE("the Flu rules are written as they were read, with their reliability") {
+TEST_CASE(
+    "the Flu rules are written as they were read, with no precision that is true by construction") {
   const RuleSet rules = parse_rules(flu_rules);
   const std::string text = rule_file_text(rules, {.held_out = {{1, 2}, {}, {}, {}}});
-  CHECK(text.starts_with(flu_header));
+  CHECK(text.starts_with("# aq-rules 2\ndecision Flu: yes (4), no (3)\n"));
   CHECK_THAT(text, ContainsSubstring("\nR1: IF Headache = yes THEN Flu = yes  [3 of 3]"
-                                     "  # 100% (44-100%), lift 1.8, held out 1 of 2 (50%)\n"));
+                                     "  # covers 75%, held out 1 of 2 (50%)\n"));
   CHECK(text.ends_with("\nOTHERWISE Flu = yes\n"));
   const Table flu = sample_table("flu");
   RuleSet counted_again = rules;
@@ -163,7 +164,7 @@ TEST_CASE("a mistake in a rule is named with its place") {
   CHECK_THROWS_WITH(parse_rules(flu_rules + flu_rules), ContainsSubstring("must be the last line"));
   CHECK_THROWS_WITH(parse_rules(with_rule("R1: IF TRUE THEN Flu = no\nR1: IF TRUE THEN Flu = no")),
                     ContainsSubstring("already a rule R1"));
-  CHECK_THROWS_WITH(parse_rules("# aq-rules 2\n"), ContainsSubstring("version '2'"));
+  CHECK_THROWS_WITH(parse_rules("# aq-rules 3\n"), ContainsSubstring("version '3'"));
   CHECK_THROWS_WITH(parse_rules("a,b\n1,2\n"), ContainsSubstring("expected a rule file"));
 }
 
@@ -249,8 +250,8 @@ TEST_CASE("the LERS export says what it cannot state") {
              ContainsSubstring("split") && ContainsSubstring("not seen"));
   CHECK_THAT(differences(with_rule("IF age is missing THEN Flu = no" + rule)),
              ContainsSubstring("(attribute,?)") && ContainsSubstring("--missing lost"));
-  CHECK_THAT(differences(with_rule("voting first\ncost no = 2" + rule)),
-             ContainsSubstring("'voting first' is lost") && ContainsSubstring("costs"));
+  CHECK_THAT(differences(with_rule("voting lers no-support\ncost no = 2" + rule)),
+             ContainsSubstring("'voting lers no-support' are lost") && ContainsSubstring("costs"));
   CHECK_THAT(differences(with_rule("attribute k: \"hi!\"\nIF k = \"hi!\" THEN Flu = no")),
              ContainsSubstring("'hi!' is written 'hi_'"));
 

@@ -16,7 +16,7 @@ namespace aq {
 std::size_t clusters_for_classes(const Table& table, RowSpan rows);
 
 /// 1-NN over the centroids of a k-means clustering. Each has the class that most of its rows have;
-/// on a tie, that of the rows nearer to it. The confidence is the cluster's Laplace purity.
+/// on a tie, that of the rows nearer to it. Probabilities are its smoothed shares.
 /// It warns of more `clusters` than rows.
 std::unique_ptr<Classifier> fit_centroid(const Table& table, RowSpan rows,
                                          const DistanceOptions& distance = {},

@@ -14,8 +14,8 @@ namespace aq {
 /// share those places' votes; equal votes go to the class with the nearer voters, then by lot. The
 /// predicted class does not depend on the order of the rows or of the classes.
 ///
-/// The confidence is the share of the votes, shrunk by as much as it overstates on training rows.
-/// More neighbours than rows are a UsageError.
+/// A probability is a share of the votes, shrunk to the prior by as much as it overstates on
+/// training rows. More neighbours than rows are a UsageError.
 std::unique_ptr<Classifier> fit_knn(const Table& table, RowSpan rows,
                                     const DistanceOptions& distance = {},
                                     std::size_t neighbours = 1);
@@ -31,5 +31,10 @@ std::unique_ptr<Classifier> fit_edited_knn(const Table& table, RowSpan rows, Row
 std::vector<Prediction> knn_leave_one_out(const Table& table, RowSpan rows,
                                           const DistanceOptions& distance = {},
                                           std::size_t neighbours = 1, const Monitor& monitor = {});
+
+/// The same with probabilities.
+Estimates knn_leave_one_out_estimates(const Table& table, RowSpan rows,
+                                      const DistanceOptions& distance = {},
+                                      std::size_t neighbours = 1, const Monitor& monitor = {});
 
 }  // namespace aq

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "aq/rules/binding.hpp"
 #include "aq/rules/matcher.hpp"
 #include "aq/table/case_reader.hpp"
 #include "aq/table/table.hpp"
@@ -16,8 +17,8 @@ class CoverageCounter {
  public:
   CoverageCounter(const RuleSet& rules, const Schema& coding);
 
-  /// `classes` are the rule set's own. Cell::unseen is its rest class, or else wrong for every
-  /// rule; a case whose class is missing is not counted.
+  /// `classes` are coded like the cases. One that the rules do not know is wrong for every rule; a
+  /// case whose class is missing is not counted.
   void add(const Cases& cases, std::span<const Cell> classes);
 
   const std::vector<Coverage>& coverages() const { return coverages_; }
@@ -27,9 +28,11 @@ class CoverageCounter {
 
  private:
   Matcher matcher_;
-  Code rest_;
+  AnswerKey key_;
   std::vector<Code> decisions_;
   std::vector<Coverage> coverages_;
+  /// Empty unless the rules are a decision list.
+  std::vector<Coverage> decided_;
   std::vector<std::size_t> class_sizes_;
 };
 
@@ -40,6 +43,7 @@ std::vector<Coverage> count_coverage(const RuleSet& rules, const Table& table, R
 void recount(RuleSet& rules, const Table& table, RowSpan rows);
 
 /// The same for all the rows with a decision that a reader by the rules' own schema has left.
+/// Rules from LERS, which know only the values and classes that they name, learn the others.
 void recount(RuleSet& rules, CaseReader& reader);
 
 /// Wilson's 95% interval for a share observed in a positive number of trials.

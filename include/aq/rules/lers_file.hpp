@@ -19,6 +19,7 @@ bool is_lers_rule_file(std::string_view text);
 RuleSet parse_lers_rules(std::string_view text, std::string_view source, const Monitor& monitor);
 
 /// Writes the rules as nearly as the format allows. Each difference is a warning and a comment.
+/// Rules made for another scheme of voting are a UsageError, until override_voting changes that.
 ///
 /// A set of values becomes negations of the others or, under Negation::never, a rule for each
 /// value. Such rules keep the counts of the one they came from, and so its vote, unless `recount`

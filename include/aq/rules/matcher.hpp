@@ -20,6 +20,7 @@ struct alignas(32) RowBits {
   std::array<std::uint64_t, capacity / 64> words{};
 
   void insert(std::size_t row) { words[row / 64] |= std::uint64_t{1} << (row % 64); }
+  bool contains(std::size_t row) const { return ((words[row / 64] >> (row % 64)) & 1U) != 0; }
 
   template <class Visit>
   void for_each(Visit&& visit) const {

@@ -20,6 +20,12 @@ inline constexpr double rival_prior = 0.1;
 inline double logit(double p) { return std::log(p / (1 - p)); }
 inline double sigmoid(double log_odds) { return 1 / (1 + std::exp(-log_odds)); }
 
+/// A positive figure cut down to a few `digits`, so that the rule file states it briefly.
+inline double leading_digits(double figure, int digits) {
+  const double scale = std::pow(10, digits - 1 - std::floor(std::log10(figure)));
+  return std::floor(figure * scale) / scale;
+}
+
 /// Each class's share of the training rows, with one row added to each.
 std::vector<double> class_priors(const RuleSet& rules);
 

@@ -115,6 +115,9 @@ struct RuleSet {
   /// The rules were made to fit the rows that they count, so their precision there says nothing.
   bool exact_cover = false;
   std::vector<Usual> usual;
+  /// Under Scheme::odds, for rules from a file of version 1: weights are rounded to votes as they
+  /// were then, since that rounding decides between sums that are equal.
+  bool has_version_1_votes = false;
 
   std::size_t condition_count() const {
     std::size_t count = 0;

@@ -3,12 +3,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
-#include <string_view>
 #include <vector>
 
 #include "aq/rules/matcher.hpp"
-#include "aq/rules/voting.hpp"
+#include "aq/rules/probability.hpp"
 
 namespace aq {
 
@@ -29,9 +29,11 @@ struct Tally {
   double unit = 1;
   /// The rules that voted, for any class, in the file's order. In a decision list, the first only.
   std::span<const Ballot> fired;
-  /// After a complete match, the best precision among the winner's rules. Each is shrunk towards a
-  /// half, the more so the more conditions were chosen to fit its rows.
-  double precision = 0;
+  /// The class that the votes alone decide, which only a threshold overrules.
+  Code elected = 0;
+  /// By class.
+  std::span<const double> probabilities;
+  RawEstimate raw;
 };
 
 /// One rule set, ready to classify by its own voting.
@@ -46,9 +48,10 @@ class Voter {
   /// A tally lasts only for the call.
   using Listener = std::function<void(std::size_t row, const Tally&)>;
 
-  /// Tallies the cases from `first` up to `last`, in order.
-  void tally(const Cases& cases, std::size_t first, std::size_t last,
-             const Listener& listener) const;
+  /// Tallies the cases from `first` up to `last`, in order. Unless `with_ballots`, `fired` may be
+  /// left empty, which is quicker.
+  void tally(const Cases& cases, std::size_t first, std::size_t last, const Listener& listener,
+             bool with_ballots = true) const;
 
  private:
   class Count;
@@ -56,6 +59,9 @@ class Voter {
   RuleSet rules_;
   Matcher matcher_;
   Votes votes_;
+  /// Only where there are costs.
+  std::optional<Votes> plain_votes_;
+  Estimator estimator_;
   std::vector<Code> tie_order_;
   /// By rule, apart from the rules so that they stay in the cache.
   std::vector<Code> decisions_;

@@ -1,3 +1,4 @@
+#include <charconv>
 #include <utility>
 
 #include "aq/core/error.hpp"
@@ -5,6 +6,7 @@
 #include "aq/report/lers_summary.hpp"
 #include "aq/rules/binding.hpp"
 #include "aq/rules/rule_file.hpp"
+#include "aq/table/text.hpp"
 #include "cli/commands/command.hpp"
 #include "cli/io/output.hpp"
 #include "cli/options/prediction_options.hpp"
@@ -24,6 +26,8 @@ class ClassifyCommand final : public Command {
         "standard error.",
         {{"Learn rules and apply them", "aq-induce train.csv | lers-classify new.csv"},
          {"Name rows by a column", "lers-classify new.csv --rules rules.txt --id customer"},
+         {"Rank rows by risk, with the three main reasons",
+          "lers-classify new.csv --rules rules.txt --probabilities --reasons 3"},
          {"See why row 7 got its class", "lers-classify new.csv --rules rules.txt --explain 7"},
          {"Let three rule sets vote",
           "lers-classify new.csv --rules a.txt --rules b.txt --rules c.rul"},
@@ -35,12 +39,16 @@ class ClassifyCommand final : public Command {
     options.value("--rules", "FILE", rule_files_, "The rule file; several vote, each with one vote")
         .defaults_to("-")
         .input();
+    options.only({"without --summary", [this] { return !summary_; }},
+                 [&] { define_id(options, predictions_); });
     options.only({"without --explain and --summary", [this] { return !explain_ && !summary_; }},
-                 [&] { define_prediction_options(options, predictions_); });
-    options
-        .value("--explain", "ROW", explain_,
-               "Show this row's values, the rules that fired and the support arithmetic instead")
-        .at_least(1);
+                 [&] {
+                   define_prediction_options(options, predictions_);
+                   define_reasons(options, predictions_.reasons);
+                 });
+    options.value("--explain", "ROW", explain_,
+                  "Show instead why this row, given by its number or its --id, gets its class, and "
+                  "the smallest change that would give another");
     options
         .flag(
             "--summary", summary_,
@@ -64,7 +72,8 @@ class ClassifyCommand final : public Command {
     const RuleClassifier classifier(std::move(sets), schema);
     ErrorCount errors;
     if (explain_) {
-      output.write(explanation(reader, classifier, *explain_));
+      output.write(predictions_.id ? explain_by_id(reader, classifier, *explain_, monitor)
+                                   : explain_by_number(reader, classifier, *explain_));
     } else if (summary_) {
       output.write(summary(reader, classifier));
     } else {
@@ -76,8 +85,38 @@ class ClassifyCommand final : public Command {
   }
 
  private:
-  std::string explanation(CaseReader& reader, const RuleClassifier& classifier,
-                          std::size_t number) const {
+  std::string explain_by_id(CaseReader& reader, const RuleClassifier& classifier,
+                            const std::string& id, const Monitor& monitor) const {
+    const std::size_t column = reader.column_named(predictions_.id.value_or(""), "--id");
+    std::string text;
+    std::size_t found = 0;
+    while (reader.next()) {
+      for (std::size_t row = 0; row < reader.cases().size(); ++row) {
+        if (reader.text(row, column) != trimmed(id) || ++found > 1) continue;
+        text = explain_row(classifier, reader, row, rule_files_, column);
+      }
+    }
+    const std::string name = cited(reader.names()[column]);
+    if (found == 0) {
+      throw OptionError("--explain",
+                        aq::format("names {}, which no row has as its {}", cited(id), name));
+    }
+    if (found > 1) {
+      monitor.warn(
+          aq::format("{} rows have {} as their {}: this is the first", found, cited(id), name));
+    }
+    return text;
+  }
+
+  std::string explain_by_number(CaseReader& reader, const RuleClassifier& classifier,
+                                const std::string& text) const {
+    std::size_t number = 0;
+    const char* const end = text.data() + text.size();
+    if (std::from_chars(text.data(), end, number).ptr != end || number == 0) {
+      throw OptionError("--explain", aq::format("must be a row's number, from 1, not {}: to find a "
+                                                "row by its ID, name that column with --id",
+                                                cited(text)));
+    }
     std::size_t rows = 0;
     while (reader.next()) {
       rows = reader.rows_before() + reader.cases().size();
@@ -100,7 +139,7 @@ class ClassifyCommand final : public Command {
   std::string table_;
   std::vector<std::string> rule_files_;
   PredictionOptions predictions_;
-  std::optional<std::size_t> explain_;
+  std::optional<std::string> explain_;
   bool summary_ = false;
   std::string output_;
   VotingArguments voting_;

@@ -1,5 +1,6 @@
 #include <utility>
 
+#include "aq/export/csv.hpp"
 #include "aq/export/json.hpp"
 #include "aq/export/sql.hpp"
 #include "aq/rules/coverage.hpp"
@@ -13,7 +14,7 @@
 namespace aq::cli {
 namespace {
 
-enum class ExportFormat : std::uint8_t { text, sql, json, lers };
+enum class ExportFormat : std::uint8_t { text, sql, json, csv, lers };
 
 class ExportCommand final : public Command {
  public:
@@ -36,6 +37,7 @@ class ExportCommand final : public Command {
                                  {{"text", ExportFormat::text},
                                   {"sql", ExportFormat::sql},
                                   {"json", ExportFormat::json},
+                                  {"csv", ExportFormat::csv},
                                   {"lers", ExportFormat::lers}},
                                  "The format to write; text is our rule file");
     options.only({"with --to sql", [this] { return format_ == ExportFormat::sql; }}, [&] {
@@ -62,7 +64,8 @@ class ExportCommand final : public Command {
 
   void run(const Monitor& monitor) override {
     Output output(output_);
-    RuleSet rules = read_rules(rules_, monitor);
+    // The reader's only warning is of rules without counts.
+    RuleSet rules = read_rules(rules_, recount_ ? monitor.silenced() : monitor);
     override_voting(rules, voting_.over(rules.voting));
     if (negation_ && format_ != ExportFormat::lers) {
       const std::vector<Rule> before = rules.rules;
@@ -86,6 +89,7 @@ class ExportCommand final : public Command {
   std::string text(RuleSet rules, const Monitor& monitor) const {
     count(rules, monitor);
     if (format_ == ExportFormat::sql) return rules_as_sql(rules, dialect_, table_);
+    if (format_ == ExportFormat::csv) return rules_as_csv(rules);
     return format_ == ExportFormat::json ? rules_as_json(rules) : rule_file_text(rules);
   }
 

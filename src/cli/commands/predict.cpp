@@ -11,11 +11,22 @@ namespace {
 /// Without the options that choose and type columns, which have done their work in the schema.
 ReadOptions for_new_rows(ReadOptions read) {
   read.decision.reset();
+  read.row_weights.reset();
   read.ignore.clear();
   read.nominal.clear();
   read.numeric.clear();
   read.ordinal.clear();
   return read;
+}
+
+/// Rules know which columns they use; other models use all.
+DriftWatch drift_watch(const Classifier& model, const Table& table, RowSpan rows) {
+  const auto* const by_rules = dynamic_cast<const RuleClassifier*>(&model);
+  DriftWatch drift;
+  drift.watch(by_rules != nullptr ? by_rules->voters().front().rules().usual
+                                  : usual_values(table.schema(), table, rows),
+              rows.size(), table.schema());
+  return drift;
 }
 
 class PredictCommand final : public Command {
@@ -33,10 +44,12 @@ class PredictCommand final : public Command {
   void define(Options& options) override {
     options.value("NEW", "NEW", new_rows_, "The rows to classify").required().input();
     options.value("--train", "TABLE", training_, "The table to learn from").required().input();
+    define_id(options, predictions_);
     define_prediction_options(options, predictions_);
     define_output(options, output_);
     pipeline_.define(options);
     define_table_options(options, read_);
+    define_row_weights_option(options, read_);
   }
 
   void run(const Monitor& monitor) override {
@@ -53,7 +66,8 @@ class PredictCommand final : public Command {
     const std::unique_ptr<Classifier> model = fit_pipeline(scored, rows, pipeline, monitor);
     const auto write = [&](std::string_view text) { output.write(text); };
     const ErrorCount errors =
-        write_predictions(reader, *model, scored.schema().decision, predictions_, write, monitor);
+        write_predictions(reader, *model, scored.schema().decision, predictions_, write, monitor,
+                          drift_watch(*model, table, rows));
     output.commit();
     print_error_rate(errors, monitor);
   }

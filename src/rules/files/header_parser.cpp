@@ -1,11 +1,13 @@
 #include <algorithm>
+#include <cmath>
 #include <span>
 
 #include "aq/core/format.hpp"
-#include "aq/rules/confidence.hpp"
 #include "aq/rules/rule_file.hpp"
+#include "aq/rules/voting.hpp"
 #include "rules/files/rule_parser.hpp"
 #include "table/text/dates.hpp"
+#include "table/text/numbers.hpp"
 
 namespace aq {
 namespace {
@@ -80,6 +82,20 @@ void read_percents(RuleScanner& scanner, Declarations& declared) {
   } while (scanner.accept(","));
 }
 
+/// Reads `NAME from YEAR`.
+void read_years(RuleScanner& scanner, Declarations& declared) {
+  const Token name = scanner.name("an attribute's name");
+  const std::optional<Code> code = declared.attributes.find(name.text);
+  if (!code || declared.rules.schema.attributes[*code].type != Type::date) {
+    scanner.fail(name, cited(name.text) + " needs a line 'attribute NAME: date' above this");
+  }
+  scanner.expect("from");
+  const Token first = scanner.peek();
+  const double year = scanner.number("the first year that two digits can stand for");
+  if (std::abs(year) > 9999 || year != std::round(year)) scanner.fail(first, "this is not a year");
+  declared.rules.schema.attributes[*code].first_year = static_cast<int>(year);
+}
+
 Voting read_voting(RuleScanner& scanner) {
   Voting voting{read_choice(scanner, scheme_names)};
   while (voting.scheme == Scheme::lers && !scanner.at_line_end()) {
@@ -131,6 +147,79 @@ void read_class_figures(RuleScanner& scanner, const Declarations& declared,
   } while (scanner.accept(","));
 }
 
+double read_share(RuleScanner& scanner, std::string_view what) {
+  const Token token = scanner.peek();
+  const double share = scanner.number(what);
+  if (share < 0 || share > 1) scanner.fail(token, "this must be from 0 to 1");
+  return share;
+}
+
+/// Reads `NAME [LOW to HIGH] [missing SHARE]`.
+void read_usual(RuleScanner& scanner, Declarations& declared) {
+  const Token name = scanner.name("an attribute's name");
+  Usual& usual = declared.rules.usual.emplace_back(name.text);
+  const auto end = [&] {
+    const std::optional<double> number = parse_number(scanner.peek().text);
+    if (!number) scanner.expected("a range such as '18 to 77', or 'missing'");
+    scanner.take();
+    return *number;
+  };
+  if (!scanner.at_line_end() && !scanner.peek().is("missing")) {
+    const double low = end();
+    scanner.expect("to");
+    usual.range = {low, end()};
+    if (low > usual.range->second) scanner.fail(name, "nothing lies in this range: swap its ends");
+  }
+  if (scanner.accept("missing")) usual.missing = read_share(scanner, "the share of missing cells");
+}
+
+/// Figures that name no kind of match hold for both.
+void read_calibration(RuleScanner& scanner, Declarations& declared) {
+  Calibration& calibration = declared.rules.calibration;
+  if (scanner.accept("default")) {
+    const Token first = scanner.peek();
+    read_class_figures(scanner, declared, calibration.unmatched, 0);
+    const auto [least, most] = std::ranges::minmax(calibration.unmatched);
+    if (least < 0 || most == 0) scanner.fail(first, "these must be probabilities, and not all 0");
+    return;
+  }
+  const bool is_complete = scanner.accept("complete");
+  const bool is_partial = !is_complete && scanner.accept("partial");
+  while (!scanner.at_line_end()) {
+    const auto field = read_choice(scanner, correction_fields);
+    const double figure = scanner.number("a number");
+    if (!is_partial) calibration.complete.*field = figure;
+    if (!is_complete) calibration.partial.*field = figure;
+  }
+}
+
+/// The lines that say which class matters, and how likely it must be.
+bool read_risk_line(RuleScanner& scanner, Declarations& declared) {
+  RuleSet& rules = declared.rules;
+  const Token keyword = scanner.peek();
+  if (scanner.accept("target")) {
+    rules.target = declared.read_class(scanner);
+    if (rules.class_sizes.size() != 2) {
+      scanner.fail(keyword, "a target needs two classes: itself, and one for all the rest");
+    }
+  } else if (scanner.accept("positive")) {
+    rules.positive = declared.read_class(scanner);
+  } else if (scanner.accept("threshold")) {
+    rules.threshold = read_share(scanner, "a probability");
+    if (!positive_class(rules)) {
+      scanner.fail(keyword, "a threshold needs a line 'positive CLASS' above it");
+    }
+  } else if (scanner.accept("point-worth")) {
+    rules.point_worth = scanner.number("the log-odds of one point");
+    if (rules.voting.scheme != Scheme::odds) {
+      scanner.fail(keyword, "points need the line 'voting odds' above them");
+    }
+  } else {
+    return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 Code Declarations::read_class(RuleScanner& scanner) const {
@@ -151,6 +240,8 @@ bool read_header_line(RuleScanner& scanner, Declarations& declared) {
     read_attribute(scanner, declared);
   } else if (scanner.accept("percent")) {
     read_percents(scanner, declared);
+  } else if (scanner.accept("years")) {
+    read_years(scanner, declared);
   } else if (scanner.accept("voting")) {
     rules.voting = read_voting(scanner);
   } else if (scanner.accept("cost")) {
@@ -161,12 +252,14 @@ bool read_header_line(RuleScanner& scanner, Declarations& declared) {
   } else if (scanner.accept("base")) {
     read_class_figures(scanner, declared, rules.bases, 0);
   } else if (scanner.accept("calibration")) {
-    while (!scanner.at_line_end()) {
-      const auto field = read_choice(scanner, calibration_fields);
-      rules.calibration.complete.*field = scanner.number("a number");
-    }
+    read_calibration(scanner, declared);
+  } else if (scanner.accept("usual")) {
+    read_usual(scanner, declared);
+  } else if (scanner.accept("cover")) {
+    scanner.expect("exact");
+    rules.exact_cover = true;
   } else {
-    return read_cell_line(scanner, rules.schema);
+    return read_risk_line(scanner, declared) || read_cell_line(scanner, rules.schema);
   }
   return true;
 }

@@ -5,6 +5,8 @@
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
 #include "aq/rules/lers_file.hpp"
+#include "aq/table/text.hpp"
+#include "rules/files/lers_marks.hpp"
 #include "rules/files/name_codes.hpp"
 #include "rules/files/rule_scanner.hpp"
 #include "table/text/characters.hpp"
@@ -46,6 +48,8 @@ class LersReader {
       if (rule.specificity == rule.conditions.size()) rule.specificity.reset();
     }
     if (rules_.rules.empty()) throw DataError(printable(source_) + " holds no rules");
+    check_whole();
+    rules_.exact_cover = uncounted == 0;
     if (uncounted > 0) {
       monitor.warn(
           aq::format("{} has {} without specificity, strength and matches: count with aq "
@@ -64,6 +68,22 @@ class LersReader {
     if (skip() == text_.size() || text_[position_] != symbol) return false;
     ++position_;
     return true;
+  }
+
+  bool accept(std::string_view sign) {
+    if (!text_.substr(skip()).starts_with(sign)) return false;
+    position_ += sign.size();
+    return true;
+  }
+
+  /// A file of ours counts its rules. One that has fewer was edited if its end is still there.
+  void check_whole() const {
+    if (!text_.starts_with(lers_count_comment)) return;
+    std::size_t stated = 0;
+    std::from_chars(text_.data() + lers_count_comment.size(), text_.data() + text_.size(), stated);
+    if (rules_.rules.size() >= stated || text_.contains(lers_end_comment)) return;
+    throw DataError(aq::format("{} has {} of its {}: it was cut short, so make or copy it again",
+                               printable(source_), rules_.rules.size(), counted(stated, "rule")));
   }
 
   [[noreturn]] void expected(std::string_view what) const {
@@ -125,6 +145,7 @@ class LersReader {
   }
 
   bool accept_arrow() {
+    if (accept("→") || accept("⟶") || accept("⇒")) return true;
     if (!accept('-')) return false;
     while (accept('-')) continue;
     if (!accept('>')) expected("the '>' of an arrow");
@@ -135,7 +156,7 @@ class LersReader {
     if (accept_arrow()) return;
     do {
       rule.conditions.push_back(condition(read_pair()));
-    } while (accept('&') || accept('^'));
+    } while (accept('&') || accept('^') || accept("∧"));
     if (!accept_arrow()) expected("'&' or '->'");
   }
 
@@ -146,6 +167,9 @@ class LersReader {
       values_.emplace_back();
     }
     const Code index = attributes_.find(pair.attribute).value_or(0);
+    if (pair.value.starts_with(lers_negation_sign) && pair.value != lers_negation_sign) {
+      pair.value = "not " + std::string(trimmed(pair.value.substr(lers_negation_sign.size())));
+    }
     if (pair.value == "?") return {index, Test::missing};
     if (pair.value == "not ?") return {index, Test::known};
     const bool negated = pair.value.starts_with("not ");

@@ -7,8 +7,10 @@
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
 #include "aq/rules/lers_file.hpp"
+#include "aq/rules/rule_file.hpp"
 #include "aq/rules/rule_text.hpp"
 #include "aq/rules/voting.hpp"
+#include "rules/files/lers_marks.hpp"
 
 namespace aq {
 namespace {
@@ -61,23 +63,31 @@ class LersWriter {
         "LERS's format has no OTHERWISE and no class sizes: ties, and cases that match no "
         "condition, can fall differently";
     monitor.note(lasting);
-    std::string head = "! " + lasting + "\n";
+    std::string text = aq::format("{}{}\n! {}\n", lers_count_comment, rules_.rules.size(), lasting);
     for (const std::string& difference : differences_) {
       monitor.warn("in LERS's format, " + difference);
-      head += "! Here " + difference + "\n";
+      text += "! Here " + difference + "\n";
     }
-    return head + body;
+    text += aq::format("{}\n{}\n", body, lers_end_comment);
+    check_rule_file_size(text);
+    return text;
   }
 
  private:
   void differs(std::string difference) { differences_.insert(std::move(difference)); }
 
   void drop_settings() {
-    if (rules_.voting != Voting{}) {
-      differs(aq::format(
-          "'voting {}' is lost with any weights and bases, and LERS's own voting applies",
+    if (rules_.voting.scheme != Scheme::lers) {
+      throw UsageError(aq::format(
+          "LERS's format has only its own voting, and these rules were made for 'voting {}', so "
+          "they would give other classes: add --voting lers to accept that",
           voting_text(rules_.voting)));
     }
+    if (rules_.voting != Voting{}) {
+      differs(aq::format("the switches of 'voting {}' are lost: give them again when classifying",
+                         voting_text(rules_.voting)));
+    }
+    if (rules_.threshold) differs("the threshold is lost");
     override_voting(rules_, {});
     if (std::ranges::any_of(rules_.rules,
                             [](const Rule& rule) { return rule.weight.has_value(); })) {
@@ -206,8 +216,12 @@ class LersWriter {
       return pair_text(attribute, interval_symbol(condition.interval));
     }
     const std::string& value = attribute.values[condition.values[0]];
+    if (value == rare_value)
+      differs(aq::format("{} is one value, and no longer stands for those that are not listed",
+                         cited(value)));
     std::string text = readable_name(value, false);
     if (text.starts_with("not ")) text[3] = '_';
+    if (text.starts_with(lers_negation_sign)) text.replace(0, lers_negation_sign.size(), "_");
     if (text == "?") text = "_";
     return pair_text(attribute, (condition.negated ? "not " : "") + written(value, text));
   }

@@ -11,6 +11,7 @@
 #include "aq/rules/lers_file.hpp"
 #include "aq/rules/rule_file.hpp"
 #include "aq/rules/rule_text.hpp"
+#include "aq/table/classes.hpp"
 #include "aq/table/input.hpp"
 #include "aq/table/text.hpp"
 #include "table/conversion/scale.hpp"
@@ -38,6 +39,7 @@ class RuleParser {
       }
       read_otherwise();
       number_new_rules();
+      if (!is_current_) infer_what_version_1_left_out();
       if (uncounted_ > 0 && rules().voting.scheme != Scheme::first) {
         monitor.warn(
             aq::format("{} has {} without [right of matched], which other rules may outvote: "
@@ -54,15 +56,31 @@ class RuleParser {
  private:
   RuleSet& rules() { return declared_.rules; }
 
-  void check_version() const {
+  void check_version() {
     if (!text_.starts_with(rule_file_signature)) return;
     const std::string_view rest = text_.substr(rule_file_signature.size());
     const std::string_view version = rest.substr(0, rest.find_first_of(" \t\r\n"));
-    if (version == rule_file_version) return;
-    fail_in_rules(source_, text_, rule_file_signature.size(),
-                  aq::format("this is version {} of the rule file, and only {} can be read: use a "
-                             "newer aq",
-                             cited(version), rule_file_version));
+    is_current_ = version == rule_file_version;
+    if (is_current_ || version == "1") return;
+    fail_in_rules(
+        source_, text_, rule_file_signature.size(),
+        aq::format("this is version {} of the rule file, and only up to {} can be read: use a "
+                   "newer aq",
+                   cited(version), rule_file_version));
+  }
+
+  /// Only exact covers had no weights, and a target's had no rules for the rest.
+  void infer_what_version_1_left_out() {
+    const std::vector<Rule>& all = rules().rules;
+    const auto is_counted = [](const Rule& rule) { return !rule.weight; };
+    rules().has_version_1_votes = rules().voting.scheme == Scheme::odds;
+    rules().exact_cover |= uncounted_ == 0 && std::ranges::all_of(all, is_counted);
+    const std::optional<Code> rest = rest_class(rules().schema.decision);
+    const auto covers_rest = [&](const Rule& rule) {
+      return !rule.weight && rule.decision == rest;
+    };
+    if (rest && !rules().target && std::ranges::none_of(all, covers_rest))
+      rules().target = 1 - *rest;
   }
 
   void read_rule() {
@@ -104,25 +122,34 @@ class RuleParser {
     return declared_.read_class(scanner_);
   }
 
+  Coverage read_coverage() {
+    const Token right = scanner_.peek();
+    Coverage coverage;
+    coverage.right = scanner_.count("the number of rows that the rule gets right");
+    scanner_.expect("of");
+    coverage.matched = scanner_.count("the number of rows that the rule matches");
+    if (coverage.right > coverage.matched) {
+      scanner_.fail(right, "a rule cannot be right on more rows than it matches");
+    }
+    return coverage;
+  }
+
   void read_figures(Rule& rule) {
     const bool has_counts = scanner_.accept("[");
     if (has_counts) {
-      const Token right = scanner_.peek();
-      rule.coverage.right = scanner_.count("the number of rows that the rule gets right");
-      scanner_.expect("of");
-      rule.coverage.matched = scanner_.count("the number of rows that the rule matches");
+      rule.coverage = read_coverage();
       scanner_.expect("]");
-      if (rule.coverage.right > rule.coverage.matched) {
-        scanner_.fail(right, "a rule cannot be right on more rows than it matches");
-      }
     }
     while (!scanner_.at_line_end()) {
       if (scanner_.accept("weight")) {
         rule.weight = scanner_.number("a weight");
       } else if (scanner_.accept("specificity")) {
         rule.specificity = scanner_.count("a whole number");
+      } else if (scanner_.accept("first")) {
+        const Coverage decided = read_coverage();
+        if (rules().voting.scheme == Scheme::first) rule.decided = decided;
       } else {
-        scanner_.expected("[right of matched], weight, specificity or the end of the line");
+        scanner_.expected("[right of matched], weight, specificity, first or the end of the line");
       }
     }
     if (!has_counts && !rule.weight) ++uncounted_;
@@ -156,6 +183,7 @@ class RuleParser {
   Declarations declared_;
   std::unordered_set<std::uint32_t> numbers_;
   std::size_t uncounted_ = 0;
+  bool is_current_ = false;
 };
 
 /// The thresholds show how large the numbers without per cent signs were in training.

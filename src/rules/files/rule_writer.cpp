@@ -1,12 +1,8 @@
-#include <algorithm>
-#include <cmath>
-
+#include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
-#include "aq/core/parallel.hpp"
-#include "aq/rules/confidence.hpp"
-#include "aq/rules/coverage.hpp"
 #include "aq/rules/rule_file.hpp"
 #include "aq/rules/rule_text.hpp"
+#include "rules/files/commentary.hpp"
 
 namespace aq {
 namespace {
@@ -65,93 +61,110 @@ std::string cell_lines(const Schema& schema) {
   return text;
 }
 
+std::string calibration_lines(const RuleSet& rules) {
+  const auto line = [](std::string_view match, const Correction& correction) {
+    if (correction == Correction{}) return std::string();
+    std::string text = aq::format("calibration {}", match);
+    for (const auto& [name, field] : correction_fields) {
+      text += aq::format(" {} {}", name, correction.*field);
+    }
+    return text + "\n";
+  };
+  const auto& [complete, partial, unmatched] = rules.calibration;
+  return line("complete", complete) + line("partial", partial) +
+         class_figures_line("calibration default", rules.schema.decision, unmatched, 0);
+}
+
+std::string usual_line(const Usual& usual) {
+  std::string text = "usual " + name_text(usual.attribute);
+  if (usual.range) {
+    text += aq::format(" {} to {}", shortest_decimal(usual.range->first),
+                       shortest_decimal(usual.range->second));
+  }
+  if (!usual.range || usual.missing > 0) text += aq::format(" missing {}", usual.missing);
+  return text + "\n";
+}
+
 std::string header(const RuleSet& rules) {
   const Schema& schema = rules.schema;
   std::string text = decision_line(rules);
+  if (rules.target) text += "target " + name_text(schema.decision.values[*rules.target]) + "\n";
+  // A threshold must not change sides when a recount makes the other class the rarer.
+  if (const auto positive = rules.threshold ? positive_class(rules) : rules.positive) {
+    text += "positive " + name_text(schema.decision.values[*positive]) + "\n";
+  }
   const std::vector<bool> used = used_attributes(rules);
   std::vector<std::string> percents;
   for (std::size_t i = 0; i < used.size(); ++i) {
     if (!used[i]) continue;
     const Attribute& attribute = schema.attributes[i];
     text += attribute_line(attribute);
+    if (attribute.first_year != usual_first_year) {
+      text += aq::format("years {} from {}\n", name_text(attribute.name), attribute.first_year);
+    }
     if (attribute.scale.percent == 0) continue;
     percents.push_back(
         aq::format("{} up to {}", name_text(attribute.name), attribute.scale.percent));
   }
   if (!percents.empty()) text += "percent " + joined(percents, ", ") + "\n";
+  for (const Usual& usual : rules.usual) text += usual_line(usual);
   text += cell_lines(schema);
+  if (rules.exact_cover) text += "cover exact\n";
   text += "voting " + voting_text(rules.voting) + "\n";
+  if (rules.point_worth) text += aq::format("point-worth {}\n", *rules.point_worth);
   text += class_figures_line("base", schema.decision, rules.bases, 0);
   text += class_figures_line("cost", schema.decision, rules.costs, 1);
-  if (rules.calibration != Calibration{}) {
-    text += "calibration";
-    for (const auto& [name, field] : calibration_fields) {
-      text += aq::format(" {} {}", name, rules.calibration.complete.*field);
-    }
-    text += "\n";
-  }
-  return text;
+  if (rules.threshold) text += aq::format("threshold {}\n", *rules.threshold);
+  return text + calibration_lines(rules);
 }
 
-/// 100% and 0% are kept for what is exactly that.
-std::string percent(double share) {
-  const double shown = share > 1e-9 && share < 1 - 1e-9 ? std::clamp(share, 0.01, 0.99) : share;
-  return std::to_string(std::lround(100 * shown));
-}
-
-std::string rule_line(const RuleSet& rules, std::size_t index, double class_share) {
+std::string rule_line(const RuleSet& rules, std::size_t index) {
   const Rule& rule = rules.rules[index];
   std::string text =
       aq::format("{}: {}  [{} of {}]", rules.label(index), rule_text(rules.schema, rule),
                  rule.coverage.right, rule.coverage.matched);
+  if (rule.decided)
+    text += aq::format(" first {} of {}", rule.decided->right, rule.decided->matched);
   if (rule.weight) text += aq::format(" weight {}", *rule.weight);
   if (rule.specificity) text += aq::format(" specificity {}", *rule.specificity);
-  if (rule.coverage.matched == 0) return text + "  # no rows";
-  const Reliability figures = reliability(rule.coverage, class_share);
-  text += aq::format("  # {}% ({}-{}%)", percent(figures.precision), percent(figures.low),
-                     percent(figures.high));
-  if (class_share > 0) text += aq::format(", lift {:.1f}", figures.lift);
   return text;
 }
 
-std::string held_out_text(const Coverage& coverage) {
-  if (coverage.matched == 0) return ", held out 0 of 0";
-  return aq::format(", held out {} of {} ({}%)", coverage.right, coverage.matched,
-                    percent(reliability(coverage, 1).precision));
-}
-
 void append_rule_lines(std::string& text, const RuleSet& rules, const RuleComments& comments) {
-  constexpr std::size_t run = 64;
-  const std::size_t count = rules.rules.size();
-  const std::vector<double> shares = class_shares(rules);
-  std::vector<std::string> runs(count / run + 1);
-  parallel_for_runs(count, run, count > 500, [&](std::size_t first, std::size_t end) {
-    std::string lines;
-    for (std::size_t i = first; i < end; ++i) {
-      lines += rule_line(rules, i, shares[rules.rules[i].decision]);
-      if (!comments.held_out.empty()) lines += held_out_text(comments.held_out[i]);
-      lines += '\n';
-    }
-    runs[first / run] = std::move(lines);
-  });
-  // Growing by steps would touch twice the memory.
-  std::size_t bytes = text.size() + 256;
-  for (const std::string& lines : runs) bytes += lines.size();
-  text.reserve(bytes);
-  for (const std::string& lines : runs) text += lines;
+  const Commentary commentary(rules);
+  text += "\n" + commentary.legend();
+  for (std::size_t i = 0; i < rules.rules.size(); ++i) {
+    text += rule_line(rules, i);
+    text += "  # ";
+    text += commentary.on_rule(rules.rules[i]);
+    if (!comments.held_out.empty())
+      text += commentary.held_out(rules.rules[i], comments.held_out[i]);
+    text += '\n';
+  }
+  text += commentary.table_of_totals();
 }
 
 }  // namespace
 
+void check_rule_file_size(std::string_view text) {
+  if (text.size() <= largest_rule_file) return;
+  throw DataError(
+      aq::format("these rules would take {} MB, and a rule file may have {}: leave out "
+                 "columns of long texts with --ignore, or try --mode compact",
+                 text.size() >> 20U, largest_rule_file >> 20U));
+}
+
 std::string rule_file_text(const RuleSet& rules, const RuleComments& comments) {
-  std::string text = aq::format("{}{}\n", rule_file_signature, rule_file_version);
+  std::string text = aq::format("{}{}\n", rule_file_signature,
+                                rules.has_version_1_votes ? "1" : rule_file_version);
   for (const std::string& remark : comments.remarks) text += "# " + printable(remark) + "\n";
   text += header(rules);
-  text +=
-      "\n# [right of matched] training rows, then precision (95% interval) and lift over the "
-      "class's share\n";
+  const std::string last_line = "OTHERWISE " + decision_text(rules.schema, rules.otherwise) + "\n";
+  // The header has every name, and the figures that come from options.
+  parse_rules(text + last_line, "the rule file cannot be written, as it would not be read back");
   append_rule_lines(text, rules, comments);
-  text += "OTHERWISE " + decision_text(rules.schema, rules.otherwise) + "\n";
+  text += last_line;
+  check_rule_file_size(text);
   return text;
 }
 

@@ -1,0 +1,148 @@
+#include "induce/calibration/calibration.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "aq/core/error.hpp"
+#include "aq/rules/binding.hpp"
+#include "aq/rules/coverage.hpp"
+#include "aq/rules/threshold.hpp"
+#include "aq/rules/voter.hpp"
+#include "aq/table/splits.hpp"
+#include "induce/calibration/correction.hpp"
+
+namespace aq {
+namespace {
+
+/// Fewer rows would show nothing that outweighs the raw estimate.
+constexpr std::size_t fewest_rows_to_calibrate = 30;
+/// More would take time, and change the calibration by less than 0.01.
+constexpr std::size_t most_stand_in_rows = 50'000;
+constexpr std::size_t most_trials = 10'000;
+/// The class priors count for so many unmatched rows.
+constexpr double unmatched_prior_rows = 2;
+
+RowList at_most(std::size_t most, const Table& table, RowSpan rows, Random& random) {
+  if (rows.size() <= most) return {rows.begin(), rows.end()};
+  const double share = static_cast<double>(most) / static_cast<double>(rows.size());
+  return hold_out(table, rows, share, random).test;
+}
+
+/// Rules from `part` of the training rows, without what changes only their decisions.
+RuleSet stand_in(const Table& table, RowSpan part, const Refit& refit) {
+  RuleSet rules = refit(part);
+  rules.costs.clear();
+  if (rules.voting.scheme == Scheme::first) recount(rules, table, part);
+  return rules;
+}
+
+/// Calls `visit(row, tally)` for each of `rows`, in order.
+template <class Visit>
+void tally_rows(const Voter& voter, const Table& table, RowSpan rows, const Visit& visit) {
+  constexpr std::size_t batch_size = 4 * RowBits::capacity;
+  for (std::size_t first = 0; first < rows.size(); first += batch_size) {
+    const RowSpan batch = rows.subspan(first, std::min(batch_size, rows.size() - first));
+    const auto listener = [&](std::size_t i, const Tally& tally) { visit(batch[i], tally); };
+    voter.tally(Cases(table, batch), 0, batch.size(), listener, false);
+  }
+}
+
+/// The probability that the rules give each of `rows` of being of its own class.
+std::vector<double> own_scores(RuleSet rules, const Table& table, RowSpan rows) {
+  const AnswerKey key(rules, table.schema().decision);
+  std::vector<double> scores;
+  tally_rows(Voter(std::move(rules), table.schema()), table, rows,
+             [&](Row row, const Tally& tally) {
+               const Code own = key(table.class_of(row));
+               scores.push_back(own == Cell::unseen ? 0 : tally.probabilities[own]);
+             });
+  return scores;
+}
+
+/// The classes of the rows that no rule matched.
+class Unmatched {
+ public:
+  Unmatched(const RuleSet& rules, const Table& table)
+      : table_(table), key_(rules, table.schema().decision), counts_(rules.class_sizes.size()) {}
+
+  void add(Row row) { ++counts_[key_(table_.class_of(row))]; }
+
+  std::vector<double> probabilities(const RuleSet& rules) const {
+    const double rows = std::ranges::fold_left(counts_, 0.0, std::plus{});
+    // The priors need no stating, except in place of the bases that rules without weights lack.
+    if (rows == 0 && rules.voting.scheme != Scheme::odds) return {};
+    std::vector<double> shares = class_priors(rules);
+    for (Code code = 0; code < shares.size(); ++code) {
+      shares[code] = leading_digits(
+          (counts_[code] + unmatched_prior_rows * shares[code]) / (rows + unmatched_prior_rows), 4);
+    }
+    return shares;
+  }
+
+ private:
+  const Table& table_;
+  AnswerKey key_;
+  std::vector<double> counts_;
+};
+
+}  // namespace
+
+void calibrate(RuleSet& rules, const Table& table, RowSpan rows, const Refit& refit) {
+  if (rules.voting.scheme == Scheme::first) recount(rules, table, rows);
+  rules.calibration = {};
+  if (rows.size() < fewest_rows_to_calibrate || rules.class_sizes.size() < 2) return;
+  Random random(1);
+  const Split halves = hold_out(table, rows, 0.5, random);
+  const RowList part = at_most(most_stand_in_rows, table, halves.train, random);
+  if (part.empty()) return;
+  const Voter voter(stand_in(table, part, refit), table.schema());
+  const AnswerKey key(voter.rules(), table.schema().decision);
+  std::vector<double> priors = class_priors(voter.rules());
+  for (double& prior : priors) prior = logit(prior);
+
+  std::vector<Trial> complete;
+  std::vector<Trial> partial;
+  Unmatched unmatched(rules, table);
+  const RowList tried = at_most(most_trials, table, halves.test, random);
+  tally_rows(voter, table, tried, [&](Row row, const Tally& tally) {
+    const auto [favourite, raw] = tally.raw;
+    if (raw > 0) {
+      (tally.match == Match::partial ? partial : complete)
+          .push_back({logit(raw), priors[favourite], key(table.class_of(row)) == favourite});
+    } else if (rules.exact_cover) {
+      unmatched.add(row);
+    }
+  });
+  // What a few broad rules leave is their own, and their training rows show it well enough.
+  if (!rules.exact_cover) {
+    tally_rows(Voter(rules, table.schema()), table, tried, [&](Row row, const Tally& tally) {
+      if (tally.raw.probability == 0) unmatched.add(row);
+    });
+  }
+  rules.calibration = {fit_correction(complete), fit_correction(partial),
+                       unmatched.probabilities(rules)};
+}
+
+void choose_threshold(RuleSet& rules, const Table& table, RowSpan rows, const Refit& refit,
+                      double recall) {
+  rules.positive = positive_class(rules);
+  if (!rules.positive) {
+    throw OptionError("--recall", "needs a class to find: name it with --positive");
+  }
+  const auto score = [&](RowSpan train, RowSpan test) {
+    RuleSet inner = stand_in(table, train, refit);
+    const auto& [complete, partial, unmatched] = rules.calibration;
+    inner.calibration = {complete, partial};
+    for (const Code code : match_values(inner.schema.decision, rules.schema.decision)) {
+      if (!unmatched.empty()) inner.calibration.unmatched.push_back(unmatched[code]);
+    }
+    return own_scores(std::move(inner), table, test);
+  };
+  const Code positive =
+      match_values(rules.schema.decision, table.schema().decision)[*rules.positive];
+  rules.threshold = threshold_for_recall(table, rows, positive, recall, score, [&](RowSpan test) {
+    return own_scores(rules, table, test);
+  });
+}
+
+}  // namespace aq
