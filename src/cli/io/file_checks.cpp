@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "aq/core/error.hpp"
+#include "cli/io/destination.hpp"
 
 namespace aq::cli {
 namespace {
@@ -20,7 +21,11 @@ std::vector<NamedFile> files_in_role(const Options& options, FileRole role) {
   std::vector<NamedFile> files;
   for (const Option& option : options.all()) {
     if (option.file != role) continue;
-    for (const std::string& path : option.given) files.push_back({&option, path});
+    for (const std::string& path : option.given) {
+      const bool is_stream =
+          role == FileRole::output && destination_of(path).descriptor == STDOUT_FILENO;
+      files.push_back({&option, is_stream ? "-" : path});
+    }
     const bool defaults_to_stream = option.default_text == "-" || option.long_name() == "--output";
     if (option.given.empty() && defaults_to_stream) files.push_back({&option, "-"});
   }
@@ -33,7 +38,8 @@ bool replaces(const std::string& output, const NamedFile& other) {
   struct stat first{};
   struct stat second{};
   if (stat(output.c_str(), &first) != 0) {
-    return other.option->file == FileRole::output && output == other.path;
+    return other.option->file == FileRole::output &&
+           destination_of(output) == destination_of(other.path);
   }
   const int stream = other.option->file == FileRole::input ? STDIN_FILENO : STDOUT_FILENO;
   const int status = other.path == "-" ? fstat(stream, &second) : stat(other.path.c_str(), &second);

@@ -7,8 +7,10 @@
 
 namespace aq::cli {
 
-/// Where a command's results go: standard output for `-`, else a file that commit() replaces
-/// atomically. Make it before the work, so that an unwritable path is found at once.
+/// Where a command's results go: straight to a descriptor, a device or a pipe, or else to a draft
+/// that commit() puts in the file's place. That is atomic, unless only the file itself can keep its
+/// access and its other names: then the draft is copied into it. Make it before the work, so that
+/// an unwritable path is found at once.
 class Output {
  public:
   explicit Output(const std::string& path);
@@ -21,8 +23,10 @@ class Output {
   void commit();
 
  private:
+  bool open_draft(const std::string& folder, bool is_private);
+  void overwrite() const;
   void flush();
-  void send(std::string_view text) const;
+  void send(int descriptor, std::string_view text) const;
   [[noreturn]] void fail() const;
 
   std::string name_;
@@ -30,6 +34,7 @@ class Output {
   /// Empty when writing straight to standard output, a device or a pipe.
   std::string draft_;
   int descriptor_ = -1;
+  bool must_overwrite_ = false;
   std::string buffer_;
 };
 
