@@ -68,7 +68,7 @@ void measure_points(const Metric& metric, const Points& from, std::size_t point,
 
 }  // namespace
 
-Metric::Axis::Axis(const Attribute& attribute, const Column& column, RowSpan rows)
+Metric::Axis::Axis(const Attribute& attribute, const Column& column, RowSpan rows, Scaling scaling)
     : nominal(attribute.type == Type::nominal) {
   const std::vector<std::uint32_t> counts = level_counts(column, rows);
   std::vector<Code> seen;
@@ -97,6 +97,18 @@ Metric::Axis::Axis(const Attribute& attribute, const Column& column, RowSpan row
   const double half_range = number(seen.back()) / 2 - number(seen.front()) / 2;
   if (half_range > 0) unit = decimal_unit(half_range);
   range = half_range / unit * 2;
+  if (scaling == Scaling::range || seen.size() == 1) return;
+
+  // About the median, which is within one deviation of the mean, so nothing cancels.
+  double sum = 0;
+  double squares = 0;
+  for (const Code code : seen) {
+    const double coordinate = (number(code) / 2 - centre / 2) / unit * 2;
+    sum += counts[code] * coordinate;
+    squares += counts[code] * coordinate * coordinate;
+  }
+  const auto count = static_cast<double>(known);
+  range = std::sqrt((squares - sum * sum / count) / (count - 1));
 }
 
 float Metric::Axis::place(Cell cell) const {
@@ -110,8 +122,15 @@ float Metric::Axis::place(Cell cell) const {
 
 Metric::Metric(const Table& table, RowSpan rows, const DistanceOptions& options)
     : norm_(options.norm) {
+  if (!table.row_weights().empty()) {
+    throw OptionError("--row-weights",
+                      "cannot be honoured by neighbours, centroids, editing, decomposition or "
+                      "learnt attribute weights, which take every row once");
+  }
   std::vector<Axis> axes(table.attribute_count());
-  const auto survey = [&](std::size_t a) { axes[a] = {table.attribute(a), table.column(a), rows}; };
+  const auto survey = [&](std::size_t a) {
+    axes[a] = {table.attribute(a), table.column(a), rows, options.scaling};
+  };
   parallel_for(axes.size(), survey, rows.size() * axes.size() > 100'000);
   for (const Axis& axis : axes) ranges_.push_back(axis.range);
   axes_ = std::make_shared<const std::vector<Axis>>(std::move(axes));

@@ -206,3 +206,14 @@ TEST_CASE("k-means leaves no cluster empty, and each point with its nearest cent
     CHECK(astray == 0);
   }
 }
+
+TEST_CASE("differences may be scaled by the standard deviation of the training rows") {
+  // Over the first four rows, the deviations are 2 and, of the three known heights, 10.
+  const Table table = table_from(
+      "age,height,eyes,class\n1,150,blue,a\n1,160,grey,b\n1,170,blue,a\n5,?,blue,b\n90,1,grey,a\n");
+  const Metric metric(table, first_rows(4), {.scaling = Scaling::deviation});
+  const Points points = metric.embed(table, table.all_rows());
+  CHECK(metric.distance(points, 0, points, 1) == Approx((0 + 1.0 + 1) / 3));
+  CHECK(metric.distance(points, 0, points, 3) == Approx((2.0 + 0) / 2));
+  check_search(random_table(4, {.rows = 900}), {.scaling = Scaling::deviation}, 3);
+}

@@ -14,16 +14,24 @@ namespace aq {
 
 enum class Norm : std::uint8_t { manhattan, euclidean };
 
+/// What a difference of numbers, dates or ranks is divided by.
+enum class Scaling : std::uint8_t {
+  range,      ///< The training rows' greatest less their least.
+  deviation,  ///< Their sample standard deviation.
+};
+
 struct DistanceOptions {
   Norm norm = Norm::manhattan;
   /// One for each attribute, none negative; only their ratios matter. Empty: all equal.
   std::vector<double> weights;
+  Scaling scaling = Scaling::range;
 };
 
 /// The weighted mean of per-attribute distances over the attributes known in both rows: for
-/// numbers, dates and ordinal ranks the difference over the training range, for nominal values
-/// 0 or 1. The Euclidean form is the root of the weighted mean of their squares. Rows with no
-/// attribute in common are 1 apart. Attributes that are constant in training are left out.
+/// numbers, dates and ordinal ranks the difference over the training range or deviation, for
+/// nominal values 0 or 1. The Euclidean form is the root of the weighted mean of their squares.
+/// Rows with no attribute in common are 1 apart. Attributes that are constant in training are left
+/// out.
 ///
 /// Distances are symmetric, and have the same bits from every function here and on any processor.
 class Metric {
@@ -37,7 +45,8 @@ class Metric {
     float scale = 0;
   };
 
-  /// Takes the ranges and the nominal values from `rows` alone.
+  /// Takes the ranges and the nominal values from `rows` alone. A table with row weights is
+  /// refused.
   Metric(const Table& table, RowSpan rows, const DistanceOptions& options = {});
 
   /// The same scaling under other weights. Points embedded by either serve both.
@@ -66,8 +75,8 @@ class Metric {
   bool is_nominal(std::size_t axis) const { return (*axes_)[axis].nominal; }
   /// A nominal axis has a coordinate 0, 1, ... for each training value, and -1 for any other.
   std::size_t value_count(std::size_t axis) const { return (*axes_)[axis].value_count; }
-  /// The training range in coordinates: the difference that counts as 1. It is 0 for an attribute
-  /// that is constant.
+  /// The training range, or deviation, in coordinates: the difference that counts as 1. It is 0 for
+  /// an attribute that is constant.
   double range(std::size_t axis) const { return ranges_[axis]; }
   bool varies(std::size_t axis) const { return ranges_[axis] > 1e-6; }
   std::span<const double> ranges() const { return ranges_; }
@@ -88,7 +97,7 @@ class Metric {
     std::vector<float> places;
 
     Axis() = default;
-    Axis(const Attribute& attribute, const Column& column, RowSpan rows);
+    Axis(const Attribute& attribute, const Column& column, RowSpan rows, Scaling scaling);
     float place(Cell cell) const;
   };
 

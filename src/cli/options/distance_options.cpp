@@ -6,15 +6,18 @@ void DistanceArguments::define(Options& options) {
   options.choice("--distance", "NORM", norm_,
                  Choices<Norm>{{"manhattan", Norm::manhattan}, {"euclidean", Norm::euclidean}},
                  "How the attributes' differences add up");
+  options.choice("--scale", "SPREAD", scaling_,
+                 Choices<Scaling>{{"range", Scaling::range}, {"deviation", Scaling::deviation}},
+                 "Divide a number's differences by its range, or by its standard deviation");
   options.value("--weights", "FILE", path_, "Weights of the attributes, as aq weights writes them")
       .input()
       .defaults_to("all equal");
 }
 
 DistanceOptions DistanceArguments::resolve(const Schema& schema, const Monitor& monitor) {
-  if (!path_) return {norm_};
+  if (!path_) return {.norm = norm_, .scaling = scaling_};
   if (!file_) file_.emplace(*path_);
-  return {norm_, file_->weights_for(schema, monitor)};
+  return {norm_, file_->weights_for(schema, monitor), scaling_};
 }
 
 Choices<WeightSearch> weight_searches() {

@@ -10,7 +10,7 @@
 
 namespace aq::cli {
 
-/// `--distance` and `--weights`.
+/// `--distance`, `--scale` and `--weights`.
 class DistanceArguments {
  public:
   void define(Options& options);
@@ -20,6 +20,7 @@ class DistanceArguments {
 
  private:
   Norm norm_ = Norm::manhattan;
+  Scaling scaling_ = Scaling::range;
   std::optional<std::string> path_;
   std::optional<WeightsFile> file_;
 };
