@@ -8,8 +8,10 @@
 #include "aq/core/random.hpp"
 #include "aq/table/table.hpp"
 
-// Random divisions of rows. Each depends on the rows' classes and order alone, so it is the same
-// for a table that holds only those rows.
+// Random divisions of rows. Each depends on the rows' classes, groups and order alone, so it is the
+// same for a table that holds only those rows. The rows of one of the table's groups stay together,
+// unless there are fewer groups than parts; sizes and shares are then as even as whole groups
+// allow.
 
 namespace aq {
 
