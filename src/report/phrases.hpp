@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "aq/cluster/clustering.hpp"
-#include "aq/validate/validation.hpp"
+#include "aq/report/validation_report.hpp"
 
 // What the text, the JSON and the pages have in common.
 
@@ -28,7 +28,8 @@ std::string shape_phrase(const Validation& validation);
 /// "10-fold cross-validation, stratified, seed 1", and why if it was chosen by default.
 std::string protocol_phrase(const Validation& validation);
 
-/// "8.2 rules, 17.1 conditions" or "135.0 prototypes"; empty for a model with neither.
+/// "8.2 rules, 17.1 conditions", with the values that they list if those are many more, or "135.0
+/// prototypes"; empty for a model with neither.
 std::string size_phrase(const FoldSummary& summary);
 
 /// With more classes, a list of confusions stands for the matrix.

@@ -1,6 +1,8 @@
 #include "aq/validate/comparison.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <ranges>
 #include <tuple>
 
 #include "aq/core/error.hpp"
@@ -61,38 +63,108 @@ std::vector<RunPair> pairs_of(std::size_t runs, std::optional<std::size_t> basel
   return pairs;
 }
 
-/// With one division, so that equal differences are equal numbers.
-double difference_in_rate(std::size_t errors, std::size_t other_errors, std::size_t tested) {
-  return (static_cast<double>(errors) - static_cast<double>(other_errors)) /
-         static_cast<double>(tested);
-}
-
-FoldComparison compare_folds(RunPair pair, Folds first, Folds second) {
-  std::vector<double> differences;
-  double tested = 0;
-  double trained = 0;
-  for (std::size_t i = 0; i < first.size(); ++i) {
-    differences.push_back(
-        difference_in_rate(first[i].errors, second[i].errors, first[i].test_rows));
-    tested += static_cast<double>(first[i].test_rows);
-    trained += static_cast<double>(first[i].train_rows);
+/// Each run's figure on the folds of one table, times the folds' tested rows. Errors stay whole
+/// numbers and are divided only once, so that equal differences are equal numbers.
+class FoldAmounts {
+ public:
+  FoldAmounts(const std::vector<Folds>& runs, Figure figure) : amounts_(runs.size()) {
+    const auto amount = [figure](const FoldResult& fold) -> Rate {
+      if (figure == Figure::error_rate) return fold.errors;
+      return fold.figures[figure].transform([&](double value) { return value * fold.test_rows; });
+    };
+    for (std::size_t i = 0; i < runs.front().size(); ++i) {
+      if (!std::ranges::all_of(runs, [&](Folds run) { return amount(run[i]).has_value(); }))
+        continue;
+      for (std::size_t run = 0; run < runs.size(); ++run) {
+        amounts_[run].push_back(amount(runs[run][i]).value_or(0));
+      }
+      tested_.push_back(runs.front()[i].test_rows);
+      trained_ += runs.front()[i].train_rows;
+    }
   }
-  return {pair, mean(differences), corrected_t_test(differences, tested / trained)};
+
+  std::size_t folds() const { return tested_.size(); }
+
+  FoldSpread spread(std::size_t run) const {
+    FoldSpread spread{sum(amounts_[run]) / sum(tested_)};
+    std::vector<double> values;
+    for (std::size_t i = 0; i < folds(); ++i) values.push_back(amounts_[run][i] / tested_[i]);
+    if (folds() > 1) spread.deviation = std::sqrt(sample_variance(values));
+    return spread;
+  }
+
+  double difference(RunPair pair) const {
+    return (sum(amounts_[pair.first]) - sum(amounts_[pair.second])) / sum(tested_);
+  }
+
+  FoldComparison test(RunPair pair) const {
+    std::vector<double> differences;
+    for (std::size_t i = 0; i < folds(); ++i) {
+      differences.push_back((amounts_[pair.first][i] - amounts_[pair.second][i]) / tested_[i]);
+    }
+    return {pair, mean(differences), corrected_t_test(differences, sum(tested_) / trained_)};
+  }
+
+ private:
+  std::vector<std::vector<double>> amounts_;
+  std::vector<double> tested_;
+  double trained_ = 0;
+};
+
+void check_folds(const TableComparison& table, Figure figure, const Monitor& monitor) {
+  const std::size_t all = table.summaries.front().folds;
+  if (table.folds == 0) {
+    throw DataError(aq::format(
+        "no fold of {} has {} in every run: the results are of an earlier version, or their folds "
+        "do not define it, as with leave-one-out",
+        cited(table.table), name_of(figure).key));
+  }
+  if (table.folds == all) return;
+  monitor.warn(
+      aq::format("only {} of the {} folds of {} define {} in every run: the others are left out",
+                 table.folds, all, cited(table.table), name_of(figure).key));
 }
 
-OverallComparison compare_tables(RunPair pair, const std::vector<TableComparison>& tables) {
+/// On a rare class, the error rate favours a model that never predicts it.
+void warn_of_no_recall(const std::string& run, const std::string& table, Folds folds,
+                       const Monitor& monitor) {
+  const auto recall = [](const FoldResult& fold) {
+    return fold.figures[Figure::recall].value_or(-1);
+  };
+  if (recall(std::ranges::max(folds, {}, recall)) != 0) return;
+  monitor.warn(aq::format(
+      "{} finds no row of the positive class in {}, which its error rate does not show: compare "
+      "with --metric auc, or validate with --recall",
+      cited(run), cited(table)));
+}
+
+OverallComparison compare_tables(RunPair pair, const std::vector<FoldAmounts>& tables,
+                                 Figure figure) {
   OverallComparison overall{pair};
   std::vector<double> differences;
-  for (const TableComparison& table : tables) {
-    const FoldSummary& first = table.summaries[pair.first];
-    const double difference =
-        difference_in_rate(first.errors, table.summaries[pair.second].errors, first.tested);
-    differences.push_back(difference);
-    ++(difference < 0 ? overall.wins : difference > 0 ? overall.losses : overall.ties);
+  for (const FoldAmounts& table : tables) {
+    const double difference = differences.emplace_back(table.difference(pair));
+    const bool is_better = (difference < 0) == name_of(figure).is_loss;
+    ++(difference == 0 ? overall.ties : is_better ? overall.wins : overall.losses);
   }
   overall.difference = mean(differences);
   overall.test = signed_rank_test(differences);
   return overall;
+}
+
+void add_means(Comparison& comparison) {
+  const auto over_tables = [&](auto measure) {
+    return mean(
+        std::vector<double>(std::from_range, comparison.tables | std::views::transform(measure)));
+  };
+  for (std::size_t run = 0; run < comparison.runs.size(); ++run) {
+    comparison.mean_error_rates.push_back(over_tables(
+        [run](const TableComparison& table) { return table.summaries[run].error_rate; }));
+    comparison.mean_figures.push_back(
+        over_tables([run](const TableComparison& table) { return table.figures[run].mean; }));
+    comparison.mean_ranks.push_back(
+        over_tables([run](const TableComparison& table) { return table.ranks[run]; }));
+  }
 }
 
 /// Replaces each of a family's p-values by its adjusted one.
@@ -123,34 +195,41 @@ void adjust_p_values(Comparison& comparison) {
 
 }  // namespace
 
-Comparison compare(std::span<const Run> runs, std::optional<std::size_t> baseline) {
-  Comparison comparison;
+Comparison compare(std::span<const Run> runs, std::optional<std::size_t> baseline, Figure figure,
+                   const Monitor& monitor) {
+  Comparison comparison{figure};
   for (const Run& run : runs) {
     comparison.runs.push_back(run.name);
     // No run may have a table that the first lacks.
     for (const auto& entry : run.tables) folds_on(runs.front(), entry.first, run);
   }
   const std::vector<RunPair> pairs = pairs_of(runs.size(), baseline);
+  std::vector<FoldAmounts> amounts;
+  std::vector<std::vector<double>> ranks;
   for (const auto& entry : runs.front().tables) {
     const std::vector<Folds> folds = paired_folds(runs, entry.first);
-    TableComparison table{entry.first};
-    for (const Folds own : folds) table.summaries.push_back(summarise(own));
-    for (const RunPair pair : pairs) {
-      table.pairs.push_back(compare_folds(pair, folds[pair.first], folds[pair.second]));
+    const FoldAmounts& own = amounts.emplace_back(folds, figure);
+    TableComparison table{.table = entry.first, .folds = own.folds()};
+    for (const Folds run : folds) table.summaries.push_back(summarise(run));
+    check_folds(table, figure, monitor);
+    std::vector<double> losses;
+    for (std::size_t run = 0; run < runs.size(); ++run) {
+      const double value = table.figures.emplace_back(own.spread(run)).mean;
+      losses.push_back(name_of(figure).is_loss ? value : -value);
+      if (figure == Figure::error_rate) {
+        warn_of_no_recall(runs[run].name, table.table, folds[run], monitor);
+      }
     }
+    table.ranks = ranks.emplace_back(average_ranks(losses));
+    for (const RunPair pair : pairs) table.pairs.push_back(own.test(pair));
     comparison.tables.push_back(std::move(table));
   }
-  for (std::size_t run = 0; run < runs.size(); ++run) {
-    std::vector<double> rates(comparison.tables.size());
-    for (std::size_t i = 0; i < rates.size(); ++i) {
-      rates[i] = comparison.tables[i].summaries[run].error_rate;
-    }
-    comparison.mean_error_rates.push_back(mean(rates));
-  }
-  if (comparison.tables.size() > 1) {
+  add_means(comparison);
+  if (amounts.size() > 1 && runs.size() > 1) {
     for (const RunPair pair : pairs) {
-      comparison.overall.push_back(compare_tables(pair, comparison.tables));
+      comparison.overall.push_back(compare_tables(pair, amounts, figure));
     }
+    comparison.friedman = friedman_test(ranks);
   }
   adjust_p_values(comparison);
   return comparison;

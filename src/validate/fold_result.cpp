@@ -6,7 +6,7 @@
 #include <tuple>
 #include <vector>
 
-#include "aq/rules/coverage.hpp"
+#include "aq/validate/scorecard.hpp"
 #include "validate/moments.hpp"
 
 namespace aq {
@@ -46,15 +46,15 @@ FoldSummary summarise(std::span<const FoldResult> folds) {
   };
 
   summary.repeats = by_repeat.size();
-  summary.tested = static_cast<std::size_t>(total(folds, &FoldResult::test_rows));
-  summary.errors = static_cast<std::size_t>(total(folds, &FoldResult::errors));
+  summary.tested = total(folds, &FoldResult::test_rows);
+  summary.errors = total(folds, &FoldResult::errors);
   summary.error_rate = pooled_error_rate(folds);
   std::tie(summary.low, summary.high) =
-      wilson_interval(summary.error_rate,
-                      static_cast<double>(summary.tested) / static_cast<double>(summary.repeats));
+      interval_of(summary.errors, summary.tested, summary.repeats).value();
   if (by_repeat.size() > 1) summary.repeat_deviation = std::sqrt(sample_variance(by_repeat));
   summary.rules = per_fold([](const FoldResult& fold) { return fold.size.rules; });
   summary.conditions = per_fold([](const FoldResult& fold) { return fold.size.conditions; });
+  summary.values = per_fold([](const FoldResult& fold) { return fold.size.values; });
   summary.prototypes = per_fold([](const FoldResult& fold) { return fold.size.prototypes; });
   summary.fit_seconds = per_fold(&FoldResult::fit_seconds);
   return summary;

@@ -5,8 +5,12 @@
 
 namespace aq {
 
+inline double sum(std::span<const double> values) {
+  return std::accumulate(values.begin(), values.end(), 0.0);
+}
+
 inline double mean(std::span<const double> values) {
-  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+  return sum(values) / static_cast<double>(values.size());
 }
 
 /// For two values or more.

@@ -1,15 +1,20 @@
 #include "aq/validate/pipeline.hpp"
 
 #include <algorithm>
+#include <array>
+#include <ranges>
 
 #include "aq/classify/bayes.hpp"
 #include "aq/classify/centroid.hpp"
 #include "aq/classify/neighbours.hpp"
 #include "aq/classify/representatives.hpp"
 #include "aq/classify/rule_classifier.hpp"
+#include "aq/core/error.hpp"
+#include "aq/induce/costs.hpp"
 #include "aq/prepare/cluster_editing.hpp"
 #include "aq/prepare/wilson.hpp"
 #include "aq/table/classes.hpp"
+#include "validate/recall.hpp"
 
 namespace aq {
 namespace {
@@ -18,18 +23,34 @@ namespace {
 class Recomposed final : public Classifier {
  public:
   Recomposed(std::unique_ptr<Classifier> of_subclasses, std::vector<Code> class_of)
-      : of_subclasses_(std::move(of_subclasses)), class_of_(std::move(class_of)) {}
+      : of_subclasses_(std::move(of_subclasses)),
+        class_of_(std::move(class_of)),
+        classes_(std::ranges::max(class_of_) + 1) {}
 
   std::vector<Prediction> classify(const Cases& cases) const override {
-    std::vector<Prediction> predictions = of_subclasses_->classify(cases);
-    for (Prediction& prediction : predictions) prediction.decision = class_of_[prediction.decision];
-    return predictions;
+    return estimate(cases).predictions;
   }
+
+  Estimates estimate(const Cases& cases) const override {
+    const Estimates parts = of_subclasses_->estimate(cases);
+    Estimates wholes(cases.size(), classes_);
+    for (std::size_t row = 0; row < cases.size(); ++row) {
+      const std::span<double> probabilities = wholes.of(row);
+      for (const auto [whole, part] : std::views::zip(class_of_, parts.of(row))) {
+        probabilities[whole] = std::min(1.0, probabilities[whole] + part);
+      }
+      const Code decision = class_of_[parts.predictions[row].decision];
+      wholes.predictions[row] = {decision, probabilities[decision]};
+    }
+    return wholes;
+  }
+
   ModelSize size() const override { return of_subclasses_->size(); }
 
  private:
   std::unique_ptr<Classifier> of_subclasses_;
   std::vector<Code> class_of_;
+  std::size_t classes_;
 };
 
 /// Options name classes, which a rule learner no longer sees: each subclass takes its class's cost
@@ -37,20 +58,12 @@ class Recomposed final : public Classifier {
 InduceOptions for_subclasses(InduceOptions options, const Table& table, RowSpan rows,
                              const Decomposition& parts) {
   options.target.reset();
-  if (options.costs.empty() && !options.balance) return options;
-  std::vector<double> costs(table.class_count(), 1);
-  for (const auto& [name, cost] : options.costs) {
-    costs[class_named(table.schema().decision, name, "--cost")] = cost;
-  }
-  const std::vector<std::size_t> sizes = table.class_sizes(rows);
-  const auto largest = static_cast<double>(std::ranges::max(sizes));
+  options.positive.reset();
+  const std::vector<double> costs = class_costs(table, rows, options);
   options.costs.clear();
-  for (std::size_t subclass = 0; subclass < parts.class_of.size(); ++subclass) {
-    const Code whole = parts.class_of[subclass];
-    if (sizes[whole] == 0) continue;
-    const double weight = options.balance ? largest / static_cast<double>(sizes[whole]) : 1;
+  for (std::size_t subclass = 0; !costs.empty() && subclass < parts.class_of.size(); ++subclass) {
     options.costs.emplace_back(parts.table.schema().decision.values[subclass],
-                               weight * costs[whole]);
+                               costs[parts.class_of[subclass]]);
   }
   options.balance = false;
   return options;
@@ -127,9 +140,41 @@ Table scored_table(const Table& table, const Pipeline& pipeline) {
   return pipeline.rules.target ? against_rest(table, *pipeline.rules.target) : table;
 }
 
+std::optional<Code> class_of_interest(const Table& table, const Pipeline& pipeline) {
+  const InduceOptions& options = pipeline.rules;
+  if (options.positive)
+    return class_named(table.schema().decision, *options.positive, "--positive");
+  if (options.target) return target_class;
+  if (table.class_count() != 2) return std::nullopt;
+  const std::span<const double> weights = table.row_weights();
+  std::array<double, 2> sizes{};
+  for (Row row = 0; row < table.row_count(); ++row) {
+    sizes[table.class_of(row)] += weights.empty() ? 1 : weights[row];
+  }
+  return sizes[0] < sizes[1] ? 0 : 1;
+}
+
 std::unique_ptr<Classifier> fit_pipeline(const Table& table, RowSpan rows, const Pipeline& pipeline,
                                          const Monitor& monitor) {
-  return Fitting(table, rows, pipeline, monitor).run();
+  const InduceOptions& rules = pipeline.rules;
+  if (pipeline.decomposition && !(rules.increasing.empty() && rules.decreasing.empty())) {
+    throw OptionError("--decompose",
+                      "leaves no one positive class to rise or fall: drop it, or --increasing and "
+                      "--decreasing");
+  }
+  // A rule set holds its own threshold, but it would choose one on rows that were prepared with it.
+  if (!rules.recall || (pipeline.learner == Learner::rules && !pipeline.has_preparation())) {
+    return Fitting(table, rows, pipeline, monitor).run();
+  }
+  const std::optional<Code> positive = class_of_interest(table, pipeline);
+  if (!positive)
+    throw OptionError("--recall", "needs --positive or --target, unless there are two classes");
+  Pipeline plain = pipeline;
+  plain.rules.recall.reset();
+  const auto fit = [&](RowSpan part, const Monitor& own) {
+    return Fitting(table, part, plain, own).run();
+  };
+  return fit_for_recall(table, rows, *positive, *rules.recall, fit, monitor);
 }
 
 }  // namespace aq

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
+#include <ranges>
 #include <tuple>
 
 #include "aq/core/error.hpp"
@@ -30,22 +32,26 @@ enum Field : std::uint8_t {
   fit_seconds,
   prototypes,
   folds,
+  values,
   count
 };
 constexpr std::array<std::string_view, count> names = {
     "table",  "label", "split",      "repeat",      "fold",       "train_rows", "test_rows",
-    "errors", "rules", "conditions", "fit_seconds", "prototypes", "folds"};
+    "errors", "rules", "conditions", "fit_seconds", "prototypes", "folds",      "values"};
 }  // namespace field
+
+/// Those with a column of their own, after the fields; a file may lack any.
+constexpr auto fold_figures = std::span(figure_names).subspan<1>();
 
 class ResultFile {
  public:
   explicit ResultFile(const std::string& path)
       : name_(path == "-" ? "standard input" : printable(path)),
         reader_(path, Schema{}, {.skip = 0}) {
-    const std::vector<std::string>& names = reader_.names();
+    for (const FigureName& name : fold_figures) figure_columns_.push_back(column_of(name.key));
     for (std::size_t i = 0; i < field::count; ++i) {
-      columns_[i] = std::ranges::find(names, field::names[i]) - names.begin();
-      if (columns_[i] < names.size() || i >= field::prototypes) continue;
+      columns_[i] = column_of(field::names[i]);
+      if (columns_[i] || i >= field::prototypes) continue;
       throw DataError(aq::format("{} has no column {}: give the output of aq-validate --format csv",
                                  name_, cited(field::names[i])));
     }
@@ -66,24 +72,38 @@ class ResultFile {
   }
 
  private:
+  std::optional<std::size_t> column_of(std::string_view name) const {
+    const auto found = std::ranges::find(reader_.names(), name);
+    if (found == reader_.names().end()) return std::nullopt;
+    return found - reader_.names().begin();
+  }
+
   FoldResult fold() const {
+    const auto amount = [this](field::Field which) { return real(*columns_[which]); };
     FoldResult result{std::string(text(field::split)),
                       number(field::folds),
                       number(field::repeat),
                       number<Fold>(field::fold),
-                      number(field::train_rows),
-                      number(field::test_rows),
-                      number(field::errors),
-                      {number(field::rules), number(field::conditions), number(field::prototypes)},
-                      seconds()};
-    if (result.train_rows == 0) refuse(field::train_rows, "above 0");
-    if (result.test_rows == 0) refuse(field::test_rows, "above 0");
-    if (result.errors > result.test_rows) refuse(field::errors, "at most test_rows");
+                      amount(field::train_rows),
+                      amount(field::test_rows),
+                      amount(field::errors),
+                      {number(field::rules), number(field::conditions), number(field::prototypes),
+                       number(field::values)},
+                      amount(field::fit_seconds)};
+    if (result.train_rows == 0) refuse(*columns_[field::train_rows], "above 0");
+    if (result.test_rows == 0) refuse(*columns_[field::test_rows], "above 0");
+    if (result.errors > result.test_rows) refuse(*columns_[field::errors], "at most test_rows");
+    result.figures[Figure::error_rate] = result.error_rate();
+    for (const auto& [name, column] : std::views::zip(fold_figures, figure_columns_)) {
+      // R writes an empty cell back as NA.
+      const std::string_view cell = column ? reader_.text(row_, *column) : "";
+      if (!cell.empty() && cell != "NA") result.figures[name.figure] = real(*column);
+    }
     return result;
   }
 
   std::string_view text(field::Field which) const {
-    return columns_[which] < reader_.names().size() ? reader_.text(row_, columns_[which]) : "0";
+    return columns_[which] ? reader_.text(row_, *columns_[which]) : "0";
   }
 
   template <class Number = std::size_t>
@@ -91,27 +111,28 @@ class ResultFile {
     const std::string_view cell = text(which);
     Number value{};
     const auto [end, error] = std::from_chars(cell.begin(), cell.end(), value);
-    if (error != std::errc{} || end != cell.end()) refuse(which, "a whole number");
+    if (error != std::errc{} || end != cell.end()) refuse(*columns_[which], "a whole number");
     return value;
   }
 
   /// A spreadsheet may have saved it with a decimal comma.
-  double seconds() const {
+  double real(std::size_t column) const {
     const std::optional<double> value =
-        parse_number(replaced(text(field::fit_seconds), {{',', "."}}));
-    if (!value) refuse(field::fit_seconds, "a number");
+        parse_number(replaced(reader_.text(row_, column), {{',', "."}}));
+    if (!value || *value < 0 || !std::isfinite(*value)) refuse(column, "a number, 0 or more");
     return *value;
   }
 
-  [[noreturn]] void refuse(field::Field which, std::string_view wanted) const {
+  [[noreturn]] void refuse(std::size_t column, std::string_view wanted) const {
     throw DataError(aq::format("{}, row {}: {} must be {}, not {}", name_,
-                               reader_.rows_before() + row_ + 1, field::names[which], wanted,
-                               cited(text(which))));
+                               reader_.rows_before() + row_ + 1, reader_.names()[column], wanted,
+                               cited(reader_.text(row_, column))));
   }
 
   std::string name_;
   CaseReader reader_;
-  std::array<std::size_t, field::count> columns_{};
+  std::array<std::optional<std::size_t>, field::count> columns_;
+  std::vector<std::optional<std::size_t>> figure_columns_;
   std::size_t row_ = 0;
 };
 
@@ -136,7 +157,9 @@ void put_in_order(std::vector<FoldResult>& folds, const std::string& whose,
 }  // namespace
 
 std::string fold_csv_header() {
-  return joined({field::names.begin(), field::names.end()}, ",") + "\n";
+  std::vector<std::string> names(field::names.begin(), field::names.end());
+  for (const FigureName& name : fold_figures) names.emplace_back(name.key);
+  return joined(names, ",") + "\n";
 }
 
 std::string fold_csv_rows(std::string_view table, std::string_view label,
@@ -147,10 +170,15 @@ std::string fold_csv_rows(std::string_view table, std::string_view label,
   append_csv_cell(names, label);
   std::string text;
   for (const FoldResult& fold : folds) {
-    text +=
-        aq::format("{},{},{},{},{},{},{},{},{},{:.6f},{},{}\n", names, fold.split, fold.repeat,
-                   fold.fold, fold.train_rows, fold.test_rows, fold.errors, fold.size.rules,
-                   fold.size.conditions, fold.fit_seconds, fold.size.prototypes, fold.fold_count);
+    text += aq::format("{},{},{},{},{},{},{},{},{},{:.6f},{},{},{}", names, fold.split, fold.repeat,
+                       fold.fold, fold.train_rows, fold.test_rows, fold.errors, fold.size.rules,
+                       fold.size.conditions, fold.fit_seconds, fold.size.prototypes,
+                       fold.fold_count, fold.size.values);
+    for (const FigureName& name : fold_figures) {
+      text += ',';
+      if (const Rate figure = fold.figures[name.figure]) text += shortest_decimal(*figure);
+    }
+    text += '\n';
   }
   return text;
 }

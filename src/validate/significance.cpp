@@ -58,17 +58,14 @@ DoubledRanks rank_by_magnitude(std::span<const double> differences) {
   for (const double difference : differences) {
     if (difference != 0) magnitudes.push_back(std::abs(difference));
   }
-  std::ranges::sort(magnitudes);
   DoubledRanks ranks;
+  for (const double rank : average_ranks(magnitudes)) ranks.all.push_back(std::lround(2 * rank));
+  auto rank = ranks.all.begin();
   for (const double difference : differences) {
-    if (difference == 0) continue;
-    const auto [first, last] =
-        std::equal_range(magnitudes.begin(), magnitudes.end(), std::abs(difference));
-    const std::size_t rank = (first - magnitudes.begin()) + (last - magnitudes.begin()) + 1;
-    ranks.all.push_back(rank);
-    (difference > 0 ? ranks.positive_sum : ranks.negative_sum) += rank;
-    ranks.tied = ranks.tied || last - first > 1;
+    if (difference != 0) (difference > 0 ? ranks.positive_sum : ranks.negative_sum) += *rank++;
   }
+  std::ranges::sort(magnitudes);
+  ranks.tied = std::ranges::adjacent_find(magnitudes) != magnitudes.end();
   return ranks;
 }
 
@@ -94,7 +91,57 @@ double normal_tail(const std::vector<std::size_t>& ranks, std::size_t most) {
   return std::erfc((expected - static_cast<double>(most)) / std::sqrt(2 * variance)) / 2;
 }
 
+/// P(X > x), by the recurrence of the incomplete gamma function.
+double chi_squared_tail(double x, std::size_t freedom) {
+  if (x <= 0) return 1;
+  double tail = freedom % 2 == 0 ? 0 : std::erfc(std::sqrt(x / 2));
+  for (std::size_t below = freedom % 2; below < freedom; below += 2) {
+    const double shape = static_cast<double>(below) / 2;
+    tail += std::exp(shape * std::log(x / 2) - x / 2 - std::lgamma(shape + 1));
+  }
+  return std::min(tail, 1.0);
+}
+
+/// The fewest tables whose agreeing on one of `orders` equally likely orders is significant.
+std::size_t least_unanimous(double orders, std::size_t family) {
+  std::size_t tables = 2;
+  while (static_cast<double>(family) >= significance_level * std::pow(orders, tables - 1)) ++tables;
+  return tables;
+}
+
 }  // namespace
+
+std::size_t least_differences(std::size_t family) { return least_unanimous(2, family); }
+
+std::vector<double> average_ranks(std::span<const double> values) {
+  std::vector<double> sorted(values.begin(), values.end());
+  std::ranges::sort(sorted);
+  std::vector<double> ranks;
+  for (const double value : values) {
+    const auto [first, last] = std::ranges::equal_range(sorted, value);
+    ranks.push_back(static_cast<double>((first - sorted.begin()) + (last - sorted.begin()) + 1) /
+                    2);
+  }
+  return ranks;
+}
+
+FriedmanTest friedman_test(std::span<const std::vector<double>> ranks) {
+  const std::size_t runs = ranks.front().size();
+  const double middle = static_cast<double>(runs + 1) / 2;
+  double between = 0;
+  double total = 0;
+  for (std::size_t run = 0; run < runs; ++run) {
+    double sum = 0;
+    for (const std::vector<double>& table : ranks) {
+      sum += table[run] - middle;
+      total += (table[run] - middle) * (table[run] - middle);
+    }
+    between += sum * sum;
+  }
+  const double statistic = total == 0 ? 0 : static_cast<double>(runs - 1) * between / total;
+  return {statistic, runs - 1, chi_squared_tail(statistic, runs - 1),
+          least_unanimous(std::tgamma(runs + 1), 1)};
+}
 
 std::optional<TTest> corrected_t_test(std::span<const double> differences, double test_to_train) {
   if (differences.size() < 2) return std::nullopt;

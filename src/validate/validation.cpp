@@ -1,8 +1,8 @@
 #include "aq/validate/validation.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <chrono>
+#include <map>
 #include <mutex>
 
 #include "aq/classify/bayes.hpp"
@@ -10,15 +10,10 @@
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
 #include "aq/core/parallel.hpp"
+#include "aq/validate/held_out.hpp"
 
 namespace aq {
 namespace {
-
-/// Test rows are decoded this many cells at a time, but never fewer than `least_batch` rows.
-constexpr std::size_t batch_cells = 1U << 18U;
-constexpr std::size_t least_batch = 256;
-/// Covering fewer training cells than this, all folds together, takes less than starting a thread.
-constexpr std::size_t least_cells_for_threads = 20'000;
 
 using Clock = std::chrono::steady_clock;
 
@@ -46,6 +41,13 @@ std::vector<FoldResult> list_folds(const Table& table, const Plan& plan) {
   return results;
 }
 
+double weight_of(const Table& table, RowSpan rows) {
+  if (table.row_weights().empty()) return static_cast<double>(rows.size());
+  double sum = 0;
+  for (const Row row : rows) sum += table.row_weights()[row];
+  return sum;
+}
+
 class FoldLoop {
  public:
   FoldLoop(const Table& table, const Plan& plan, const Pipeline& pipeline, const Monitor& monitor,
@@ -55,80 +57,92 @@ class FoldLoop {
         pipeline_(pipeline),
         monitor_(monitor),
         result_(result),
-        rows_(table.all_rows()),
-        warnings_(result.folds.size()) {}
+        warnings_(result.folds.size()),
+        steps_(result.folds.size()) {}
 
   void run() {
-    const std::size_t count = result_.folds.size();
-    const bool has_one_pass =
-        pipeline_.learner == Learner::knn || pipeline_.learner == Learner::bayes;
-    if (has_one_pass && !pipeline_.has_preparation() && count == rows_.size() &&
-        plan_.partitions.size() == 1) {
-      return leave_one_out_in_one_pass();
-    }
-    const bool brief = !pipeline_.has_preparation() && pipeline_.rules.mode == Mode::exact &&
-                       count * rows_.size() * table_.attribute_count() < least_cells_for_threads;
-    const auto run_one = [this, count](std::size_t index) {
-      run_fold(result_.folds[index], monitor_for(index));
-      monitor_.progress("validating", ++finished_, count);
-    };
-    parallel_for(count, run_one, !brief);
+    if (takes_one_pass()) return leave_one_out_in_one_pass();
+    parallel_for(result_.folds.size(), [this](std::size_t index) { run_fold(index); });
     relay_warnings();
   }
 
  private:
-  void run_fold(FoldResult& fold, const Monitor& monitor) {
-    const Split split = split_at(rows_, plan_.partitions[fold.repeat - 1], fold.fold);
+  static constexpr std::size_t steps_in_fold = 1'000'000;
+
+  void run_fold(std::size_t index) {
+    FoldResult& fold = result_.folds[index];
+    const Monitor monitor = monitor_for(index);
+    const Split split = fold_split(table_, plan_.partitions[fold.repeat - 1], fold.fold);
     const auto start = Clock::now();
     const std::unique_ptr<Classifier> model = fit_pipeline(table_, split.train, pipeline_, monitor);
     fold.fit_seconds = seconds_since(start);
     fold.size = model->size();
-    fold.train_rows = split.train.size();
-    fold.test_rows = split.test.size();
-
-    const std::size_t batch_rows =
-        std::max(least_batch, batch_cells / (table_.attribute_count() + 1));
-    for (RowSpan rest = split.test; !rest.empty();) {
-      const RowSpan batch = rest.first(std::min(rest.size(), batch_rows));
-      rest = rest.subspan(batch.size());
-      fold.errors += score(batch, model->classify(Cases(table_, batch)));
-      monitor.progress("testing", fold.test_rows - rest.size(), fold.test_rows);
-    }
+    fold.train_rows = weight_of(table_, split.train);
+    TestedRows* const kept = plan_.keeps_predictions ? &result_.predictions[index] : nullptr;
+    if (kept != nullptr) label(*kept, split.test);
+    record(index, score_rows(*model, table_, split.test, result_.scorecard.positive(), monitor,
+                             kept != nullptr ? &kept->estimates : nullptr));
   }
 
-  /// Where each row is a fold, k-NN and naive Bayes need one pass and not a fit for each.
+  /// Where each row is a fold, k-NN and naive Bayes need one pass and not a fit for each. That pass
+  /// can take a row out of a range, but not out of a deviation, a weight or a threshold.
+  bool takes_one_pass() const {
+    const bool has_pass =
+        pipeline_.learner == Learner::bayes ||
+        (pipeline_.learner == Learner::knn && pipeline_.distance.scaling == Scaling::range);
+    return has_pass && !pipeline_.has_preparation() && !pipeline_.rules.recall &&
+           plan_.partitions.size() == 1 && result_.folds.size() == table_.row_count() &&
+           table_.times().empty() && table_.row_weights().empty();
+  }
+
   void leave_one_out_in_one_pass() {
+    const RowList rows = table_.all_rows();
     const auto start = Clock::now();
     const bool is_knn = pipeline_.learner == Learner::knn;
-    const std::vector<Prediction> predictions =
-        is_knn
-            ? knn_leave_one_out(table_, rows_, pipeline_.distance, pipeline_.neighbours, monitor_)
-            : bayes_leave_one_out(table_, rows_);
-    const double seconds = seconds_since(start) / static_cast<double>(rows_.size());
-    score(rows_, predictions);
-    const std::vector<std::size_t> sizes = table_.class_sizes(rows_);
+    const Estimates estimates = is_knn
+                                    ? knn_leave_one_out_estimates(table_, rows, pipeline_.distance,
+                                                                  pipeline_.neighbours, monitor_)
+                                    : bayes_leave_one_out_estimates(table_, rows);
+    const double seconds = seconds_since(start) / static_cast<double>(rows.size());
+    const std::vector<std::size_t> sizes = table_.class_sizes(rows);
     const std::size_t classes = sizes.size() - std::ranges::count(sizes, 0);
-    for (const Row row : rows_) {
-      FoldResult& fold = *std::ranges::lower_bound(result_.folds, plan_.partitions.front()[row], {},
-                                                   &FoldResult::fold);
-      fold.train_rows = rows_.size() - 1;
-      fold.size.prototypes =
-          is_knn ? fold.train_rows : classes - (sizes[table_.class_of(row)] == 1 ? 1 : 0);
-      fold.test_rows = 1;
-      fold.errors = predictions[row].decision == table_.class_of(row) ? 0 : 1;
-      fold.fit_seconds = seconds;
+    for (const Row& row : rows) {
+      const auto fold = std::ranges::lower_bound(result_.folds, plan_.partitions.front()[row], {},
+                                                 &FoldResult::fold);
+      const std::size_t index = fold - result_.folds.begin();
+      fold->train_rows = static_cast<double>(rows.size() - 1);
+      fold->size.prototypes =
+          is_knn ? rows.size() - 1 : classes - (sizes[table_.class_of(row)] == 1 ? 1 : 0);
+      fold->fit_seconds = seconds;
+      TestedRows own{.estimates = Estimates(1, table_.class_count())};
+      own.estimates.predictions[0] = estimates.predictions[row];
+      std::ranges::copy(estimates.of(row), own.estimates.probabilities.begin());
+      Scorecard scores(table_.class_count(), result_.scorecard.positive());
+      add_estimates(scores, table_, {&row, 1}, own.estimates);
+      record(index, std::move(scores));
+      if (plan_.keeps_predictions) label(result_.predictions[index] = std::move(own), {&row, 1});
     }
   }
 
-  /// Returns the errors among `rows`.
-  std::size_t score(RowSpan rows, const std::vector<Prediction>& predictions) {
-    const std::scoped_lock lock(mutex_);
-    Scorecard& scorecard = result_.scorecard;
-    const std::size_t before = scorecard.errors();
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      scorecard.add(table_.class_of(rows[i]), predictions[i]);
+  void label(TestedRows& tested, RowSpan rows) const {
+    for (const Row row : rows) {
+      tested.numbers.push_back(table_.row_number(row));
+      tested.actual.push_back(table_.class_of(row));
     }
-    return scorecard.errors() - before;
+  }
+
+  /// Folds are pooled in their own order, so that the sums do not depend on the threads.
+  void record(std::size_t index, Scorecard scores) {
+    FoldResult& fold = result_.folds[index];
+    fold.test_rows = scores.tested();
+    fold.errors = scores.errors();
+    fold.figures = scores.figures();
+    const std::scoped_lock lock(mutex_);
+    waiting_.emplace(index, std::move(scores));
+    while (const auto next = waiting_.extract(pooled_)) {
+      result_.scorecard.merge(next.mapped());
+      ++pooled_;
+    }
   }
 
   Monitor monitor_for(std::size_t index) {
@@ -144,11 +158,20 @@ class FoldLoop {
     };
     inner.on_progress = monitor_.on_progress;
     if (inner.on_progress && result_.folds.size() > 1) {
-      inner.on_progress = [this](std::string_view, std::size_t, std::size_t) {
-        monitor_.progress("validating", finished_, result_.folds.size());
+      inner.on_progress = [this, index](std::string_view, std::size_t done, std::size_t total) {
+        advance(index, total == 0 ? 0 : steps_in_fold * done / total);
       };
     }
     return inner;
+  }
+
+  /// A fold counts as far done as the furthest of its stages, so that one long fit shows too.
+  void advance(std::size_t index, std::size_t steps) {
+    std::unique_lock lock(mutex_);
+    if (steps > steps_[index]) all_steps_ += steps - std::exchange(steps_[index], steps);
+    const std::size_t done = all_steps_;
+    lock.unlock();
+    monitor_.progress("validating", done, steps_in_fold * steps_.size());
   }
 
   void relay_warnings() const {
@@ -167,21 +190,45 @@ class FoldLoop {
   const Pipeline& pipeline_;
   const Monitor& monitor_;
   Validation& result_;
-  const RowList rows_;
-  std::vector<std::vector<std::string>> warnings_;
-  std::atomic<std::size_t> finished_ = 0;
+
   std::mutex mutex_;
+  std::vector<std::vector<std::string>> warnings_;
+  std::vector<std::size_t> steps_;
+  std::size_t all_steps_ = 0;
+  std::map<std::size_t, Scorecard> waiting_;
+  std::size_t pooled_ = 0;
 };
 
 }  // namespace
 
 Validation validate(const Table& table, const Plan& plan, const Pipeline& pipeline,
                     const Monitor& monitor) {
+  check_groups(table, plan, monitor);
   const Table scored = scored_table(table, pipeline);
-  Validation result{
-      table.row_count(),   table.attribute_count(),  scored.schema().decision,       plan.protocol,
-      plan.chosen_by_size, list_folds(scored, plan), Scorecard(scored.class_count())};
-  FoldLoop(scored, plan, pipeline, monitor, result).run();
+  const std::optional<Code> positive = class_of_interest(scored, pipeline);
+  const Design& design = table.design();
+  Validation result{.rows = table.row_count(),
+                    .attributes = table.attribute_count(),
+                    .decision = scored.schema().decision,
+                    .protocol = plan.protocol,
+                    .chosen_by_size = plan.chosen_by_size,
+                    .folds = list_folds(scored, plan),
+                    .scorecard = Scorecard(scored.class_count(), positive),
+                    .group = plan.is_grouped ? design.group_name : "",
+                    .time = design.time_name,
+                    .row_weights = design.weights_name};
+  if (plan.keeps_predictions) result.predictions.resize(result.folds.size());
+
+  // Of two classes that are nearly as common, each training part might take another for the rarer.
+  Pipeline fixed = pipeline;
+  const InduceOptions& rules = pipeline.rules;
+  if (positive && (rules.recall || !rules.increasing.empty() || !rules.decreasing.empty())) {
+    fixed.rules.positive = result.decision.values[*positive];
+  }
+  FoldLoop(scored, plan, fixed, monitor, result).run();
+  result.scorecard.settle();
+  result.curve = result.scorecard.ranking().curve();
+  result.thresholds = result.scorecard.ranking().short_table();
   return result;
 }
 

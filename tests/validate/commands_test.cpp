@@ -3,44 +3,10 @@
 #include "aq/core/format.hpp"
 #include "support/catch.hpp"
 #include "support/scratch.hpp"
-#include "support/skip.hpp"
 #include "support/tables.hpp"
+#include "validate/running.hpp"
 
 namespace aq {
-namespace {
-
-using test::Scratch;
-
-/// The value of a Python expression in `j`, the JSON that `command` writes.
-std::string from_json(const Scratch& scratch, std::string_view command,
-                      std::string_view expression) {
-  return scratch.output(
-      aq::format("{} --format json | python3 -c \"import json, sys; j = json.load(sys.stdin); "
-                 "print({}, end='')\"",
-                 command, expression));
-}
-
-void check_refused(const Scratch& scratch, const std::string& command, int status,
-                   const std::string& cause) {
-  INFO(command);
-  const test::Outcome outcome = scratch.run(command);
-  CHECK(outcome.status == status);
-  CHECK(outcome.out.empty());
-  CHECK_THAT(outcome.err, ContainsSubstring(cause));
-}
-
-/// A run on `table` with 20 test rows in each of its folds.
-std::string results(std::string_view table, std::string_view label,
-                    const std::vector<int>& errors) {
-  std::string csv =
-      "table,label,split,repeat,fold,train_rows,test_rows,errors,rules,conditions,fit_seconds\n";
-  for (std::size_t i = 0; i < errors.size(); ++i) {
-    csv += aq::format("{},{},s1,1,{},80,20,{},4,9,0.01\n", table, label, i + 1, errors[i]);
-  }
-  return csv;
-}
-
-}  // namespace
 
 TEST_CASE("a fold classifies exactly as aq-induce on its training file, piped into lers-classify") {
   const std::string options =
@@ -201,72 +167,6 @@ TEST_CASE("aq predict matches columns by name, and needs no decision") {
   CHECK(scratch.output("aq predict --train iris.csv new.csv --decision class --id name --learner " +
                        learner + " | cut -d, -f1,2") ==
         "name,predicted\nsmall,Iris-setosa\nlarge,Iris-virginica\n");
-}
-
-TEST_CASE("aq compare gives SciPy's values, whatever the order of the rows") {
-  const Scratch scratch;
-  scratch.write("a.csv", results("t", "a", {3, 5, 2, 6, 4}));
-  scratch.write("b.csv", results("t", "b", {1, 4, 2, 2, 3}));
-  const std::string test =
-      "*('%.8f' % x for t in j['tables'][0]['t_tests'] for x in [t['t'], t['p'], *t['interval']])";
-  const std::string expected = "1.57271420 0.19089037 -0.06123075 0.22123075";
-  CHECK(from_json(scratch, "aq compare a.csv b.csv", test) == expected);
-  CHECK(from_json(scratch, "(cat a.csv; tac b.csv) | aq compare -", test) == expected);
-  CHECK(from_json(scratch, "tr ,. ';,' <b.csv | aq compare a.csv -", test) == expected);
-  CHECK_THAT(scratch.output("aq compare a.csv b.csv"), ContainsSubstring("no clear difference"));
-}
-
-TEST_CASE("across tables aq compare ranks the differences, and adjusts for the pairs") {
-  const Scratch scratch;
-  std::string csv;
-  for (int table = 1; table <= 8; ++table) {
-    const std::string name = aq::format("t{}", table);
-    csv += results(name, "a", {table, 4}) + results(name, "b", {0, 3}) + results(name, "c", {0, 3});
-  }
-  scratch.write("all.csv", csv);
-  const std::string tests =
-      "[(t['first'], t['second'], t['losses'], t['p'], t['holm_p']) "
-      "for t in j['signed_rank_tests']]";
-  CHECK(from_json(scratch, "aq compare all.csv", tests) ==
-        "[('a', 'b', 8, 0.0078125, 0.0234375), ('a', 'c', 8, 0.0078125, 0.0234375), "
-        "('b', 'c', 0, 1.0, 1.0)]");
-  CHECK(from_json(scratch, "aq compare all.csv --baseline b", tests) ==
-        "[('a', 'b', 8, 0.0078125, 0.015625), ('c', 'b', 0, 1.0, 1.0)]");
-  CHECK_THAT(scratch.output("aq compare all.csv | tail -n 3"), ContainsSubstring("B is better"));
-  CHECK(scratch.output("aq compare all.csv --format csv | wc -l") == "28\n");
-}
-
-TEST_CASE("aq compare refuses runs that cannot be paired") {
-  const Scratch scratch;
-  scratch.output("aq-validate iris.csv --format csv -o a.csv");
-  for (const char* other :
-       {"iris.csv --seed 2", "iris.csv --folds 5", "iris.csv --repeats 2", "iris.csv --only-fold 1",
-        "iris.csv --learner knn --target Iris-setosa", "vote.csv", "iris.csv vote.csv"}) {
-    check_refused(scratch, aq::format("aq-validate {} --format csv | aq compare a.csv -", other), 1,
-                  "splits");
-  }
-  check_refused(scratch, "cat a.csv a.csv | aq compare -", 1, "fold 1 of repeat 1 twice");
-  check_refused(scratch, "aq compare iris.csv", 1, "has no column 'table'");
-  check_refused(scratch, "sed '3s/,135,15,/,135,x,/' a.csv | aq compare -", 1, "row 2: test_rows");
-  const test::Outcome partial = scratch.run("head -n 9 a.csv | aq compare -");
-  CHECK_THAT(partial.err, ContainsSubstring("lacks 2 of its 10 folds"));
-  CHECK_THAT(partial.out, ContainsSubstring("only 8 of 10"));
-  CHECK(scratch.run("aq-validate $PWD/iris.csv --format csv | aq compare a.csv -").status == 0);
-}
-
-TEST_CASE("folds run as jobs of GNU parallel give the figures of one process") {
-  const Scratch scratch;
-  if (scratch.run("parallel --version | grep GNU").status != 0) {
-    return skip("GNU parallel is not installed");
-  }
-  // The recipe of docs/validation.md.
-  CHECK(scratch.output(R"(export PARALLEL_HOME=$PWD
-    parallel aq-validate {1} --mode {2} --folds 10 --only-fold {3} --threads 1 --format csv \
-      ::: iris.csv vote.csv ::: exact compact ::: {1..10} > folds.csv
-    sort -s -t, -k2,2r folds.csv | aq compare -)") ==
-        scratch.output(R"(for mode in exact compact; do
-      aq-validate iris.csv vote.csv --mode $mode --folds 10 --format csv
-    done | aq compare -)"));
 }
 
 }  // namespace aq

@@ -7,6 +7,7 @@
 
 #include "aq/classify/classifier.hpp"
 #include "aq/table/splits.hpp"
+#include "aq/validate/figure.hpp"
 
 namespace aq {
 
@@ -18,13 +19,16 @@ struct FoldResult {
   /// From 1.
   std::size_t repeat = 1;
   Fold fold = 1;
-  std::size_t train_rows = 0;
-  std::size_t test_rows = 0;
-  std::size_t errors = 0;
+  /// Each row counts by its weight.
+  double train_rows = 0;
+  double test_rows = 0;
+  double errors = 0;
   ModelSize size;
   double fit_seconds = 0;
+  /// Those that the fold's rows define.
+  Figures figures;
 
-  double error_rate() const { return static_cast<double>(errors) / static_cast<double>(test_rows); }
+  double error_rate() const { return errors / test_rows; }
 };
 
 /// The folds of one table, pooled.
@@ -33,8 +37,8 @@ struct FoldSummary {
   /// The folds that the partitions have beyond these.
   std::size_t absent_folds = 0;
   std::size_t repeats = 0;
-  std::size_t tested = 0;
-  std::size_t errors = 0;
+  double tested = 0;
+  double errors = 0;
   double error_rate = 0;
   /// Wilson's 95% interval on the rows of one repeat: testing a row again is no new evidence.
   double low = 0;
@@ -44,6 +48,7 @@ struct FoldSummary {
   // Means over the folds.
   double rules = 0;
   double conditions = 0;
+  double values = 0;
   double prototypes = 0;
   double fit_seconds = 0;
 };

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "aq/core/monitor.hpp"
 #include "aq/table/splits.hpp"
 
 namespace aq {
@@ -44,11 +45,24 @@ struct Plan {
   std::vector<Partition> partitions;
   /// Test only this fold of each partition.
   std::optional<Fold> only_fold;
+  /// Whether the partitions were drawn to keep the table's groups together.
+  bool is_grouped = false;
+  /// Whether validation is to keep what it estimated for each tested row.
+  bool keeps_predictions = false;
 };
 
-/// Folds are numbered from 1. Repeat r is the same whatever the number of repeats.
+/// Folds are numbered from 1. Repeat r is the same whatever the number of repeats. The rows of a
+/// group stay in one fold. A table with times is cut into periods, which are tested in turn; a
+/// group goes to the period of its first row.
 Plan draw_plan(const Table& table, const Protocol& protocol);
 Plan given_plan(std::vector<Partition> partitions);
+
+/// Says that a left-out ID's rows are kept together, or warns that given folds part them. Parting a
+/// group that the user named is a DataError.
+void check_groups(const Table& table, const Plan& plan, const Monitor& monitor);
+
+/// The fold's rows and those to train on: all others or, in a table with times, all earlier ones.
+Split fold_split(const Table& table, const Partition& partition, Fold fold);
 
 /// The folds that a partition tests, ascending.
 std::vector<Fold> tested_folds(const Partition& partition);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <vector>
 
 #include "aq/core/monitor.hpp"
@@ -10,6 +11,14 @@
 #include "aq/validate/scorecard.hpp"
 
 namespace aq {
+
+/// One fold's rows, in the table's order.
+struct TestedRows {
+  /// As Table::row_number gives them.
+  std::vector<std::size_t> numbers;
+  std::vector<Code> actual;
+  Estimates estimates;
+};
 
 struct Validation {
   std::size_t rows = 0;
@@ -22,6 +31,15 @@ struct Validation {
   std::vector<FoldResult> folds;
   /// Pooled over all the folds.
   Scorecard scorecard;
+  /// The columns that the folds were grouped and ordered by and the rows weighted by; else empty.
+  std::string group;
+  std::string time;
+  std::string row_weights;
+  /// The pooled ranking's curve and short table; empty without a positive class.
+  std::vector<OperatingPoint> curve;
+  std::vector<OperatingPoint> thresholds;
+  /// Parallel to `folds`, if the plan keeps them.
+  std::vector<TestedRows> predictions;
 };
 
 /// Fits the pipeline on each training part alone and tests it on the fold, several folds at a time.

@@ -2,6 +2,7 @@
 #include "aq/report/comparison_report.hpp"
 #include "cli/commands/command.hpp"
 #include "cli/io/output.hpp"
+#include "cli/options/figure_options.hpp"
 
 namespace aq::cli {
 namespace {
@@ -10,14 +11,17 @@ class CompareCommand final : public Command {
  public:
   Manual manual() const override {
     return {
-        "Tells whether one validation run is really better than another. Runs are paired fold by "
-        "fold, so they must have the same splits. Each table gets the corrected resampled t-test, "
-        "several tables also Wilcoxon's signed-rank test, and p-values Holm's adjustment. One run "
-        "alone is summarised.",
+        "Sets validation runs side by side, tables by runs, and tells whether one is really better "
+        "than another. Runs are paired fold by fold, so they must have the same splits. Each table "
+        "gets the corrected resampled t-test; several tables also get average ranks, Friedman's "
+        "test "
+        "and Wilcoxon's signed-rank test. Tests of pairs get Holm's adjustment.",
         {{"Validate two learners on the same splits",
           "for m in exact compact; do aq-validate table.csv --mode $m --folds 10 --format csv "
           "-o $m.csv; done"},
          {"Test the difference", "aq compare exact.csv compact.csv"},
+         {"A results table for a paper",
+          "aq compare study.csv --metric auc --summary --format latex"},
          {"Summarise a run whose folds were separate jobs", "cat fold-*.csv | aq compare -"}}};
   }
 
@@ -30,23 +34,40 @@ class CompareCommand final : public Command {
         .input();
     options.value("--baseline", "LABEL", baseline_, "Compare each other run with this one alone")
         .defaults_to("compare every pair");
-    options.choice(
-        "--format", "FORMAT", render_,
-        Choices<Render>{
-            {"text", comparison_text}, {"csv", comparison_csv}, {"json", comparison_json}},
-        "How to write the results");
+    options.choice("--metric", "FIGURE", figure_, figure_choices(), "The figure to compare");
+    options.choice<Format>("--format", "FORMAT", format_,
+                           {{"text", Format::text},
+                            {"csv", Format::csv},
+                            {"json", Format::json},
+                            {"markdown", Format::markdown},
+                            {"latex", Format::latex}},
+                           "How to write the results");
+    options
+        .flag("--summary", summary_, "Write only the table of results, without the tests of pairs")
+        .only("without --format json or --baseline",
+              [this] { return format_ != Format::json && !baseline_; });
     define_output(options, output_);
   }
 
   void run(const Monitor& monitor) override {
     Output output(output_);
     const std::vector<Run> runs = read_runs(paths_, monitor);
-    output.write(render_(compare(runs, find_baseline(runs))));
+    output.write(render(compare(runs, find_baseline(runs), figure_, monitor)));
     output.commit();
   }
 
  private:
-  using Render = std::string (*)(const Comparison&);
+  enum class Format : std::uint8_t { text, csv, json, markdown, latex };
+
+  std::string render(const Comparison& comparison) const {
+    switch (format_) {
+      case Format::csv: return summary_ ? results_csv(comparison) : comparison_csv(comparison);
+      case Format::json: return comparison_json(comparison);
+      case Format::markdown: return comparison_text(comparison, Markup::markdown, summary_);
+      case Format::latex: return comparison_text(comparison, Markup::latex, summary_);
+      default: return comparison_text(comparison, Markup::text, summary_);
+    }
+  }
 
   std::optional<std::size_t> find_baseline(const std::vector<Run>& runs) const {
     if (!baseline_) return std::nullopt;
@@ -61,7 +82,9 @@ class CompareCommand final : public Command {
 
   std::vector<std::string> paths_;
   std::optional<std::string> baseline_;
-  Render render_ = comparison_text;
+  Figure figure_ = Figure::error_rate;
+  Format format_ = Format::text;
+  bool summary_ = false;
   std::string output_;
 };
 

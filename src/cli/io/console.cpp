@@ -4,7 +4,9 @@
 
 #include <chrono>
 #include <cstdio>
+#include <memory>
 #include <mutex>
+#include <optional>
 #include <set>
 
 namespace aq::cli {
@@ -67,6 +69,44 @@ class Console {
   bool progress_shown_ = false;
 };
 
+/// Estimates the time that a stage has left from its latest rate, since a cover slows as it goes.
+class Forecast {
+ public:
+  using Seconds = std::chrono::duration<double>;
+
+  /// Empty but for one call at most.
+  std::optional<Seconds> observe(std::string_view stage, std::size_t done, std::size_t total) {
+    const auto now = Clock::now();
+    const std::scoped_lock lock(mutex_);
+    if (given_ || done >= total) return std::nullopt;
+    if (stage != stage_) {
+      stage_ = stage;
+      start_ = since_ = now;
+      done_ = done;
+    }
+    if (now - since_ < 1500ms || done <= done_) return std::nullopt;
+    const Seconds left = Seconds(now - since_) * (total - done) / (done - done_);
+    given_ = now - start_ >= 3s && left >= 10s;
+    since_ = now;
+    done_ = done;
+    return given_ ? std::optional(left) : std::nullopt;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::string stage_;
+  Clock::time_point start_;
+  Clock::time_point since_;
+  std::size_t done_ = 0;
+  bool given_ = false;
+};
+
+std::string duration_text(Forecast::Seconds time) {
+  if (time < 100s) return aq::format("{:.0f} seconds", time / 1s);
+  return time < 100min ? aq::format("{:.0f} minutes", time / 1min)
+                       : aq::format("{:.0f} hours", time / 1h);
+}
+
 Console& console() {
   static Console instance;
   return instance;
@@ -90,6 +130,20 @@ Monitor console_monitor(std::string_view program, const CommonOptions& options) 
                                                  std::size_t total) {
     if (options.verbose) screen.log_stage(program, stage);
     if (on_terminal) screen.show_progress(stage, done, total);
+  };
+  return monitor;
+}
+
+Monitor with_forecast(Monitor monitor, std::string advice) {
+  if (!monitor.on_note) return monitor;
+  monitor.on_progress = [outer = monitor, advice = std::move(advice),
+                         forecast = std::make_shared<Forecast>()](
+                            std::string_view stage, std::size_t done, std::size_t total) {
+    outer.progress(stage, done, total);
+    if (const auto left = forecast->observe(stage, done, total)) {
+      outer.note(aq::format("{} will take about {} more at this rate{}{}", stage,
+                            duration_text(*left), advice.empty() ? "" : "; ", advice));
+    }
   };
   return monitor;
 }

@@ -2,7 +2,7 @@
 
 namespace aq::cli {
 
-void ProtocolArguments::define(Options& options) {
+void ProtocolArguments::define(Options& options, ReadOptions& read) {
   options.section("Protocol");
   options
       .choice<Method>("--method", "METHOD", protocol_.method,
@@ -13,7 +13,12 @@ void ProtocolArguments::define(Options& options) {
                       "auto is leave-one-out under 100 rows, k-fold under 1,000, then holdout")
       .only("without --folds-file", [this] { return !folds_path_ || may_be(Method::kfold); });
   options.only({"without --folds-file", [this] { return !folds_path_; }},
-               [&] { define_drawing(options); });
+               [&] { define_drawing(options, read); });
+  options.value("--group", "COLUMN", read.group,
+                "Keep rows with the same value in one fold; the column is not an attribute");
+  options.value("--time", "COLUMN", read.time, "Test each period by a model of the earlier rows")
+      .only("with k-fold, a holdout or --folds-file",
+            [this] { return protocol_.method != Method::leave_one_out; });
   options
       .value("--folds-file", "FILE", folds_path_,
              "Take the folds from FILE: a fold number a row, and a column for each repeat")
@@ -22,7 +27,7 @@ void ProtocolArguments::define(Options& options) {
       .at_most(never_tested - 1);
 }
 
-void ProtocolArguments::define_drawing(Options& options) {
+void ProtocolArguments::define_drawing(Options& options, const ReadOptions& read) {
   options.value("--folds", "K", fold_count_, "Use k-fold cross-validation with K folds")
       .at_least(2)
       .defaults_to("10")
@@ -33,8 +38,10 @@ void ProtocolArguments::define_drawing(Options& options) {
       .defaults_to("a third")
       .only("with --method holdout, or auto without --folds",
             [this] { return may_be(Method::holdout) && !fold_count_; });
-  const auto is_shuffled = [this] { return protocol_.method != Method::leave_one_out; };
-  options.only({"with k-fold or a holdout", is_shuffled}, [&] {
+  const auto is_shuffled = [this, &read] {
+    return protocol_.method != Method::leave_one_out && !read.time;
+  };
+  options.only({"with k-fold or a holdout, and without --time", is_shuffled}, [&] {
     options.value("--repeats", "R", protocol_.repeats, "Validate R times, each with a new shuffle")
         .at_least(1)
         .at_most(10'000);

@@ -18,11 +18,11 @@ View matrix_view(const Scorecard& scores, const std::vector<std::string>& names)
     matrix.add("columns", {{"name", names[actual]}, {"heading", headings.columns[actual]}});
     View row{{"heading", headings.rows[actual]}};
     for (Code predicted = 0; predicted < names.size(); ++predicted) {
-      const std::size_t count = scores.count(actual, predicted);
+      const double count = scores.count(actual, predicted);
       // By the root, so that rare mistakes still show.
       const double shade = std::sqrt(rate(count, scores.classes()[actual].actual).value_or(0));
       const char* const outcome = actual == predicted ? "right" : "wrong";
-      row.add("cells", {{"count", std::to_string(count)},
+      row.add("cells", {{"count", amount_text(count)},
                         {"share", aq::format("{:.2f}", shade)},
                         {"style", count == 0 ? "empty" : outcome}});
     }
@@ -41,7 +41,7 @@ void add_confusions(View& view, const Scorecard& scores, const std::vector<std::
   for (const Confusion& cell : confusions) {
     view.add("confusions", {{"actual", names[cell.actual]},
                             {"predicted", names[cell.predicted]},
-                            {"count", std::to_string(cell.rows)}});
+                            {"count", amount_text(cell.rows)}});
   }
 }
 
@@ -59,7 +59,7 @@ View scorecard_view(const Scorecard& scores, const std::vector<std::string>& nam
     const ClassScore& score = scores.classes()[decision];
     view.add("classes", View{{"name", names[decision]},
                              {"style", colour_style(decision)},
-                             {"count", std::to_string(score.actual)}}
+                             {"count", amount_text(score.actual)}}
                             .add("bars", bar(score.recall(), 1, percent(score.recall())))
                             .add("bars", bar(score.precision(), 1, percent(score.precision()))));
   }

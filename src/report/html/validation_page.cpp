@@ -60,7 +60,7 @@ View calibration_chart(const Scorecard& scores) {
     const Rate accuracy = rate(bin.right, bin.rows);
     chart.dot({bin.mean_confidence(), *accuracy},
               2.5 + 10 * std::sqrt(*rate(bin.rows, scores.tested())),
-              {.tip = aq::format("{}: {} sure, {} right", counted(bin.rows, "row"),
+              {.tip = aq::format("{}: {} sure, {} right", amount_text(bin.rows) + " rows",
                                  percent(bin.mean_confidence()), percent(accuracy))});
   }
   return std::move(chart).finish();
