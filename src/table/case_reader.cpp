@@ -11,7 +11,7 @@ namespace aq {
 namespace {
 
 /// Enough rows to show how numbers and dates are written; few enough to stay in the cache.
-constexpr std::size_t batch_bytes = 1U << 18U;
+constexpr std::size_t batch_bytes = Conventions::sample_bytes;
 
 std::vector<std::string> names_in(const Schema& schema) {
   std::vector<std::string> names = {schema.decision.name};
@@ -58,7 +58,8 @@ class CaseReader::State {
     rows_before += records.size();
     if (!reader->read(records, batch_bytes)) return false;
     if (is_first) {
-      observe();
+      conventions_.sample(records.cells);
+      for (Converter& converter : attributes) converter.observe(records);
       check_for_remark(0);
     }
     if (records.size() > capacity_) {
@@ -72,7 +73,7 @@ class CaseReader::State {
       convert(*decision, actual.data());
     }
     if (records.cells.bytes() < batch_bytes) {
-      check_for_totals();
+      check_for_totals(last_row(), cell_place(file(), records.lines.back(), names().front()));
       if (records.size() > 1) check_for_remark(records.size() - 1);
     }
     const Input& input = reader->input();
@@ -96,17 +97,6 @@ class CaseReader::State {
                    file(), reader->header().line, absent.size() == 1 ? "column" : "columns",
                    some_cited(absent) + (absent.size() == 1 ? " is" : " are"),
                    absent.size() == 1 ? "it" : "them", some_cited(names())));
-  }
-
-  /// The first few records show how the file is written, unless a column depends on that.
-  void observe() {
-    constexpr std::size_t few = 32;
-    for (Converter& converter : attributes) converter.observe(records);
-    const bool is_needed = std::ranges::any_of(attributes, &Converter::is_in_doubt);
-    const std::size_t sampled = is_needed ? records.size() : std::min(records.size(), few);
-    for (std::size_t cell = 0; cell < sampled * records.width; ++cell) {
-      conventions_.observe(cell_text(records.cells[cell]));
-    }
   }
 
   std::string about(std::size_t record, std::size_t column, std::string_view remark) const {
@@ -134,18 +124,17 @@ class CaseReader::State {
                    file(), records.lines[record]));
   }
 
-  /// For the last batch: a last row that alone says "Total", where that is no known value.
-  void check_for_totals() const {
+  LastRow last_row() const {
     const std::size_t last = records.size() - 1;
-    if (rows_before + last < 3 || !is_total_label(cell_text(records.cell(last, 0)))) return;
-    if (decision && actual[last].is_value() && actual[last].value() != Cell::unseen) return;
+    const auto is_known = [](Cell cell) { return cell.is_value() && cell.value() != Cell::unseen; };
+    bool is_like_a_case = decision && is_known(actual[last]);
     for (std::size_t i = 0; i < attributes.size(); ++i) {
-      if (attributes[i].column() == 0 && cases.at(i, last).value() != Cell::unseen) return;
+      is_like_a_case |= attributes[i].column() == 0 && cases.at(i, last).value() != Cell::unseen;
     }
     for (std::size_t record = 0; record < last; ++record) {
-      if (records.cell(record, 0) == records.cell(last, 0)) return;
+      is_like_a_case |= records.cell(record, 0) == records.cell(last, 0);
     }
-    throw DataError(about(last, 0, totals_row_problem));
+    return {rows_before + last, cell_text(records.cell(last, 0)), is_like_a_case};
   }
 
   void convert(Converter& converter, Cell* cells) {

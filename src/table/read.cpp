@@ -24,11 +24,9 @@ class TableMaker {
 
   Table make(const ReadOptions& options) {
     const std::size_t records = sheet_.row_count;
-    if (sheet_.weights) observe_style();
     drop_weightless_rows(sheet_, monitor_);
     Coding decision = code_decision(sheet_, monitor_);
     note_column(sheet_.decision, decision);
-    observe_style();
     Design design = design_of(sheet_);
     Schema schema{{},
                   std::move(decision.attribute),
@@ -70,15 +68,6 @@ class TableMaker {
     const bool has_missing = coding.has_missing();
     codes.translate(std::exchange(coding.codes, {}), levels + (has_missing ? missing_kinds : 0));
     return Column(std::move(codes), levels, has_missing, std::move(coding.numbers));
-  }
-
-  void observe_style() {
-    constexpr Code sampled_spellings = 32;
-    for (const Spellings& column : sheet_.columns) {
-      for (Code spelling = 0; spelling < std::min(column.size(), sampled_spellings); ++spelling) {
-        sheet_.conventions.observe(column.text(spelling));
-      }
-    }
   }
 
   std::vector<Column> convert_attributes(std::vector<Attribute>& attributes) {

@@ -59,15 +59,27 @@ Conventions::Conventions(const Header& header, const ReadOptions& options, const
 
 bool Conventions::is_year_first() const { return spells(date_format_, "ymd"); }
 
-void Conventions::observe(std::string_view text) {
-  if (text.empty() || all_digits(text) || std::ranges::none_of(text, is_digit)) return;
-  if (numbers_.shown == Convention::first && plain_number(text)) return;
-  for (const Type type : {Type::number, Type::date}) {
-    const Convention needed = needed_by(readings(text, type));
-    Convention& shown = (type == Type::date ? dates_ : numbers_).shown;
-    if (!is_settled(needed) || shown == needed) continue;
-    shown = shown == Convention::unknown ? needed : Convention::both;
+void Conventions::sample(const CellList& cells) {
+  for (std::size_t cell = 0; cell < cells.size() && sample_->cells.bytes() < sample_bytes; ++cell) {
+    sample_->cells.add(cells[cell]);
   }
+}
+
+Convention Conventions::shown(Type type) const {
+  std::call_once(sample_->is_read, [this] {
+    for (std::size_t cell = 0; cell < sample_->cells.size(); ++cell) {
+      const std::string_view text = cell_text(sample_->cells[cell]);
+      if (all_digits(text) || std::ranges::none_of(text, is_digit)) continue;
+      if (sample_->numbers == Convention::first && plain_number(text)) continue;
+      for (const Type kind : {Type::number, Type::date}) {
+        const Convention needed = needed_by(readings(text, kind));
+        Convention& so_far = kind == Type::date ? sample_->dates : sample_->numbers;
+        if (!is_settled(needed) || so_far == needed) continue;
+        so_far = so_far == Convention::unknown ? needed : Convention::both;
+      }
+    }
+  });
+  return type == Type::date ? sample_->dates : sample_->numbers;
 }
 
 Readings Conventions::readings(std::string_view text, Type type) const {

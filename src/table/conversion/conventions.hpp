@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -36,14 +38,16 @@ class Conventions {
     Convention given = Convention::unknown;
     /// By an option, for the training table.
     Convention trained = Convention::unknown;
-    /// By the cells that were observed.
-    Convention shown = Convention::unknown;
   };
 
   Conventions(const Header& header, const ReadOptions& options, const Schema& trained = {});
 
-  /// Takes note of a cell of any column.
-  void observe(std::string_view text);
+  /// Keeps those of `cells` that are in the file's first `sample_bytes`, so that training and
+  /// classifying judge by the same cells.
+  void sample(const CellList& cells);
+  /// What the sample shows. It is read only once a column is in doubt, by any thread.
+  Convention shown(Type type) const;
+  static constexpr std::size_t sample_bytes = 1U << 18U;
 
   const MissingMarks& marks() const { return marks_; }
   LetterCase letter_case() const { return letter_case_; }
@@ -55,12 +59,20 @@ class Conventions {
   Readings readings(std::string_view text, Type type) const;
 
  private:
+  struct Sample {
+    CellList cells;
+    std::once_flag is_read;
+    Convention numbers = Convention::unknown;
+    Convention dates = Convention::unknown;
+  };
+
   MissingMarks marks_;
   LetterCase letter_case_;
   bool may_have_decimal_commas_;
   std::string date_format_;
   Evidence numbers_;
   Evidence dates_;
+  std::unique_ptr<Sample> sample_ = std::make_unique<Sample>();
 };
 
 }  // namespace aq

@@ -32,7 +32,6 @@ class Converter {
 
   /// Looks ahead for the way in which the column writes numbers or dates.
   void observe(const Records& records);
-  bool is_in_doubt() const { return quantities_.is_in_doubt(); }
 
   /// Fills a cell for each record, and returns those of the Firsts that no earlier batch had.
   /// Throws Misread about the record at position().

@@ -76,7 +76,8 @@ double QuantityReader::choose(std::string_view text, const Readings& readings) {
 /// unless they disagree. Failing both, 1.234 is a decimal; but not beside the likes of 950 in a
 /// file that may well come from the other convention.
 Convention QuantityReader::settle_doubt(double first, double second) {
-  const auto [given, trained, shown] = conventions_->about(type_);
+  const Convention trained = conventions_->about(type_).trained;
+  const Convention shown = conventions_->shown(type_);
   if (is_settled(trained) && (shown == trained || !is_settled(shown))) return trained;
   if (is_settled(shown) && !is_settled(trained)) return shown;
   if (type_ == Type::date) {

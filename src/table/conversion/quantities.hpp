@@ -37,8 +37,6 @@ class QuantityReader {
   /// Whether `text` is a quantity of this type. The first that fits only one convention settles it.
   bool observe(std::string_view text);
   bool has_convention() const { return is_settled(convention_); }
-  /// Whether all that has been observed fits both conventions, and some of it differently.
-  bool is_in_doubt() const { return convention_ == Convention::both; }
 
   /// Whether the cells read so far show that read() agrees with any plain_number() of `text`.
   bool is_plain(std::string_view text) const {

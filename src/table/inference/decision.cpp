@@ -29,18 +29,17 @@ void check_for_units(const Sheet& sheet, const Coding& decision) {
   }
 }
 
-/// Nor is a last row that says "Total", and has no class or one of its own.
-void check_for_totals(const Sheet& sheet, const Coding& decision) {
+/// It is like a case if it shares its label or its class with another row.
+LastRow last_row(const Sheet& sheet, const Coding& decision) {
   const Row last = sheet.row_count - 1;
-  const auto is_new = [last](const Spellings& column) {
-    return column.first_row_with(column.rows()[last]) == last;
+  const auto recurs = [last](const Spellings& column) {
+    return column.first_row_with(column.rows()[last]) < last;
   };
   const Spellings& labels = sheet.columns.front();
-  if (last < 3 || labels.size() == 0 || !is_total_label(labels.text(labels.rows()[last]))) return;
-  if (is_new(labels) &&
-      (is_undecided(sheet, decision, last) || is_new(sheet.columns[sheet.decision]))) {
-    sheet.fail(0, labels.rows()[last], totals_row_problem);
-  }
+  if (labels.size() == 0) return {};
+  return {last, labels.text(labels.rows()[last]),
+          recurs(labels) ||
+              (!is_undecided(sheet, decision, last) && recurs(sheet.columns[sheet.decision]))};
 }
 
 void drop_undecided_rows(Sheet& sheet, const Coding& decision, const Monitor& monitor) {
@@ -94,7 +93,7 @@ void check_classes(const Sheet& sheet, const Attribute& decision, const Monitor&
 Coding code_decision(Sheet& sheet, const Monitor& monitor) {
   Coding decision = code_nominal({sheet, sheet.decision});
   check_for_units(sheet, decision);
-  check_for_totals(sheet, decision);
+  check_for_totals(last_row(sheet, decision), sheet.place(sheet.row_count - 1, 0));
   if (decision.has_missing()) {
     drop_undecided_rows(sheet, decision, monitor);
     decision = code_nominal({sheet, sheet.decision});

@@ -61,25 +61,13 @@ class RowReader {
     const std::size_t most = std::clamp(bytes_ / 4, usual, 4 * limits::megabyte);
     if (!reader_.read(records, std::clamp(tile_bytes, usual, most))) return false;
     const Input& input = reader_.input();
-    if (bytes_ == 0) {
-      reserve(records.size() * input.size() / records.cells.bytes());
-      observe_ignored(records);
-    }
+    if (bytes_ == 0) reserve(records.size() * input.size() / records.cells.bytes());
+    sheet_.conventions.sample(records.cells);
     bytes_ += records.cells.bytes();
     count_rows(records);
     monitor_.progress("reading", input.size() == 0 ? sheet_.row_count : input.position(),
                       input.size());
     return true;
-  }
-
-  /// These columns too show how the file is written, as they do when it is classified.
-  void observe_ignored(const Records& records) {
-    for (std::size_t column = 0; column < records.width; ++column) {
-      if (sheet_.header.roles[column] != Role::ignored) continue;
-      for (std::size_t record = 0; record < records.size(); ++record) {
-        sheet_.conventions.observe(cell_text(records.cell(record, column)));
-      }
-    }
   }
 
   /// Growing by steps would touch twice the memory.
@@ -157,9 +145,12 @@ void Sheet::keep_rows(RowList rows) {
   records = std::move(rows);
 }
 
+std::string Sheet::place(Row row, std::size_t column) const {
+  return cell_place(name, line_of(row), header.names[column]);
+}
+
 void Sheet::fail(std::size_t column, Code spelling, std::string_view problem) const {
-  const std::size_t line = line_of(columns[column].first_row_with(spelling));
-  throw DataError(aq::format("{}: {} {}", cell_place(name, line, header.names[column]),
+  throw DataError(aq::format("{}: {} {}", place(columns[column].first_row_with(spelling), column),
                              cited(columns[column].text(spelling)), problem));
 }
 

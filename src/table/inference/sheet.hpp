@@ -36,6 +36,8 @@ struct Sheet {
   }
   Row record_of(Row row) const { return records.empty() ? row : records[row]; }
   std::size_t line_of(Row row) const;
+  /// How a message about a cell starts.
+  std::string place(Row row, std::size_t column) const;
   /// Whether converting the columns is worth more than one thread.
   bool is_large() const { return row_count * columns.size() > 100'000; }
 

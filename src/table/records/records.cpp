@@ -7,6 +7,7 @@
 #include "aq/table/text.hpp"
 #include "table/limits.hpp"
 #include "table/records/dictionary.hpp"
+#include "table/text/words.hpp"
 
 namespace aq {
 namespace {
@@ -86,6 +87,12 @@ std::size_t find_column(const std::vector<std::string>& names, std::string_view 
   if (const std::optional<std::size_t> column = NameIndex(names).find(name)) return *column;
   throw OptionError(option, aq::format("names {}, which is not a column of {}: it has {}",
                                        cited(name), file, some_cited(names)));
+}
+
+void check_for_totals(const LastRow& row, std::string_view place) {
+  if (row.rows_above < 3 || row.is_like_a_case || !is_total_label(row.label)) return;
+  throw DataError(aq::format("{}: {} starts a totals row, which is not a case: remove it", place,
+                             cited(row.label)));
 }
 
 std::string cell_place(std::string_view file, std::size_t line, std::string_view column) {

@@ -100,6 +100,16 @@ std::unique_ptr<RecordReader> open_csv(Lines lines, const ReadOptions& options,
 std::size_t find_column(const std::vector<std::string>& names, std::string_view name,
                         std::string_view option, std::string_view file);
 
+struct LastRow {
+  std::size_t rows_above = 0;
+  /// Its first cell.
+  std::string_view label;
+  bool is_like_a_case = true;
+};
+
+/// Refuses a row of totals, whose label is at `place`.
+void check_for_totals(const LastRow& row, std::string_view place);
+
 /// How every message about a cell starts.
 std::string cell_place(std::string_view file, std::size_t line, std::string_view column);
 

@@ -51,8 +51,6 @@ bool is_plainly_cased(std::string_view text);
 bool is_quantity(std::string_view text);
 
 bool is_total_label(std::string_view text);
-inline constexpr std::string_view totals_row_problem =
-    "starts a totals row, which is not a case: remove it";
 
 /// `class`, `target`.
 bool is_named_like_decision(std::string_view name);
