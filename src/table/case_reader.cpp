@@ -1,9 +1,10 @@
 #include "aq/table/case_reader.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <deque>
 
 #include "aq/core/format.hpp"
-#include "aq/table/classes.hpp"
 #include "aq/table/text.hpp"
 #include "table/conversion/converter.hpp"
 
@@ -28,25 +29,29 @@ class CaseReader::State {
   State(Input input, Schema schema, const ReadOptions& options, const Monitor& monitor)
       : reader(open_records(std::move(input), options, monitor, names_in(schema))),
         schema_(std::move(schema)),
-        monitor_(monitor),
-        conventions_(reader->header(), options, schema_) {
+        source_{file(),
+                reader->header(),
+                {reader->header(), options, schema_},
+                monitor,
+                schema_.lists_all_values,
+                [this](std::size_t record, std::size_t column) {
+                  return cell_place(file(), records.lines[record], names()[column]);
+                }} {
     const NameIndex index(names());
-    std::vector<std::string> absent;
-    for (const Attribute& attribute : schema_.attributes) {
-      if (const auto column = index.find(attribute.name)) {
-        attributes.emplace_back(attribute, *column, conventions_);
-      } else {
-        absent.push_back(attribute.name);
-      }
+    const auto converter = [&](const Attribute& attribute, std::size_t column) {
+      indexes_.emplace_back(attribute.values, source_.conventions.letter_case());
+      return Converter(attribute, indexes_.back(), column, source_);
+    };
+    for (const std::size_t column : source_.find_columns(schema_, index)) {
+      attributes.push_back(converter(schema_.attributes[attributes.size()], column));
     }
-    if (!absent.empty()) refuse_absent(absent);
     // New rows need not have the decision, even if it was named for the training table's sake.
     const bool is_renamed =
         options.decision && name_key(*options.decision) != name_key(schema_.decision.name);
     const std::optional<std::size_t> column =
         is_renamed ? find_column(names(), *options.decision, "--decision", file())
                    : index.find(schema_.decision.name);
-    if (column) decision.emplace(schema_.decision, *column, conventions_);
+    if (column) decision.emplace(converter(schema_.decision, *column)).allow_unseen();
   }
 
   const std::vector<std::string>& names() const { return reader->header().names; }
@@ -58,8 +63,10 @@ class CaseReader::State {
     rows_before += records.size();
     if (!reader->read(records, batch_bytes)) return false;
     if (is_first) {
-      conventions_.sample(records.cells);
-      for (Converter& converter : attributes) converter.observe(records);
+      source_.conventions.sample(records.cells);
+      for (Converter& converter : attributes) {
+        converter.observe(records.column(converter.column()), records.size());
+      }
       check_for_remark(0);
     }
     if (records.size() > capacity_) {
@@ -73,12 +80,12 @@ class CaseReader::State {
       convert(*decision, actual.data());
     }
     if (records.cells.bytes() < batch_bytes) {
-      check_for_totals(last_row(), cell_place(file(), records.lines.back(), names().front()));
+      check_for_totals(last_row(), source_.place(records.size() - 1, 0));
       if (records.size() > 1) check_for_remark(records.size() - 1);
     }
     const Input& input = reader->input();
-    monitor_.progress("classifying", input.size() == 0 ? rows_before : input.position(),
-                      input.size());
+    source_.monitor.progress("classifying", input.size() == 0 ? rows_before : input.position(),
+                             input.size());
     return true;
   }
 
@@ -91,19 +98,6 @@ class CaseReader::State {
   std::size_t rows_before = 0;
 
  private:
-  [[noreturn]] void refuse_absent(const std::vector<std::string>& absent) const {
-    throw DataError(
-        aq::format("{}: line {}: the {} {} needed but missing: add or rename {}; the header has {}",
-                   file(), reader->header().line, absent.size() == 1 ? "column" : "columns",
-                   some_cited(absent) + (absent.size() == 1 ? " is" : " are"),
-                   absent.size() == 1 ? "it" : "them", some_cited(names())));
-  }
-
-  std::string about(std::size_t record, std::size_t column, std::string_view remark) const {
-    return aq::format("{}: {} {}", cell_place(file(), records.lines[record], names()[column]),
-                      cited(cell_text(records.cell(record, column))), remark);
-  }
-
   /// Words among numbers are refused anyway; a row of dashes for units, or a note in a column that
   /// is not read, would pass for a case with missing values.
   void check_for_remark(std::size_t record) const {
@@ -119,61 +113,49 @@ class CaseReader::State {
         (decision && is_filled(decision->column())) || attributes.empty()) {
       return;
     }
-    monitor_.warn(
+    source_.monitor.warn(
         aq::format("{}: line {}: the row has no values: if it gives units or a note, remove it",
                    file(), records.lines[record]));
   }
 
+  /// Whether the last row sums a column of numbers up, or leaves empty one that the first row
+  /// fills.
+  bool sums_up(std::size_t attribute) const {
+    const std::span<const Cell> cells = cases.column(attribute);
+    if (!cells.back().is_number()) return cells.back().is_missing() && !cells.front().is_missing();
+    double sum = 0;
+    for (const Cell cell : cells.first(cells.size() - 1))
+      sum += cell.is_number() ? cell.number() : 0;
+    const double excess = cells.back().number() - sum;
+    return sum > 1 && (rows_before > 0 ? excess > 0 : std::abs(excess) < sum / 100);
+  }
+
+  /// It is like a case if its class is known, or its label is: as a value, from another row or, in
+  /// a column that is not read, as an ID beside ordinary cells.
   LastRow last_row() const {
     const std::size_t last = records.size() - 1;
     const auto is_known = [](Cell cell) { return cell.is_value() && cell.value() != Cell::unseen; };
-    bool is_like_a_case = decision && is_known(actual[last]);
+    bool is_familiar = decision && is_known(actual[last]);
+    bool is_id = true;
     for (std::size_t i = 0; i < attributes.size(); ++i) {
-      is_like_a_case |= attributes[i].column() == 0 && cases.at(i, last).value() != Cell::unseen;
+      is_familiar |= attributes[i].column() == 0 && is_known(cases.at(i, last));
+      is_id = is_id && attributes[i].column() != 0 && !sums_up(i);
     }
     for (std::size_t record = 0; record < last; ++record) {
-      is_like_a_case |= records.cell(record, 0) == records.cell(last, 0);
+      is_familiar |= records.cell(record, 0) == records.cell(last, 0);
     }
-    return {rows_before + last, cell_text(records.cell(last, 0)), is_like_a_case};
+    return {rows_before + last, cell_text(records.cell(last, 0)), is_familiar || is_id};
   }
 
-  void convert(Converter& converter, Cell* cells) {
-    const std::size_t column = converter.column();
-    Converter::Firsts firsts;
-    try {
-      firsts = converter.convert(records, cells);
-    } catch (const Misread& misread) {
-      throw DataError(about(converter.position(), column, misread.what()));
-    }
-    if (const auto problem = converter.scale_problem({cells, records.size()})) {
-      const std::string message =
-          aq::format("{}: column {}: {}", file(), cited(names()[column]), *problem);
-      // Rules from LERS cannot say whether training had the signs.
-      if (schema_.lists_all_values) throw DataError(message);
-      monitor_.warn(message);
-    }
-    const bool takes_any = cells == actual.data() && rest_class(schema_.decision);
-    if (firsts.unseen && schema_.lists_all_values && !takes_any) {
-      const bool is_na = is_na_word(cell_text(records.cell(*firsts.unseen, column)));
-      monitor_.warn(
-          about(*firsts.unseen, column,
-                aq::format("was not seen in training; rows with such values are still classified{}",
-                           is_na ? " (--na makes it missing)" : "")));
-    }
-    if (firsts.folded) {
-      monitor_.note(
-          about(*firsts.folded, column, "is matched whatever its case (--case keep overrides)"));
-    }
-    for (const std::string_view text : converter.assumptions().all()) {
-      if (assumptions_.add(text)) monitor_.note(aq::format("{}: {}", file(), text));
-    }
+  void convert(Converter& converter, Cell* cells) const {
+    converter.convert(records.column(converter.column()), {cells, records.size()});
+    converter.check_scale({cells, records.size()});
   }
 
   Schema schema_;
-  Monitor monitor_;
-  Conventions conventions_;
+  CaseSource source_;
+  std::deque<ValueIndex> indexes_;
   std::size_t capacity_ = 0;
-  Assumptions assumptions_;
 };
 
 CaseReader::CaseReader(std::unique_ptr<State> state) : state_(std::move(state)) {}

@@ -15,8 +15,6 @@
 namespace aq {
 namespace {
 
-/// Turns a sheet into a table. Unless the cells are still needed, each column's text is freed as
-/// soon as it is converted.
 class TableMaker {
  public:
   TableMaker(Sheet& sheet, const Monitor& monitor, bool keeps_cells)
@@ -140,24 +138,28 @@ class TableMaker {
   Assumptions assumptions_;
 };
 
-Table table_of(Input input, const ReadOptions& options, const Monitor& monitor) {
+Table table_in(Input input, const ReadOptions& options, const Monitor& monitor) {
   Sheet sheet = read_sheet(std::move(input), options, monitor, false);
-  return TableMaker(sheet, monitor, false).make(options);
+  return table_of(sheet, options, monitor, false);
 }
 
 }  // namespace
 
+Table table_of(Sheet& sheet, const ReadOptions& options, const Monitor& monitor, bool keeps_cells) {
+  return TableMaker(sheet, monitor, keeps_cells).make(options);
+}
+
 Table read_table(const std::string& path, const ReadOptions& options, const Monitor& monitor) {
-  return table_of(Input::of_file(path, options.encoding), options, monitor);
+  return table_in(Input::of_file(path, options.encoding), options, monitor);
 }
 
 Table parse_table(std::string_view text, const ReadOptions& options, const Monitor& monitor) {
-  return table_of(Input::of_text(text, options.encoding), options, monitor);
+  return table_in(Input::of_text(text, options.encoding), options, monitor);
 }
 
 TypedTable::TypedTable(const std::string& path, const ReadOptions& options, const Monitor& monitor)
     : sheet_(std::make_shared<Sheet>(
           read_sheet(Input::of_file(path, options.encoding), options, monitor, true))),
-      table_(TableMaker(*sheet_, monitor, true).make(options)) {}
+      table_(table_of(*sheet_, options, monitor, true)) {}
 
 }  // namespace aq

@@ -71,7 +71,6 @@ TEST_CASE("a few words among many numbers are an error, never a change of type")
   const std::string numbers = rows("x,class", "{}.5,c{}", 30);
   CHECK_THAT(read(numbers + "about 12,c1\n").error,
              ContainsSubstring("line 32, column 'x': 'about 12' is not a number"));
-  CHECK_THAT(read(numbers + "inf,c1\n").error, ContainsSubstring("'inf'"));
   CHECK_THAT(read(rows("x,class\ncm,kind", "{}.5,c{}", 30)).error,
              ContainsSubstring("line 2, column 'x': 'cm'"));
   CHECK_THAT(read(numbers + "Total,15\n").error, ContainsSubstring("line 32, column 'x'"));

@@ -81,12 +81,8 @@ TEST_CASE("types come from the schema") {
       "1..2|!|1.5|?lost|?concept|");
 }
 
-TEST_CASE("a class not seen in training is warned of, unless some class stands for the rest") {
-  const std::string text = "coat,body size,kind\nbald,1,eel\n";
-  Schema schema = pets();
-  CHECK_THAT(stream(text, schema).notes, ContainsSubstring("'eel' was not seen"));
-  schema.decision.values = {"cat", "not cat"};
-  CHECK_THAT(stream(text, schema).notes,
+TEST_CASE("a class not seen in training is left for the scoring to report") {
+  CHECK_THAT(stream("coat,body size,kind\nbald,1,eel\n", pets()).notes,
              !ContainsSubstring("'eel'") && ContainsSubstring("'bald'"));
 }
 

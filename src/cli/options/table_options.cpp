@@ -77,6 +77,11 @@ void define_table_options(Options& options, ReadOptions& read) {
   options.section("Reading tables");
   options.value("--decision", "COLUMN", read.decision, "The column to predict")
       .defaults_to("the last");
+  define_column_options(options, read);
+  define_layout_options(options, read);
+}
+
+void define_column_options(Options& options, ReadOptions& read) {
   options.value("--ignore", "COLUMNS", read.ignore, "Columns to leave out, separated by commas");
   options.value("--nominal", "COLUMNS", read.nominal, "Columns to read as categories");
   options.value("--numeric", "COLUMNS", read.numeric, "Columns to read as numbers");
@@ -87,7 +92,6 @@ void define_table_options(Options& options, ReadOptions& read) {
               })
       .repeated();
   define_cell_options(options, read, "auto");
-  define_layout_options(options, read);
 }
 
 Option& define_row_weights_option(Options& options, ReadOptions& read) {

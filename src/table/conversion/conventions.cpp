@@ -82,12 +82,13 @@ Convention Conventions::shown(Type type) const {
   return type == Type::date ? sample_->dates : sample_->numbers;
 }
 
-Readings Conventions::readings(std::string_view text, Type type) const {
+Readings Conventions::readings(std::string_view text, Type type, int first_year) const {
   if (type == Type::number) return {read_amount(text, '.'), read_amount(text, ',')};
-  Readings dates = {
-      as_amount(read_date(text, is_year_first() ? DateOrder::year_first : DateOrder::day_first)),
-      as_amount(read_date(text, DateOrder::month_first))};
-  if (const auto date = has_date_pattern() ? read_date(text, date_format_) : std::nullopt) {
+  const DateOrder first = is_year_first() ? DateOrder::year_first : DateOrder::day_first;
+  Readings dates = {as_amount(read_date(text, first, first_year)),
+                    as_amount(read_date(text, DateOrder::month_first, first_year))};
+  if (const auto date =
+          has_date_pattern() ? read_date(text, date_format_, first_year) : std::nullopt) {
     dates[of_date_format(date_format_) == Convention::second ? 1 : 0] = Amount{*date};
   }
   return dates;

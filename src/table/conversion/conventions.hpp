@@ -56,7 +56,7 @@ class Conventions {
   bool has_date_pattern() const { return date_format_.find('%') != std::string::npos; }
   bool is_year_first() const;
 
-  Readings readings(std::string_view text, Type type) const;
+  Readings readings(std::string_view text, Type type, int first_year = usual_first_year) const;
 
  private:
   struct Sample {

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <optional>
+#include <functional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -14,57 +15,65 @@
 
 namespace aq {
 
-/// Converts one column of successive records.
+/// Where new rows come from, and who hears of them.
+struct CaseSource {
+  std::string name;
+  const Header& header;
+  Conventions conventions;
+  Monitor monitor;
+  /// Schema::lists_all_values.
+  bool are_values_known = true;
+  /// How a message starts about a column's cell, by its index among those being converted.
+  std::function<std::string(std::size_t index, std::size_t column)> place;
+  Assumptions assumptions;
+
+  /// The column of each of the schema's attributes. It is an error if one is missing.
+  std::vector<std::size_t> find_columns(const Schema& schema, const NameIndex& index) const;
+};
+
+/// Converts one column of new rows, a batch at a time. What the user should hear of, it says once.
 class Converter {
  public:
-  /// The first record with each kind of spelling that the user should hear of.
-  struct Firsts {
-    /// No value of the attribute.
-    std::optional<std::size_t> unseen;
-    /// A value only by ignoring case.
-    std::optional<std::size_t> folded;
-  };
-
-  /// The arguments must outlive it.
-  Converter(const Attribute& attribute, std::size_t column, const Conventions& conventions);
+  /// The arguments must outlive it; `values` indexes the attribute's.
+  Converter(const Attribute& attribute, const ValueIndex& values, std::size_t column,
+            CaseSource& source);
 
   std::size_t column() const { return column_; }
+  /// For the decision, whose unknown labels the scoring reports.
+  void allow_unseen() { is_silent_on_unseen_ = true; }
 
   /// Looks ahead for the way in which the column writes numbers or dates.
-  void observe(const Records& records);
+  void observe(CellList::Slice raw, std::size_t count);
 
-  /// Fills a cell for each record, and returns those of the Firsts that no earlier batch had.
-  /// Throws Misread about the record at position().
-  Firsts convert(const Records& records, Cell* cells);
-  std::size_t position() const { return position_; }
-
-  /// See ScaleCheck; `cells` are those that convert() has just filled.
-  std::optional<std::string> scale_problem(std::span<const Cell> cells) {
-    return scale_.problem(cells, quantities_.is_percent());
-  }
-
-  const Assumptions& assumptions() const { return quantities_.assumptions(); }
+  void convert(CellList::Slice raw, std::span<Cell> cells);
+  /// See ScaleCheck; `cells` are the next rows'.
+  void check_scale(std::span<const Cell> cells);
 
  private:
   /// False unless all are plain numbers or missing.
   bool convert_plain(CellList::Slice raw, std::span<Cell> cells) const;
+  Cell cell_of(std::string_view text);
   Cell value_of(std::string_view text);
   Cell quantity_of(std::string_view text);
-  Cell unseen();
+  Cell symbol_of(std::string_view text);
+  Cell unseen(std::string_view text);
+  std::string about(std::string_view text, std::string_view remark) const;
 
   const Attribute* attribute_;
+  const ValueIndex* values_;
   std::size_t column_;
-  const Conventions* conventions_;
-  ValueIndex values_;
+  CaseSource* source_;
   QuantityReader quantities_;
   ScaleCheck scale_;
-  /// Digits that are labels, such as postcodes: NA among them is missing, as among numbers.
-  bool are_values_numbers_;
   /// The cell for each spelling met lately.
   Dictionary spellings_;
   std::vector<Cell> cells_;
   std::size_t position_ = 0;
-  Firsts firsts_;
+  bool is_silent_on_unseen_;
+  bool has_folded_ = false;
+  /// Words for true and false are 1 and 0 only in a column that has no other numbers.
+  bool has_truths_ = false;
+  bool may_be_flag_;
 };
 
 }  // namespace aq

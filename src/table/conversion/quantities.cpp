@@ -23,7 +23,7 @@ bool QuantityReader::observe(std::string_view text) {
     has_small_integers_ |= digits.size() <= 3;
     return true;
   }
-  const Readings readings = conventions_->readings(text, type_);
+  const Readings readings = conventions_->readings(text, type_, first_year_);
   const Convention needed = needed_by(readings);
   if (!has_convention() && needed != Convention::unknown) convention_ = needed;
   return readings[0] || readings[1];
@@ -35,12 +35,14 @@ std::optional<Cell> QuantityReader::read(std::string_view text) {
   if (const auto number = is_plain(text) ? plain_number(text) : std::nullopt) {
     return Cell::of_number(*number);
   }
-  if (const Readings readings = conventions_->readings(text, type_); readings[0] || readings[1]) {
+  if (const Readings readings = conventions_->readings(text, type_, first_year_);
+      readings[0] || readings[1]) {
     return Cell::of_number(choose(text, readings));
   }
   if (type_ == Type::date && text.size() == 8) {
     if (const auto date = read_date(text, "%Y%m%d")) return Cell::of_number(*date);
   }
+  if (const std::optional<double> infinity = infinity_in(text)) return Cell::of_number(*infinity);
   if (!is_no_number(text)) return std::nullopt;
   if (!is_na_word(text)) {
     assumptions_.add(

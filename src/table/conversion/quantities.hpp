@@ -31,8 +31,11 @@ class Assumptions {
 /// Reads one column of numbers or dates, all by one convention and in one unit.
 class QuantityReader {
  public:
-  QuantityReader(Type type, const Conventions& conventions)
-      : type_(type), conventions_(&conventions), convention_(conventions.about(type).given) {}
+  QuantityReader(Type type, const Conventions& conventions, int first_year = usual_first_year)
+      : type_(type),
+        first_year_(first_year),
+        conventions_(&conventions),
+        convention_(conventions.about(type).given) {}
 
   /// Whether `text` is a quantity of this type. The first that fits only one convention settles it.
   bool observe(std::string_view text);
@@ -43,8 +46,8 @@ class QuantityReader {
     return is_bare_ && (convention_ == Convention::first || text.find('.') == text.npos);
   }
 
-  /// A number or a missing cell; nothing if `text` is neither. Throws Misread if it is in doubt, or
-  /// unlike earlier cells.
+  /// A number, perhaps infinite, or a missing cell; nothing if `text` is neither. Throws Misread if
+  /// it is in doubt, or unlike earlier cells.
   std::optional<Cell> read(std::string_view text);
 
   /// Whether the cells read so far have per cent signs.
@@ -59,6 +62,7 @@ class QuantityReader {
   void note_convention(std::string_view text);
 
   Type type_;
+  int first_year_;
   const Conventions* conventions_;
   Convention convention_;
   /// Unset until a cell other than zero is read.

@@ -9,10 +9,14 @@
 namespace aq {
 namespace {
 
-/// Whether a hundred times `bare` is near enough to the largest percentage: up to twice that or,
-/// as far as 100%, ten times.
-bool may_be_fraction(double bare, double percent) {
-  return bare <= std::max(percent / 50, std::min(1.0, percent / 10));
+bool may_be_fraction(double bare, double percent) { return bare <= largest_fraction(percent); }
+
+double size_without_tails(std::span<const double> ascending, std::size_t tail) {
+  return std::max(-ascending[tail], ascending[ascending.size() - 1 - tail]);
+}
+
+double ninth_decile(std::span<const double> ascending) {
+  return ascending.empty() ? 0 : size_without_tails(ascending, (ascending.size() - 1) / 10);
 }
 
 }  // namespace
@@ -20,15 +24,30 @@ bool may_be_fraction(double bare, double percent) {
 double bare_size(std::vector<double> numbers) {
   std::erase(numbers, 0.0);
   std::ranges::sort(numbers);
-  return scale_of(numbers, false).bare;
+  return ninth_decile(numbers);
 }
 
-Scale scale_of(std::span<const double> ascending, bool is_percent) {
+Scale settle_scale(std::span<double> ascending, Type type, bool is_percent) {
   constexpr double largest_stated = 1e15;
-  if (ascending.empty()) return {};
-  const std::size_t tail = is_percent ? 0 : (ascending.size() - 1) / 10;
-  const double size = std::max(-ascending[tail], ascending[ascending.size() - 1 - tail]);
-  return is_percent ? Scale{.percent = std::min(size, largest_stated)} : Scale{.bare = size};
+  Scale scale;
+  if (ascending.empty()) return scale;
+  const std::span finite(std::ranges::lower_bound(ascending, scale.below),
+                         std::ranges::upper_bound(ascending, scale.above));
+  const double low = finite.empty() ? 0 : finite.front();
+  const double high = finite.empty() ? 0 : finite.back();
+  // A tenth of the range leaves distances much as they were; whole numbers stay whole.
+  double margin = std::max(high / 10 - low / 10, std::abs(high) * 1e-9);
+  if (margin == 0) margin = 1;
+  if (type == Type::date || (low == std::floor(low) && high == std::floor(high))) {
+    margin = std::ceil(margin);
+  }
+  scale.below = std::max(low - margin, scale.below);
+  scale.above = std::min(high + margin, scale.above);
+  for (double* end : {&ascending.front(), &ascending.back()}) *end = made_finite(*end, scale);
+  if (type == Type::date || finite.empty()) return scale;
+  if (is_percent) scale.percent = std::min(size_without_tails(finite, 0), largest_stated);
+  if (!is_percent) scale.bare = ninth_decile(finite);
+  return scale;
 }
 
 std::optional<std::string> ScaleCheck::problem(std::span<const Cell> cells, bool is_percent) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <optional>
 #include <span>
@@ -14,8 +16,19 @@ namespace aq {
 /// few fractions far above 1 do not pass for percentages.
 double bare_size(std::vector<double> numbers);
 
-/// The scale of a training column, from its distinct numbers.
-Scale scale_of(std::span<const double> ascending, bool is_percent);
+/// The scale of a training column, from its distinct numbers. Infinities among them are replaced by
+/// its finite `below` and `above`, so that no learner meets one.
+Scale settle_scale(std::span<double> ascending, Type type, bool is_percent);
+
+/// A bare number up to this may be a fraction, as a hundred times it is near enough to the largest
+/// `percent`: up to twice that or, as far as 100%, ten times.
+inline double largest_fraction(double percent) {
+  return std::max(percent / 50, std::min(1.0, percent / 10));
+}
+
+inline double made_finite(double number, const Scale& scale) {
+  return std::isinf(number) ? std::clamp(number, scale.below, scale.above) : number;
+}
 
 /// Watches a column of new rows that has per cent signs where training had none, or the reverse.
 /// The side without them may hold 12 for 12%, which reads alike, or 0.12, which does not.

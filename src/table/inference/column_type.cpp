@@ -56,7 +56,7 @@ struct Census {
       return Kind::number;
     }
     if (std::ranges::none_of(text, is_digit)) {
-      return is_no_number(text) ? Kind::no_number : Kind::word;
+      return is_no_number(text) || infinity_in(text) ? Kind::no_number : Kind::word;
     }
     if (numbers.observe(text)) {
       are_all_digits = fit_date_pattern = false;
@@ -80,6 +80,23 @@ Cell read_spelling(const RawColumn& column, QuantityReader& reader, Code spellin
                                type == Type::date ? "date" : "number"));
 }
 
+/// From each spelling's number or date; NaN for a missing one.
+Coding code_values(const RawColumn& column, std::span<const double> values, Type type,
+                   bool is_percent) {
+  Coding coding{{column.name(), type}};
+  coding.codes.resize(values.size());
+  coding.numbers = rank(values, coding.codes);
+  for (Code spelling = 0; spelling < values.size(); ++spelling) {
+    if (!std::isnan(values[spelling])) continue;
+    coding.codes[spelling] = coding.levels() + static_cast<Code>(column.marks().meaning());
+  }
+  const bool has_infinity = !coding.numbers.empty() && (std::isinf(coding.numbers.front()) ||
+                                                        std::isinf(coding.numbers.back()));
+  coding.attribute.scale = settle_scale(coding.numbers, type, is_percent);
+  if (has_infinity) coding.notes.emplace_back("infinity is read as just beyond its other values");
+  return coding;
+}
+
 Coding code_quantities(const RawColumn& column, Census& census, Type type) {
   QuantityReader& reader = type == Type::date ? census.dates : census.numbers;
   std::vector<std::pair<Code, Missing>> missing;
@@ -90,13 +107,10 @@ Coding code_quantities(const RawColumn& column, Census& census, Type type) {
     value = cell.number();
     if (cell.is_missing()) missing.emplace_back(spelling, cell.missing());
   }
-  Coding coding{{column.name(), type}};
-  coding.codes.resize(census.values.size());
-  coding.numbers = rank(census.values, coding.codes);
+  Coding coding = code_values(column, census.values, type, reader.is_percent());
   for (const auto& [spelling, kind] : missing) {
     coding.codes[spelling] = coding.levels() + static_cast<Code>(kind);
   }
-  if (type == Type::number) coding.attribute.scale = scale_of(coding.numbers, reader.is_percent());
   coding.assumptions = reader.assumptions();
   return coding;
 }
@@ -167,12 +181,39 @@ Coding code_inferred(const RawColumn& column, Census& census) {
   return coding;
 }
 
+/// Nothing if only the text can tell: where whole numbers may be labels or dates, or an option
+/// asks for another type.
+std::optional<Coding> code_held(const RawColumn& column, Type type) {
+  if (type == Type::date && column.role() == Role::number) return std::nullopt;
+  std::vector<double> values(column.spellings().size());
+  bool are_digits = type == Type::number && column.role() == Role::unstated;
+  bool are_long = false;
+  for (Code spelling = 0; spelling < values.size(); ++spelling) {
+    const double value = column.spellings().quantity(spelling);
+    const bool is_missing = column.marks().is_missing(value, type);
+    values[spelling] = is_missing ? std::numeric_limits<double>::quiet_NaN() : value;
+    are_digits = are_digits && (is_missing || (value >= 0 && value == std::floor(value)));
+    are_long = are_long || value > 0x1p53;
+  }
+  if (are_digits && (are_long || is_named_like_postcode(column.name()) ||
+                     column.sheet.conventions.has_date_pattern())) {
+    return std::nullopt;
+  }
+  Coding coding = code_values(column, values, type, false);
+  if (coding.levels() == 0 && column.role() == Role::unstated) return std::nullopt;
+  return coding;
+}
+
 }  // namespace
 
 Coding code_attribute(const RawColumn& column) {
   const Role role = column.role();
-  if (role == Role::nominal || role == Role::text) return code_nominal(column);
+  if (role == Role::nominal || role == Role::text || role == Role::verbatim)
+    return code_nominal(column);
   if (role == Role::ordinal) return code_ordinal(column);
+  if (const std::optional<Type> type = column.spellings().held_type()) {
+    if (std::optional<Coding> coding = code_held(column, *type)) return std::move(*coding);
+  }
   Census census(column);
   if (role == Role::unstated) return code_inferred(column, census);
   return code_quantities(column, census, role == Role::date ? Type::date : Type::number);

@@ -17,7 +17,9 @@ void check_for_units(const Sheet& sheet, const Coding& decision) {
   if (!is_undecided(sheet, decision, 0)) return;
   for (std::size_t index = 0; index < sheet.columns.size(); ++index) {
     const Spellings& column = sheet.columns[index];
-    if (sheet.header.roles[index] != Role::unstated || column.size() < sampled) continue;
+    if (sheet.header.roles[index] != Role::unstated || column.size() < sampled ||
+        column.held_type())
+      continue;
     const std::string_view first = column.text(0);
     if (sheet.conventions.marks().kind_of(first) || is_no_number(first) || is_quantity(first)) {
       continue;
@@ -36,7 +38,7 @@ LastRow last_row(const Sheet& sheet, const Coding& decision) {
     return column.first_row_with(column.rows()[last]) < last;
   };
   const Spellings& labels = sheet.columns.front();
-  if (labels.size() == 0) return {};
+  if (labels.size() == 0 || labels.held_type()) return {};
   return {last, labels.text(labels.rows()[last]),
           recurs(labels) ||
               (!is_undecided(sheet, decision, last) && recurs(sheet.columns[sheet.decision]))};
@@ -55,16 +57,16 @@ void drop_undecided_rows(Sheet& sheet, const Coding& decision, const Monitor& mo
   }
   Row first = 0;
   while (!is_undecided(sheet, decision, first)) ++first;
-  monitor.note(aq::format(
-      "{}: left out {} without a value for the decision {}, the first on line {}", sheet.name,
-      counted(sheet.row_count - kept.size(), "row"), name, sheet.line_of(first)));
+  monitor.note(aq::format("{}: left out {} without a value for the decision {}, the first on {} {}",
+                          sheet.name, counted(sheet.row_count - kept.size(), "row"), name,
+                          sheet.line_unit(), sheet.line_of(first)));
   sheet.keep_rows(std::move(kept));
 }
 
 void check_classes(const Sheet& sheet, const Attribute& decision, const Monitor& monitor) {
   const std::vector<std::string>& classes = decision.values;
   const std::size_t rows = sheet.row_count;
-  const bool is_open = sheet.header.roles[sheet.decision] != Role::nominal;
+  const bool is_open = sheet.header.roles[sheet.decision] == Role::unstated;
   const auto doubt = [&] {
     return aq::format(
         "{0}: the decision {1} has {2} different values in {3} rows, like a measurement or an ID: "
@@ -88,15 +90,31 @@ void check_classes(const Sheet& sheet, const Attribute& decision, const Monitor&
   }
 }
 
+Coding code_classes(const Sheet& sheet) {
+  const RawColumn column{sheet, sheet.decision};
+  if (column.role() != Role::verbatim) return code_nominal(column);
+  Coding coding{{column.name(), Type::nominal}};
+  Dictionary classes;
+  classes.code_of("");
+  for (Code spelling = 0; spelling < column.spellings().size(); ++spelling) {
+    coding.codes.push_back(classes.code_of(column.spellings().untrimmed(spelling)));
+  }
+  for (Code code = 1; code < classes.size(); ++code) {
+    coding.attribute.values.emplace_back(classes[code]);
+  }
+  for (Code& code : coding.codes) code = code == 0 ? coding.levels() : code - 1;
+  return coding;
+}
+
 }  // namespace
 
 Coding code_decision(Sheet& sheet, const Monitor& monitor) {
-  Coding decision = code_nominal({sheet, sheet.decision});
+  Coding decision = code_classes(sheet);
   check_for_units(sheet, decision);
   check_for_totals(last_row(sheet, decision), sheet.place(sheet.row_count - 1, 0));
   if (decision.has_missing()) {
     drop_undecided_rows(sheet, decision, monitor);
-    decision = code_nominal({sheet, sheet.decision});
+    decision = code_classes(sheet);
   }
   check_classes(sheet, decision.attribute, monitor);
   return decision;

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "aq/core/format.hpp"
 #include "table/inference/coding.hpp"
 
@@ -24,6 +26,8 @@ std::vector<double> weights_of(const Sheet& sheet, std::size_t index) {
   constexpr double heaviest = 1e15;
   const RawColumn column{sheet, index, Role::number};
   for (Code spelling = 0; spelling < column.spellings().size(); ++spelling) {
+    const bool is_held = column.spellings().held_type() == Type::number;
+    if (is_held && !std::isinf(column.spellings().quantity(spelling))) continue;
     const std::string_view text = column.spellings().text(spelling);
     if (is_quantity(text) || column.marks().kind_of(text) || is_no_number(text)) continue;
     sheet.fail(index, spelling, "is not a number, as a row's weight must be: check --row-weights");

@@ -30,13 +30,12 @@ std::size_t choose_decision(const Sheet& sheet, const ReadOptions& options,
 void assign_roles(Sheet& sheet, const ReadOptions& options, const Monitor& monitor) {
   Header& header = sheet.header;
   sheet.decision = choose_decision(sheet, options, monitor);
-  if (header.roles[sheet.decision] != Role::nominal) header.roles[sheet.decision] = Role::unstated;
+  Role& of_decision = header.roles[sheet.decision];
+  if (of_decision != Role::nominal && of_decision != Role::verbatim) of_decision = Role::unstated;
 
   const NameIndex index(header.names);
   std::vector<std::string_view> given_by(header.names.size());
-  const auto assign = [&](const std::string& name, Role role, std::string_view option) {
-    const std::optional<std::size_t> found = index.find(name);
-    const std::size_t column = found ? *found : find_column(header.names, name, option, sheet.name);
+  const auto assign_to = [&](std::size_t column, Role role, std::string_view option) {
     if (column == sheet.decision && role != Role::nominal) {
       throw OptionError(
           option, aq::format("names {}, which is the decision: choose another with --decision",
@@ -44,11 +43,20 @@ void assign_roles(Sheet& sheet, const ReadOptions& options, const Monitor& monit
     }
     if (!given_by[column].empty() && given_by[column] != option) {
       throw OptionError(given_by[column], aq::format("and {} both name the column {}: choose one",
-                                                     option, cited(name)));
+                                                     option, cited(header.names[column])));
     }
     given_by[column] = option;
-    header.roles[column] = role;
+    if (column != sheet.decision || of_decision != Role::verbatim) header.roles[column] = role;
     return column;
+  };
+  // To ignore a name is to ignore every column that has it. Returns the last.
+  const auto assign = [&](const std::string& name, Role role, std::string_view option) {
+    std::optional<std::size_t> found = index.find(name);
+    if (found) return assign_to(*found, role, option);
+    for (std::size_t column = 0; option == "--ignore" && column < header.names.size(); ++column) {
+      if (name_key(header.names[column]) == name_key(name)) found = assign_to(column, role, option);
+    }
+    return found ? *found : find_column(header.names, name, option, sheet.name);
   };
   const auto assign_all = [&](const std::vector<std::string>& lists, Role role,
                               const char* option) {
@@ -75,6 +83,7 @@ void assign_roles(Sheet& sheet, const ReadOptions& options, const Monitor& monit
   }
   if (options.group) sheet.group = set_aside(*options.group, "--group");
   if (options.row_weights) sheet.weights = set_aside(*options.row_weights, "--row-weights");
+  header.check_names(sheet.name, [&sheet](std::size_t column) { return sheet.is_needed(column); });
 }
 
 }  // namespace aq

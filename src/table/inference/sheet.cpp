@@ -84,11 +84,7 @@ class RowReader {
       expected = line + 1;
       ++rows;
     }
-    if (rows <= limits_.rows && rows * records.width <= limits_.cells) return;
-    throw DataError(aq::format(
-        "{}: line {}: the table is past the limit of {}: use a sample", sheet_.name,
-        records.lines.back(),
-        rows > limits_.rows ? counted(limits_.rows, "row") : counted(limits_.cells, "cell")));
+    sheet_.check_size(limits_);
   }
 
   /// In tiles of rows, so that the records stay in the cache from one column to the next.
@@ -100,16 +96,8 @@ class RowReader {
         sheet_.columns[column].add(records.column(column, begin), count, found);
       }
     }
-    for (const std::size_t column : columns) {
-      const Spellings& spellings = sheet_.columns[column];
-      const bool has_too_many = !spellings.is_listing() && spellings.size() > limits_.values;
-      if (!has_too_many && spellings.bytes() <= limits_.column_bytes) continue;
-      throw DataError(aq::format(
-          "{}: the column is past the limit of {}: leave it out with --ignore",
-          cell_place(sheet_.name, records.lines.back(), sheet_.header.names[column]),
-          has_too_many ? counted(limits_.values, "different value")
-                       : aq::format("{} MB of text", limits_.column_bytes / limits::megabyte)));
-    }
+    for (const std::size_t column : columns)
+      sheet_.check_size(column, records.lines.back(), limits_);
   }
 
   Sheet& sheet_;
@@ -127,6 +115,7 @@ class RowReader {
 
 std::size_t Sheet::line_of(Row row) const {
   const Row record = record_of(row);
+  if (header.line == 0) return record + 1;
   const auto jump = std::ranges::upper_bound(line_jumps, record, {},
                                              [](const auto& entry) { return entry.first; }) -
                     1;
@@ -146,7 +135,26 @@ void Sheet::keep_rows(RowList rows) {
 }
 
 std::string Sheet::place(Row row, std::size_t column) const {
-  return cell_place(name, line_of(row), header.names[column]);
+  return cell_place(name, line_of(row), header.names[column], line_unit());
+}
+
+void Sheet::check_size(const TableLimits& limits) const {
+  if (row_count <= limits.rows && row_count * columns.size() <= limits.cells) return;
+  throw DataError(aq::format(
+      "{}: {} {}: the table is past the limit of {}: use a sample", name, line_unit(),
+      line_of(row_count - 1),
+      row_count > limits.rows ? counted(limits.rows, "row") : counted(limits.cells, "cell")));
+}
+
+void Sheet::check_size(std::size_t column, std::size_t line, const TableLimits& limits) const {
+  const Spellings& spellings = columns[column];
+  const bool has_too_many = !spellings.is_listing() && spellings.size() > limits.values;
+  if (!has_too_many && spellings.bytes() <= limits.column_bytes) return;
+  throw DataError(aq::format(
+      "{}: the column is past the limit of {}: leave it out with --ignore",
+      cell_place(name, line, header.names[column], line_unit()),
+      has_too_many ? counted(limits.values, "different value")
+                   : aq::format("{} MB of text", limits.column_bytes / limits::megabyte)));
 }
 
 void Sheet::fail(std::size_t column, Code spelling, std::string_view problem) const {

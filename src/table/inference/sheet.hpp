@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "aq/table/table.hpp"
 #include "table/conversion/conventions.hpp"
 #include "table/inference/spellings.hpp"
 
@@ -27,7 +28,8 @@ struct Sheet {
   std::size_t row_count = 0;
   /// Each row's place among the file's records; empty while no record is left out.
   RowList records;
-  /// The line of each record that does not start on the line after the one before.
+  /// The line of each record that does not start on the line after the one before. Empty for
+  /// columns in memory, whose rows are numbered instead.
   std::vector<std::pair<Row, std::size_t>> line_jumps;
 
   bool is_needed(std::size_t column) const {
@@ -36,12 +38,17 @@ struct Sheet {
   }
   Row record_of(Row row) const { return records.empty() ? row : records[row]; }
   std::size_t line_of(Row row) const;
+  std::string_view line_unit() const { return header.line == 0 ? "row" : "line"; }
   /// How a message about a cell starts.
   std::string place(Row row, std::size_t column) const;
   /// Whether converting the columns is worth more than one thread.
   bool is_large() const { return row_count * columns.size() > 100'000; }
 
   void keep_rows(RowList rows);
+
+  /// These throw a DataError about the last row, and about a column as far as `line`.
+  void check_size(const TableLimits& limits) const;
+  void check_size(std::size_t column, std::size_t line, const TableLimits& limits) const;
 
   /// Throws a DataError about the first cell with that spelling; `problem` follows its text.
   [[noreturn]] void fail(std::size_t column, Code spelling, std::string_view problem) const;
@@ -52,5 +59,8 @@ void assign_roles(Sheet& sheet, const ReadOptions& options, const Monitor& monit
 
 Sheet read_sheet(Input input, const ReadOptions& options, const Monitor& monitor,
                  bool keeps_ignored);
+
+/// Each column's text is freed as soon as it is converted, unless the table `keeps_cells`.
+Table table_of(Sheet& sheet, const ReadOptions& options, const Monitor& monitor, bool keeps_cells);
 
 }  // namespace aq

@@ -24,6 +24,7 @@ class CellList {
       const std::uint32_t* const start = starts + index * step;
       return {text + start[0], start[1] - start[0] - 1};
     }
+    Slice from(std::size_t index) const { return {text, starts + index * step, step}; }
   };
 
   std::size_t size() const { return size_; }

@@ -31,14 +31,13 @@ class CsvReader : public RecordReader {
     Header header;
     header.may_have_decimal_commas = delimiter != ',';
     if (options.no_header) {
-      header.names.resize(layout.width);
+      for (std::size_t column = 1; column <= layout.width; ++column) {
+        header.names.push_back(aq::format("column{}", column));
+      }
     } else {
       read_names(header);
       if (!options.skip) repeated_names_ = header.names;
       if (is_ruled(lines().peek())) lines().next();
-    }
-    for (std::size_t column = 0; column < header.names.size(); ++column) {
-      if (header.names[column].empty()) header.names[column] = aq::format("column{}", column + 1);
     }
     set_header(std::move(header));
   }
@@ -77,7 +76,6 @@ class CsvReader : public RecordReader {
       header.names.emplace_back(cell_text(cells[i]));
     }
     while (!header.names.empty() && header.names.back().empty()) header.names.pop_back();
-    header.is_first_unnamed = !header.names.empty() && header.names.front().empty();
   }
 
   /// Adds the cells of the next record that is not blank, and returns its line; 0 at the end.

@@ -45,22 +45,42 @@ bool RecordReader::read(Records& records, std::size_t bytes) {
 }
 
 void RecordReader::set_header(Header header) {
-  const std::size_t width = header.names.size();
-  if (width == 0) lines_.fail(header.line, "the header names no columns");
-  if (width > limits::columns) {
-    lines_.fail(header.line,
-                aq::format("{} columns are more than the limit of {}", width, limits::columns));
-  }
-  Dictionary seen;
-  for (std::size_t column = 0; column < width; ++column) {
-    const Code first = seen.code_of(composed(header.names[column]));
-    if (first == column) continue;
-    lines_.fail(header.line, aq::format("columns {} and {} have the duplicate name {}: rename one",
-                                        first + 1, column + 1, cited(header.names[column])));
-  }
-  header.roles.resize(width);
-  header.domains.resize(width);
   header_ = std::move(header);
+  header_.complete(input().name());
+}
+
+std::string Header::place(std::string_view file) const {
+  return line == 0 ? std::string(file) : aq::format("{}: line {}", file, line);
+}
+
+void Header::complete(std::string_view file) {
+  const std::size_t width = names.size();
+  if (width == 0) throw DataError(aq::format("{}: the header names no columns", place(file)));
+  if (width > limits::columns) {
+    throw DataError(aq::format("{}: {} columns are more than the limit of {}", place(file), width,
+                               limits::columns));
+  }
+  is_first_unnamed = is_first_unnamed || names.front().empty();
+  for (std::size_t column = 0; column < width; ++column) {
+    if (names[column].empty()) names[column] = aq::format("column{}", column + 1);
+  }
+  roles.resize(width);
+  domains.resize(width);
+}
+
+void Header::check_names(std::string_view file,
+                         const std::function<bool(std::size_t)>& is_needed) const {
+  Dictionary seen;
+  std::vector<std::size_t> firsts;
+  for (std::size_t column = 0; column < names.size(); ++column) {
+    const Code name = seen.code_of(composed(names[column]));
+    if (name == firsts.size()) {
+      firsts.push_back(column);
+    } else if (is_needed(firsts[name]) || is_needed(column)) {
+      throw DataError(aq::format("{}: columns {} and {} have the duplicate name {}: rename one",
+                                 place(file), firsts[name] + 1, column + 1, cited(names[column])));
+    }
+  }
 }
 
 std::unique_ptr<RecordReader> open_records(Input input, const ReadOptions& options,
@@ -85,6 +105,10 @@ std::unique_ptr<RecordReader> open_records(Input input, const ReadOptions& optio
 std::size_t find_column(const std::vector<std::string>& names, std::string_view name,
                         std::string_view option, std::string_view file) {
   if (const std::optional<std::size_t> column = NameIndex(names).find(name)) return *column;
+  if (std::ranges::count(names, name_key(name), name_key) > 1) {
+    throw OptionError(option, aq::format("names {}, which fits several columns of {}: rename one",
+                                         cited(name), file));
+  }
   throw OptionError(option, aq::format("names {}, which is not a column of {}: it has {}",
                                        cited(name), file, some_cited(names)));
 }
@@ -95,8 +119,9 @@ void check_for_totals(const LastRow& row, std::string_view place) {
                              cited(row.label)));
 }
 
-std::string cell_place(std::string_view file, std::size_t line, std::string_view column) {
-  return aq::format("{}: line {}, column {}", file, line, cited(column));
+std::string cell_place(std::string_view file, std::size_t number, std::string_view column,
+                       std::string_view unit) {
+  return aq::format("{}: {} {}, column {}", file, unit, number, cited(column));
 }
 
 }  // namespace aq

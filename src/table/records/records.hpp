@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -36,10 +37,20 @@ struct Records {
 enum class Format : std::uint8_t { csv, arff, lers };
 
 /// What the file or the user says about a column.
-enum class Role : std::uint8_t { unstated, ignored, nominal, ordinal, number, date, text };
+enum class Role : std::uint8_t {
+  unstated,
+  ignored,
+  nominal,
+  ordinal,
+  number,
+  date,
+  text,
+  verbatim
+};
 
 struct Header {
   Format format = Format::csv;
+  /// 0 for columns in memory.
   std::size_t line = 1;
   std::vector<std::string> names;
   std::vector<Role> roles;
@@ -51,6 +62,13 @@ struct Header {
   bool may_have_decimal_commas = false;
   /// As pandas and R write their row labels.
   bool is_first_unnamed = false;
+
+  /// How a message about it starts.
+  std::string place(std::string_view file) const;
+  /// Checks the width, and fills in what the format does not state.
+  void complete(std::string_view file);
+  /// Refuses two columns of one name, unless neither is needed.
+  void check_names(std::string_view file, const std::function<bool(std::size_t)>& is_needed) const;
 };
 
 class RecordReader {
@@ -71,7 +89,6 @@ class RecordReader {
   virtual void add_records(Records& records, std::size_t bytes) = 0;
 
   Lines& lines() { return lines_; }
-  /// Checks the names, and fills in what the format does not state.
   void set_header(Header header);
 
  private:
@@ -111,6 +128,7 @@ struct LastRow {
 void check_for_totals(const LastRow& row, std::string_view place);
 
 /// How every message about a cell starts.
-std::string cell_place(std::string_view file, std::size_t line, std::string_view column);
+std::string cell_place(std::string_view file, std::size_t number, std::string_view column,
+                       std::string_view unit = "line");
 
 }  // namespace aq

@@ -74,14 +74,14 @@ std::optional<double> midnight(int year, int month, int day) {
   return static_cast<double>(chrono::sys_days(date).time_since_epoch().count()) * day_seconds;
 }
 
-std::optional<double> midnight(Part year, Part month, Part day) {
-  if (year.digits == 2) year.value += year.value < 69 ? 2000 : 1900;  // As POSIX has it.
+std::optional<double> midnight(Part year, Part month, Part day, int first_year) {
+  if (year.digits == 2) year.value = in_century(year.value, first_year);
   const bool is_well_formed = (year.digits == 2 || year.digits == 4) && month.digits <= 2 &&
                               day.digits >= 1 && day.digits <= 2;
   return is_well_formed ? midnight(year.value, month.value, day.value) : std::nullopt;
 }
 
-std::optional<double> take_day(std::string_view& text, DateOrder order) {
+std::optional<double> take_day(std::string_view& text, DateOrder order, int first_year) {
   const auto is_gap = [](char c) { return " ,-./"sv.find(c) != std::string_view::npos; };
   if (std::string_view rest = text; place_among(weekdays, take_while(rest, is_letter)) != 0) {
     take_while(rest, is_gap);
@@ -96,7 +96,7 @@ std::optional<double> take_day(std::string_view& text, DateOrder order) {
     parts[i] = *part;
   }
   const auto [first, second, third] = parts;
-  if (first.digits == 0) return midnight(third, first, second);
+  if (first.digits == 0) return midnight(third, first, second, first_year);
   const bool is_year_first = first.digits == 4 || order == DateOrder::year_first;
   if (second.digits > 0) {
     if (gaps[1] != gaps[2] || gaps[1].empty() || gaps[1].front() == ' ' || gaps[1].front() == ',') {
@@ -105,9 +105,11 @@ std::optional<double> take_day(std::string_view& text, DateOrder order) {
     // Without a full year, 1.2.10 is a version and 3-5-10 a score.
     const bool is_padded = first.digits == 2 && second.digits == 2;
     if (first.digits < 4 && third.digits < 4 && gaps[1] != "/" && !is_padded) return std::nullopt;
-    if (!is_year_first && order == DateOrder::month_first) return midnight(third, first, second);
+    if (!is_year_first && order == DateOrder::month_first)
+      return midnight(third, first, second, first_year);
   }
-  return is_year_first ? midnight(first, second, third) : midnight(third, second, first);
+  return is_year_first ? midnight(first, second, third, first_year)
+                       : midnight(third, second, first, first_year);
 }
 
 /// What to add to a time in this zone to get UTC.
@@ -123,7 +125,15 @@ std::optional<int> take_zone(std::string_view& text) {
   return (hours.value * 3600 + minutes.value * 60) * (is_east ? -1 : 1);
 }
 
-/// Milliseconds since midnight; finer fractions are dropped.
+/// From the digits of a fraction of a second; finer ones are dropped.
+int take_milliseconds(std::string_view& text) {
+  Part fraction = take_number(text, 3);
+  take_while(text, is_digit);
+  for (; fraction.digits < 3; ++fraction.digits) fraction.value *= 10;
+  return fraction.value;
+}
+
+/// Milliseconds since midnight.
 std::optional<double> take_time(std::string_view& text) {
   take(text, ",");
   take(text, " at");
@@ -132,9 +142,7 @@ std::optional<double> take_time(std::string_view& text) {
   if (hours.digits == 0 || !take(text, ":")) return std::nullopt;
   const Part minutes = take_number(text, 2);
   const Part seconds = take(text, ":") ? take_number(text, 2) : Part{0, 2};
-  Part fraction = take(text, ".") || take(text, ",") ? take_number(text, 3) : Part{};
-  if (fraction.digits > 0) take_while(text, is_digit);
-  for (; fraction.digits < 3; ++fraction.digits) fraction.value *= 10;
+  const int milliseconds = take(text, ".") || take(text, ",") ? take_milliseconds(text) : 0;
   if (!take(text, "\u202f")) take_while(text, is_space);
   if (const bool is_afternoon = take_word(text, "pm"); is_afternoon || take_word(text, "am")) {
     if (hours.value > 12) return std::nullopt;
@@ -145,7 +153,7 @@ std::optional<double> take_time(std::string_view& text) {
       seconds.digits != 2 || seconds.value > 59) {
     return std::nullopt;
   }
-  return (hours.value * 3600 + minutes.value * 60 + seconds.value + *zone) * 1e3 + fraction.value;
+  return (hours.value * 3600 + minutes.value * 60 + seconds.value + *zone) * 1e3 + milliseconds;
 }
 
 std::optional<double> in_range(double seconds) {
@@ -154,8 +162,8 @@ std::optional<double> in_range(double seconds) {
 
 }  // namespace
 
-std::optional<double> read_date(std::string_view text, DateOrder order) {
-  const std::optional<double> day = take_day(text, order);
+std::optional<double> read_date(std::string_view text, DateOrder order, int first_year) {
+  const std::optional<double> day = take_day(text, order, first_year);
   take(text, ".");
   if (!day || text.empty()) return day;
   const std::optional<double> time = take_time(text);
@@ -163,24 +171,42 @@ std::optional<double> read_date(std::string_view text, DateOrder order) {
   return in_range((*day * 1e3 + *time) / 1e3);
 }
 
-std::optional<double> read_date(std::string_view text, const std::string& pattern) {
+std::optional<double> read_date(std::string_view text, const std::string& pattern, int first_year) {
   const std::string terminated(text);
   std::tm time{};
   time.tm_year = 70;
   time.tm_mday = 1;
-  if (strptime(terminated.c_str(), pattern.c_str(), &time) != terminated.c_str() + text.size()) {
-    return std::nullopt;
+  const std::size_t cut = std::min(pattern.find("%f"), pattern.size());
+  const char* end = strptime(terminated.c_str(), pattern.substr(0, cut).c_str(), &time);
+  int milliseconds = 0;
+  if (end != nullptr && cut < pattern.size()) {
+    std::string_view rest = end;
+    milliseconds = take_milliseconds(rest);
+    end = strptime(terminated.c_str() + (text.size() - rest.size()), &pattern[cut + 2], &time);
   }
+  if (end != terminated.c_str() + text.size()) return std::nullopt;
   // strptime takes 123456 for %Y%m%d: without separators, each field must have its full width.
   if (std::array<char, 32> full;
       all_digits(text) &&
       std::strftime(full.data(), full.size(), pattern.c_str(), &time) != text.size()) {
     return std::nullopt;
   }
-  const std::optional<double> day = midnight(time.tm_year + 1900, time.tm_mon + 1, time.tm_mday);
+  int year = time.tm_year + 1900;
+  if (pattern.contains("%y")) year = in_century(year, first_year);
+  const std::optional<double> day = midnight(year, time.tm_mon + 1, time.tm_mday);
   if (!day) return std::nullopt;
   const long seconds = time.tm_hour * 3600 + time.tm_min * 60 + time.tm_sec - time.tm_gmtoff;
-  return in_range(*day + static_cast<double>(seconds));
+  return in_range(((*day + static_cast<double>(seconds)) * 1e3 + milliseconds) / 1e3);
+}
+
+int year_of(double seconds) {
+  const chrono::days days(
+      std::lround(std::floor(std::clamp(seconds, earliest, too_late - 1) / day_seconds)));
+  return static_cast<int>(chrono::year_month_day(chrono::sys_days(days)).year());
+}
+
+int in_century(int year, int first_year) {
+  return first_year + ((year - first_year) % 100 + 100) % 100;
 }
 
 bool is_date_format(std::string_view format) {
@@ -193,6 +219,12 @@ std::optional<double> parse_date(std::string_view text) {
   const std::optional<double> other = read_date(text, DateOrder::month_first);
   if (date && other && date != other) return std::nullopt;
   return date ? date : other;
+}
+
+double to_the_millisecond(double seconds) {
+  if (std::isinf(seconds)) return seconds;
+  // Finer fractions are dropped, as from text; a few microseconds may be the double's own error.
+  return std::floor(std::clamp(seconds, earliest, too_late - 1e-3) * 1e3 + 0.03) / 1e3;
 }
 
 std::string format_date(double seconds) {

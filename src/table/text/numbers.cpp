@@ -15,11 +15,6 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr auto unit_names = std::to_array<std::string_view>(
-    {"%",   "USD", "EUR", "GBP", "CHF", "JPY", "CNY", "INR", "CAD", "AUD",
-     "NZD", "SEK", "NOK", "DKK", "PLN", "CZK", "HUF", "BRL", "MXN", "ZAR",
-     "kr.", "kr",  "zł",  "Kč",  "Ft",  "lei", "円",  "元",  "원"});
-
 constexpr std::array thousands_marks = {","sv,      "."sv,      " "sv,      "'"sv,
                                         "\u00a0"sv, "\u202f"sv, "\u2009"sv, "\u2019"sv};
 

@@ -35,6 +35,12 @@ inline std::optional<double> plain_number(std::string_view text) {
   return point == nullptr ? whole : whole / powers[last - point - 1];
 }
 
+/// The units that are not a currency's symbol.
+inline constexpr auto unit_names = std::to_array<std::string_view>(
+    {"%",   "USD", "EUR", "GBP", "CHF", "JPY", "CNY", "INR", "CAD", "AUD",
+     "NZD", "SEK", "NOK", "DKK", "PLN", "CZK", "HUF", "BRL", "MXN", "ZAR",
+     "kr.", "kr",  "zł",  "Kč",  "Ft",  "lei", "円",  "元",  "원"});
+
 struct Amount {
   double value = 0;
   /// `%`, a currency, or nothing. It does not scale the value.

@@ -3,8 +3,10 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <array>
 
 #include "aq/table/csv_writer.hpp"
+#include "aq/table/dates.hpp"
 #include "aq/table/text.hpp"
 #include "table/text/characters.hpp"
 #include "table/text/dates.hpp"
@@ -12,6 +14,11 @@
 
 namespace aq {
 namespace {
+
+constexpr std::string_view na_words =
+    "na|n/a|n.a.|n.a|nan|-nan|nat|null|(null)|<null>|<na>|\\n|#n/a|#na|#n/a n/a|#nv|#n/d|#n/b|";
+constexpr std::string_view other_no_numbers =
+    "-|--|---|.|..|\u2013|\u2014|none|nil|missing|unknown|undefined|(blank)|";
 
 /// `list` is in lower case, with a bar after each entry.
 bool is_among(std::string_view text, std::string_view list) {
@@ -61,6 +68,7 @@ MissingMarks::MissingMarks(const std::vector<std::string>& extra, Missing meanin
     : extra_(extra), meaning_(meaning), is_lers_(is_lers) {
   for (const std::string& mark : extra) {
     if (const auto number = number_under_either_mark(mark)) numbers_.push_back(*number);
+    if (const auto date = parse_date(mark)) dates_.push_back(*date);
   }
 }
 
@@ -83,15 +91,53 @@ bool is_na_word(std::string_view text) {
   if (text.front() == '#' && text.size() > 4 && (text.back() == '!' || text.back() == '?')) {
     return std::ranges::none_of(text, is_lower);
   }
-  return text == "None" ||
-         is_among(text,
-                  "na|n/a|n.a.|n.a|nan|-nan|nat|null|(null)|<null>|<na>|\\n|#n/a|#na|#n/a n/a|#nv|"
-                  "#n/d|#n/b|");
+  return text == "None" || is_among(text, na_words);
 }
 
 bool is_no_number(std::string_view text) {
-  return is_na_word(text) ||
-         is_among(text, "-|--|---|.|..|\u2013|\u2014|none|nil|missing|unknown|undefined|(blank)|");
+  return is_na_word(text) || is_among(text, other_no_numbers);
+}
+
+std::vector<std::string_view> no_number_words() {
+  std::vector<std::string_view> words;
+  for (std::string_view list : {na_words, other_no_numbers}) {
+    do {
+      words.push_back(take_while(list, [](char c) { return c != '|'; }));
+    } while (take(list, "|") && !list.empty());
+  }
+  return words;
+}
+
+void Company::add(std::string_view value) {
+  are_numbers_ = are_numbers_ && plain_number(value);
+  are_codes_ = are_codes_ && value.size() == 2 && is_upper(value[0]) && !is_lower(value[1]);
+}
+
+bool Company::takes_as_missing(std::string_view text) const {
+  if (!is_na_word(text)) return are_numbers_ && text == ".";
+  if (are_numbers_) return true;
+  if (text == "NA") return !are_codes_;
+  constexpr auto written = std::to_array<std::string_view>({"NaN", "nan", "NaT", "NULL", "null"});
+  return !std::ranges::all_of(text, is_letter) || std::ranges::contains(written, text);
+}
+
+std::optional<bool> truth_of(std::string_view text) {
+  text = cell_text(text);
+  if (is_among(text, "true|t|yes|y|1|1.0|")) return true;
+  if (is_among(text, "false|f|no|n|0|0.0|")) return false;
+  return std::nullopt;
+}
+
+std::string_view without_stop(std::string_view text) {
+  if (text.size() > 1 && text.ends_with('.') && !text.ends_with("..")) text.remove_suffix(1);
+  return text;
+}
+
+std::optional<double> infinity_in(std::string_view text) {
+  const bool is_negative = take(text, "-") || take(text, "\u2212");
+  if (!is_negative) take(text, "+");
+  if (!is_among(text, "inf|infinity|\u221e|")) return std::nullopt;
+  return is_negative ? -HUGE_VAL : HUGE_VAL;
 }
 
 bool is_plainly_cased(std::string_view text) {

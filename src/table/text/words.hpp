@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -29,11 +31,18 @@ class MissingMarks {
     return look_up(text);
   }
 
+  /// For a number or a date from memory.
+  bool is_missing(double value, Type type) const {
+    return std::isnan(value) ||
+           std::ranges::contains(type == Type::date ? dates_ : numbers_, value);
+  }
+
  private:
   std::optional<Missing> look_up(std::string_view text) const;
 
   std::vector<std::string> extra_;
   std::vector<double> numbers_;
+  std::vector<double> dates_;
   Missing meaning_;
   bool is_lers_;
 };
@@ -43,6 +52,33 @@ bool is_na_word(std::string_view text);
 
 /// Those, and what people write for no number: `-`, `none`, `unknown`.
 bool is_no_number(std::string_view text);
+
+/// All of those in lower case, but for the likes of `#DIV/0!`.
+std::vector<std::string_view> no_number_words();
+
+/// The other values of a column of categories, which tell whether `NA` and its like are missing.
+class Company {
+ public:
+  void add(std::string_view value);
+  bool is_of_numbers() const { return are_numbers_; }
+
+  /// Among numbers, any is_na_word and SAS's `.`. Among words, only what programs write, in the
+  /// case that they write it: not `None` or `Na`, nor `NA` among two-letter codes.
+  bool takes_as_missing(std::string_view text) const;
+
+ private:
+  bool are_numbers_ = true;
+  bool are_codes_ = true;
+};
+
+/// For true, t, yes, y and 1, or their opposites, in any case.
+std::optional<bool> truth_of(std::string_view text);
+
+/// Without the full stop that ends each row of a C4.5 file.
+std::string_view without_stop(std::string_view text);
+
+/// Plus or minus infinity, for `inf`, `-Infinity` and the like.
+std::optional<double> infinity_in(std::string_view text);
 
 /// Whether each word is lower, UPPER or Capitalised.
 bool is_plainly_cased(std::string_view text);
