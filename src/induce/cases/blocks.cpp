@@ -6,6 +6,7 @@
 #include <numeric>
 #include <utility>
 
+#include "aq/table/level_counts.hpp"
 #include "induce/cases/value_groups.hpp"
 
 namespace aq {
@@ -15,24 +16,6 @@ namespace {
 constexpr std::size_t plain_slot = 1;
 constexpr std::size_t lost_slot = 2;
 constexpr std::size_t wild_slot = 3;
-
-/// The rows of each known value.
-std::vector<Row> count_codes(const Column& column, RowSpan rows) {
-  // Two tallies, so that a run of equal codes does not wait on one counter.
-  const std::size_t codes = column.levels() + missing_kinds;
-  std::vector<Row> counts(2 * codes);
-  column.with_codes([&](const auto* cells) {
-    std::size_t i = 0;
-    for (; i + 1 < rows.size(); i += 2) {
-      ++counts[cells[rows[i]]];
-      ++counts[codes + cells[rows[i + 1]]];
-    }
-    if (i < rows.size()) ++counts[cells[rows[i]]];
-  });
-  for (std::size_t code = 0; code < codes; ++code) counts[code] += counts[codes + code];
-  counts.resize(column.levels());
-  return counts;
-}
 
 }  // namespace
 
@@ -52,7 +35,7 @@ AttributeBlocks::AttributeBlocks(const Table& table, std::size_t attribute, RowS
     drop_empty_bins();
     value_count_ = bin_count();
   } else {
-    std::vector<Row> counts = count_codes(*column_, rows);
+    std::vector<Row> counts = level_counts(*column_, rows);
     value_count_ = levels - std::ranges::count(counts, 0U);
     bins_.reserve(std::min(value_count_, 3 * most_bins));
     if (ordered_ || value_count_ <= most_bins) {

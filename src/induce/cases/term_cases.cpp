@@ -54,42 +54,9 @@ void narrow_to_bins(const AttributeBlocks& blocks, RowSet& rows, const Term& ter
   }
 }
 
-}  // namespace
-
-void narrow(const TrainingSet& cases, RowSet& rows, const Term& term) {
+/// Tests the cases one by one against the term's values.
+void narrow_to_values(const TrainingSet& cases, RowSet& rows, const Term& term) {
   const AttributeBlocks& blocks = cases.attribute(term.attribute);
-  if (!is_set(term, blocks))
-    return for_each_selector(term, blocks, [&](const Selector& one) { cases.narrow(rows, one); });
-  if (!narrow_by_bins(cases, rows, term)) return;
-  SparseRows left(rows);
-  finish_narrowing(cases, left, term);
-  std::ranges::fill(rows.words(), 0);
-  left.add_to(rows);
-}
-
-bool narrow_by_bins(const TrainingSet& cases, RowSet& rows, const Term& term) {
-  const AttributeBlocks& blocks = cases.attribute(term.attribute);
-  if (is_set(term, blocks)) {
-    if (term.kind == Term::Kind::one_of) narrow_to_bins(blocks, rows, term);
-    return !blocks.is_regular();
-  }
-  bool splits_bin = false;
-  for_each_selector(term, blocks, [&](const Selector& one) {
-    const Block block = blocks.block(one);
-    if (block.is_exact()) return rows.keep(block.words, block.flip);
-    if (blocks.has_wild_cells()) return cases.narrow(rows, one);
-    const bool other_is_wider =
-        one.relation == Relation::at_most || one.relation == Relation::equal;
-    rows.keep(other_is_wider ? block.other : block.words, block.flip);
-    splits_bin = true;
-  });
-  return splits_bin;
-}
-
-void finish_narrowing(const TrainingSet& cases, SparseRows& rows, const Term& term) {
-  const AttributeBlocks& blocks = cases.attribute(term.attribute);
-  if (!is_set(term, blocks))
-    return for_each_selector(term, blocks, [&](const Selector& one) { cases.narrow(rows, one); });
   const Code levels = blocks.column().levels();
   RowSet accepted(levels + missing_kinds, 0, term.kind == Term::Kind::one_of ? 0 : levels);
   for (const Code value : term.values) accepted.words()[value / word_bits] ^= bit_of(value);
@@ -106,12 +73,19 @@ void finish_narrowing(const TrainingSet& cases, SparseRows& rows, const Term& te
     }
     return *verdict;
   };
-  rows.assign_filtered(rows, [&](Word bits, std::size_t index) {
-    Word kept = 0;
-    for_each_bit(bits, index,
-                 [&](Row position) { kept |= satisfies(position) ? bit_of(position) : 0; });
-    return kept;
+  rows.for_each([&](Row position) {
+    if (!satisfies(position)) rows.erase(position);
   });
+}
+
+}  // namespace
+
+void narrow(const TrainingSet& cases, RowSet& rows, const Term& term) {
+  const AttributeBlocks& blocks = cases.attribute(term.attribute);
+  if (!is_set(term, blocks))
+    return for_each_selector(term, blocks, [&](const Selector& one) { cases.narrow(rows, one); });
+  if (term.kind == Term::Kind::one_of) narrow_to_bins(blocks, rows, term);
+  if (!blocks.is_regular()) narrow_to_values(cases, rows, term);
 }
 
 }  // namespace aq

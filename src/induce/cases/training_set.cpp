@@ -1,8 +1,5 @@
 #include "induce/cases/training_set.hpp"
 
-#include <algorithm>
-#include <utility>
-
 #include "aq/core/parallel.hpp"
 
 namespace aq {
@@ -22,33 +19,18 @@ TrainingSet::TrainingSet(const Table& table, RowSpan rows, std::size_t most_bins
       is_large());
 }
 
-/// A counting sort, in which each thread counts and then places one part of the rows.
 void TrainingSet::order_by_concept() {
-  const std::size_t length = std::max(words_a_run * word_bits, size() / thread_limit() + 1);
-  const auto part = [this](std::size_t first, std::size_t last) {
-    return table_rows_.subspan(first, last - first);
-  };
-  std::vector<std::vector<std::size_t>> places((size() + length - 1) / length);
-  parallel_pass(size(), length, [&](std::size_t first, std::size_t last) {
-    places[first / length] = table_.class_sizes(part(first, last));
-  });
-  Row next = 0;
+  const std::vector<std::size_t> sizes = table_.class_sizes(table_rows_);
+  RowList places(table_.class_count());
   for (const Row row : table_rows_) {
-    if (next == size()) break;
     const Code decision = table_.class_of(row);
-    if (concept_index_[decision] != table_.class_count()) continue;
-    concept_index_[decision] = concepts_.size();
-    const Row first = next;
-    for (std::vector<std::size_t>& counts : places) {
-      const std::size_t count = std::exchange(counts[decision], next);
-      next += count;
+    if (concept_index_[decision] == table_.class_count()) {
+      concept_index_[decision] = concepts_.size();
+      const Row first = places[decision] = concepts_.empty() ? 0 : concepts_.back().last;
+      concepts_.push_back({decision, first, static_cast<Row>(first + sizes[decision])});
     }
-    concepts_.push_back({decision, first, next});
+    rows_[places[decision]++] = row;
   }
-  parallel_pass(size(), length, [&](std::size_t first, std::size_t last) {
-    std::vector<std::size_t>& own = places[first / length];
-    for (const Row row : part(first, last)) rows_[own[table_.class_of(row)]++] = row;
-  });
 }
 
 std::vector<Code> TrainingSet::describe(Row position) const {

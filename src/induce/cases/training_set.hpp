@@ -35,6 +35,8 @@ class TrainingSet {
   const Table& table() const { return table_; }
   std::size_t size() const { return rows_.size(); }
   Row table_row(Row position) const { return rows_[position]; }
+  /// The table row of each case.
+  RowSpan case_rows() const { return rows_; }
   /// In table order.
   RowSpan table_rows() const { return table_rows_; }
   const RowSet& all() const { return all_; }

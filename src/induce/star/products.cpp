@@ -1,34 +1,9 @@
 #include "induce/star/products.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <limits>
 #include <span>
 
 namespace aq {
-namespace {
-
-// These two do without branches: which value wins is as good as random.
-
-float highest(std::span<const float> values) {
-  float top = Preference::unacceptable;
-  for (const float value : values) top = top > value ? top : value;
-  return top;
-}
-
-std::uint32_t place_of_first_highest(std::span<const float> values) {
-  std::int64_t top = std::numeric_limits<std::int64_t>::min();
-  for (std::uint32_t place = 0; place < values.size(); ++place) {
-    // As integers, negative floats are in reverse order.
-    const auto bits = std::bit_cast<std::int32_t>(values[place]);
-    const std::int64_t rank = bits ^ ((bits >> 31) & std::numeric_limits<std::int32_t>::max());
-    top = std::max(top, rank * (std::int64_t{1} << 32U) + ~place);
-  }
-  return ~static_cast<std::uint32_t>(top);
-}
-
-}  // namespace
-
 Products::Products(PartialStar& partial)
     : partial_(partial),
       uncovered_(partial.capacity()),
@@ -65,7 +40,7 @@ std::optional<Products::Finished> Products::multiply(std::uint32_t member, const
 }
 
 std::optional<Product> Products::take_best() {
-  const std::uint32_t place = place_of_first_highest(promises_);
+  const std::size_t place = std::ranges::max_element(promises_) - promises_.begin();
   if (promises_[place] == Preference::unacceptable) return std::nullopt;
   const auto member = static_cast<std::uint32_t>(place / row_length_);
   const auto selector = static_cast<std::uint32_t>(place % row_length_);
@@ -118,7 +93,7 @@ float Products::score(const Complex& complex, float bar, float* promises) {
     qualities[i] = is_allowed ? quality : Preference::unacceptable;
     promises[i] = has_promise ? promise : Preference::unacceptable;
   }
-  return highest({qualities, size});
+  return std::ranges::max(std::span(qualities, size));
 }
 
 float Products::evidence(const StarCases& cases) const {

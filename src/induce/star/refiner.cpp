@@ -17,9 +17,6 @@ namespace {
 constexpr float second_end_price = 0.5F;
 constexpr float value_price = 0.3F;
 
-/// With fewer, each term is cheaper to apply at once than again for each other term.
-constexpr std::size_t cases_for_two_passes = 10'000;
-
 /// The highest code on the lower side of the middle between two codes.
 Code middle_code(const Column& column, Code lower, Code upper) {
   const std::vector<double>& numbers = column.numbers();
@@ -36,46 +33,25 @@ Clause Refiner::refine(std::vector<Term> terms, const SparseRows& positives,
   preference_ = preference;
   conditions_ = terms.size();
   if (after_.size() < terms.size()) after_.resize(terms.size());
-  states_.assign(terms.size(), State::applied);
   for (std::size_t i = terms.size(); i-- > 0;) {
     after_[i] = i + 1 == terms.size() ? cases_.all() : after_[i + 1];
-    if (i + 1 < terms.size()) states_[i + 1] = start_narrowing(after_[i], terms[i + 1]);
+    if (i + 1 < terms.size()) narrow(cases_, after_[i], terms[i + 1]);
   }
   before_ = cases_.all();
+  Clause clause;
   for (std::size_t i = 0; i < terms.size(); ++i) {
     const RowSet& context = after_[i] &= before_;
-    const auto restrict_to_context = [&](const SparseRows& all, SparseRows& own) {
-      own.assign_common(all, context.words().data(), 0);
-      finish(own, terms);
-    };
-    states_[i] = State::left_out;
-    restrict_to_context(negatives, negatives_);
-    if (!negatives_.empty()) restrict_to_context(positives, positives_);
+    negatives_.assign_common(negatives, context.words().data(), 0);
+    if (!negatives_.empty()) positives_.assign_common(positives, context.words().data(), 0);
     if (!negatives_.empty() && refit(terms[i], context)) {
-      states_[i] = start_narrowing(before_, terms[i]);
+      narrow(cases_, before_, terms[i]);
+      clause.terms.push_back(std::move(terms[i]));
     } else {
       --conditions_;
     }
   }
-  SparseRows matched(before_);
-  finish(matched, terms);
-  for (std::size_t i = terms.size(); i-- > 0;) {
-    if (states_[i] == State::left_out) terms.erase(terms.begin() + i);
-  }
-  return {std::move(terms), std::move(matched)};
-}
-
-Refiner::State Refiner::start_narrowing(RowSet& rows, const Term& term) const {
-  if (cases_.size() >= cases_for_two_passes)
-    return narrow_by_bins(cases_, rows, term) ? State::unfinished : State::applied;
-  narrow(cases_, rows, term);
-  return State::applied;
-}
-
-void Refiner::finish(SparseRows& rows, const std::vector<Term>& terms) const {
-  for (std::size_t i = 0; i < terms.size(); ++i) {
-    if (states_[i] == State::unfinished) finish_narrowing(cases_, rows, terms[i]);
-  }
+  clause.matched = SparseRows(before_);
+  return clause;
 }
 
 /// Returns whether the term is needed.

@@ -37,11 +37,6 @@ class Refiner {
     }
   };
 
-  /// An unfinished term has removed only whole bins from the sets that it is applied to.
-  enum class State : std::uint8_t { applied, unfinished, left_out };
-
-  State start_narrowing(RowSet& rows, const Term& term) const;
-  void finish(SparseRows& rows, const std::vector<Term>& terms) const;
   bool refit(Term& term, const RowSet& context);
   void tally_by_blocks(const AttributeBlocks& blocks);
   void tally_by_cases(const AttributeBlocks& blocks);
@@ -52,7 +47,6 @@ class Refiner {
   Preference preference_;
   std::size_t conditions_ = 0;
 
-  std::vector<State> states_;
   /// The cases that satisfy all the terms after each, and all those before the one in hand.
   std::vector<RowSet> after_;
   RowSet before_;
