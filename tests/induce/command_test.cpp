@@ -75,12 +75,95 @@ TEST_CASE("the trace shows the chapter's stars, and changes no rule") {
   check_in_order(traced.err,
                  {"Seed 1", "G(1 | 3) = Temperature != normal; Headache != no; Weakness != no",
                   "G(1 | 6) = Temperature != high; Headache != no; Weakness != no",
+                  "G(1 | 3) x G(1 | 6) = Temperature = very_high; "
+                  "Temperature != normal AND Headache != no; " + both +
+                      "; Temperature != high AND Headache != no; Headache != no; "
+                      "Headache != no AND Weakness != no; Temperature != high AND Weakness != no; "
+                      "Headache != no AND Weakness != no; Weakness != no",
                   "G(1 | 3,6) = Temperature = very_high; Headache != no; Weakness != no",
                   "G(1 | 7) = Temperature != normal; Headache != no",
                   "G(1 | 3,6,7) = Temperature = very_high; Headache != no; " + both,
                   "Chosen: Headache != no, covering {1, 2, 4}", "Seed 5",
                   "G(5 | 3) = Temperature != normal; Weakness != no", "G(5 | 3,6) = Weakness != no",
                   "G(5 | 3,6,7) = " + both, "Chosen: " + both + ", covering {1, 5}"});
+}
+
+TEST_CASE("a star is trimmed only when it is too large, and the trace tells what went") {
+  const Scratch scratch;
+  scratch.write("nine.csv", "a,b,c,e,d\nq,r,q,q,Y\nq,q,r,p,X\nq,p,p,r,Y\nr,r,r,p,Y\np,r,p,r,Y\n");
+  const auto trace = [&scratch](std::string_view arguments) {
+    return scratch.run(aq::format("aq-induce --trace {}", arguments)).err;
+  };
+  CHECK(trace("nine.csv --maxstar 9") == trace("nine.csv --maxstar 0"));
+  CHECK(trace("flu.csv --maxstar 5") == trace("flu.csv --maxstar 0"));
+  check_in_order(trace("flu.csv --maxstar 3"),
+                 {"G(1 | 3,6,7) = Temperature = very_high; Headache != no; "
+                  "Temperature != normal AND Weakness != no\n"
+                  "  Chosen: Headache != no, covering {1, 2, 4}"});
+  check_in_order(trace("flu.csv --maxstar 2"),
+                 {"G(1 | 3) = Temperature != normal; Headache != no; Weakness != no",
+                  "Trimming drops Weakness != no",
+                  "G(1 | 3), trimmed = Temperature != normal; Headache != no"});
+}
+
+TEST_CASE("the star is the textbook's with --maxstar or on a tiny table, and else the beam") {
+  const Scratch scratch;
+  const auto rules = [&scratch](std::string_view arguments) {
+    return rule_lines(scratch.output(aq::format("aq-induce {}", arguments)));
+  };
+  CHECK(rules("vote.csv --maxstar 1") == rules("vote.csv --maxstar 1 --star textbook --seed 7"));
+  CHECK(rules("vote.csv --maxstar 1") != rules("vote.csv --maxstar 1 --star beam"));
+  CHECK(rules("vote.csv") == rules("vote.csv --maxstar 1 --star beam"));
+  scratch.output("head -51 vote.csv > tiny.csv");
+  CHECK(rules("tiny.csv") == rules("tiny.csv --maxstar 10"));
+  CHECK(scratch.run("aq-induce flu.csv --star beam --learner lem2").status == 2);
+}
+
+TEST_CASE("an attribute-concept cell on a number stands for its concept's values, not their range") {
+  const Scratch scratch;
+  scratch.write("t.d", "[ a d ]\n- Y\n1 Y\n2 X\n3 Y\n3 X\n");
+  const std::string method = GENERATE("--learner lem2", "--star textbook", "--star beam");
+  const Outcome outcome = scratch.run("aq-induce t.d --conflicts certain --trace " + method);
+  check_in_order(outcome.err, {"K(3) = {3}", "Concept d = X: {3, 5}", "Lower approximation: {3}"});
+  const RuleSet rules = parse_rules(outcome.out);
+  REQUIRE(rules.rules.size() == 2);
+  const Interval interval = rules.rules[1].conditions.at(0).interval;
+  CHECK((interval.contains(2) && !interval.contains(1) && !interval.contains(3)));
+}
+
+TEST_CASE("LEM2 gives a rule a condition even where its concept may hold every case") {
+  const Scratch scratch;
+  scratch.write("t.csv", "a0,a1,a2,d\np,p,p,X\np,p,q,X\nq,p,q,Y\nq,p,q,X\np,q,q,Y\np,q,q,X\nq,p,q,X\n");
+  const Lines rules = rule_lines(scratch.output("aq-induce t.csv --learner lem2 --conflicts possible"));
+  CHECK(rules.at(0) == "IF a2 = q THEN d = X [4 of 6]");
+  CHECK(rules.at(1) == "IF a2 = p THEN d = X [1 of 1]");
+}
+
+TEST_CASE("LERS files with each kind of missing value give rules that fit them") {
+  const Scratch scratch;
+  const char mark = GENERATE('?', '*', '-');
+  const std::string method = GENERATE("--learner lem2", "--star textbook", "--star beam");
+  std::string file = R"(< a a a d >
+[ size ink weight quality ]  ! numbers, symbols and intervals
+1.5 blue 1..2 good
+2.5 # 1..2 good
+# red 2..3 good
+7.5 red # poor
+8.5 black 3..4 poor
+9.5 black 2..3 poor
+)";
+  std::ranges::replace(file, '#', mark);
+  scratch.write("t.d", file);
+  const Outcome outcome = scratch.run("aq-induce t.d --conflicts possible " + method);
+  REQUIRE(outcome.status == 0);
+  const RuleSet rules = parse_rules(outcome.out);
+  std::size_t right = 0;
+  for (const Rule& rule : rules.rules) right += rule.coverage.right;
+  CHECK(right >= 6);
+  scratch.write("rules.txt", outcome.out);
+  CHECK(scratch.output("lers-classify t.d --rules rules.txt | grep -c ',complete,'") == "6\n");
+  CHECK(scratch.output("lers-classify t.d --rules rules.txt | cut -d, -f2 | sed -n '2p;6,7p'") ==
+        "good\npoor\npoor\n");
 }
 
 TEST_CASE("the trace shows each of LEM2's choices") {
@@ -118,6 +201,13 @@ TEST_CASE("conflicting cases are counted and follow the policy") {
         Lines{"IF a = u THEN c = yes [1 of 1]", "IF a = w THEN c = no [1 of 1]"});
   CHECK(rules("possible") ==
         Lines{"IF a != w THEN c = yes [2 of 4]", "IF a != u THEN c = no [3 of 4]"});
+  CHECK(rules("1") == rules("certain"));
+  CHECK(rules("0.67") == rules("certain"));
+  CHECK(rules("0.66") == rules("majority"));
+  CHECK(rules("0.33") == rules("possible"));
+  CHECK(rules("0.66 --learner lem2") == rules("majority --learner lem2"));
+  for (const char* policy : {"0", "1.5", "70%", "likely"})
+    CHECK(scratch.run(aq::format("aq-induce t.csv --conflicts {}", policy)).status == 2);
 }
 
 TEST_CASE("an unlimited star that outgrows memory stops with advice") {

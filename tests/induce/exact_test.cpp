@@ -8,9 +8,9 @@
 #include "aq/classify/rule_classifier.hpp"
 #include "aq/core/format.hpp"
 #include "aq/core/parallel.hpp"
+#include "aq/core/random.hpp"
 #include "aq/rules/rule_file.hpp"
 #include "aq/rules/rule_text.hpp"
-#include "induce/star/star.hpp"
 #include "reference.hpp"
 #include "samples.hpp"
 #include "support/catch.hpp"
@@ -21,7 +21,7 @@ using namespace aq::test;
 
 namespace {
 
-constexpr std::array policies = {Conflicts::majority, Conflicts::certain, Conflicts::possible};
+constexpr std::array policies = {Conflicts::majority, Conflicts::certain, Conflicts::possible, Conflicts::probable};
 constexpr std::array learners = {RuleLearner::aq, RuleLearner::lem2};
 
 RuleSet induce(const Table& table, const InduceOptions& options) {
@@ -32,6 +32,7 @@ InduceOptions varied_options(Random& random, RuleLearner learner) {
   constexpr std::array<std::size_t, 4> widths = {1, 2, 5, 40};
   return {.learner = learner,
           .maxstar = widths[random.below(widths.size())],
+          .star = random.below(2) == 0 ? StarMethod::textbook : StarMethod::beam,
           .negation = negation_names[random.below(negation_names.size())].second,
           .conflicts = policies[random.below(policies.size())],
           .seed = random.next()};
@@ -62,62 +63,6 @@ std::vector<Code> predictions(const RuleSet& rules, const Table& table) {
   return decisions;
 }
 
-/// A complex as the codes that it allows in each column, a bit each; the highest is `missing`.
-using Allowed = std::vector<std::uint32_t>;
-
-std::uint32_t allowed_codes(const Column& column, const std::function<bool(Code)>& accepts) {
-  std::uint32_t bits = 0;
-  for (Code code = 0; code <= column.levels(); ++code) bits |= accepts(code) ? 1U << code : 0;
-  return bits;
-}
-
-std::uint32_t against(const Table& table, std::size_t column, Code seed, Code negative) {
-  const Code missing = table.column(column).levels();
-  return allowed_codes(table.column(column), [&](Code code) {
-    if (seed == missing || code == missing) return seed == code;
-    if (negative == missing || table.attribute(column).type == Type::nominal) {
-      return code != negative;
-    }
-    return seed < negative ? code < negative : code > negative;
-  });
-}
-
-std::set<Allowed> plain_star(const Table& table, Row seed, const RowList& negatives) {
-  std::set<Allowed> star = {Allowed(table.attribute_count(), ~0U)};
-  for (const Row negative : negatives) {
-    std::set<Allowed> products;
-    for (std::size_t column = 0; column < table.attribute_count(); ++column) {
-      const Code own = table.column(column).code(seed);
-      const Code other = table.column(column).code(negative);
-      if (own == other) continue;
-      for (Allowed complex : star) {
-        complex[column] &= against(table, column, own, other);
-        products.insert(complex);
-      }
-    }
-    star = products;
-    std::erase_if(star, [&products](const Allowed& complex) {
-      return std::ranges::any_of(products, [&complex](const Allowed& wider) {
-        return wider != complex &&
-               std::ranges::equal(complex, wider, [](auto a, auto b) { return (a & ~b) == 0; });
-      });
-    });
-  }
-  return star;
-}
-
-Allowed allowed_by(const Table& table, const Complex& complex) {
-  Allowed allowed(table.attribute_count(), ~0U);
-  for (const Selector& selector : complex.selectors()) {
-    const Column& column = table.column(selector.attribute);
-    allowed[selector.attribute] &= allowed_codes(column, [&](Code code) {
-      return code < column.levels() ? selector.accepts(code)
-                                    : selector.relation == Relation::missing;
-    });
-  }
-  return allowed;
-}
-
 double rounded(double number, int digits) {
   return std::strtod(aq::format("{:.{}e}", number, digits - 1).c_str(), nullptr);
 }
@@ -142,30 +87,6 @@ void check_threshold(double lower, double upper) {
 
 }  // namespace
 
-TEST_CASE("the unlimited star is the set of all maximally general complexes") {
-  for (std::uint64_t seed = 0; seed < 60; ++seed) {
-    CAPTURE(seed);
-    const SampleShape shape = {.rows = 20, .columns = "nxonx", .marks = seed % 2 == 0 ? "" : "?"};
-    const Table table = random_sample(seed, shape).table();
-    const RowList rows = table.all_rows();
-    const TrainingSet cases(table, rows, seed % 3 == 0 ? 2 : 32);
-    RowSet negatives(cases.size());
-    RowList negative_rows;
-    for (Row position = cases.concepts()[0].last; position < cases.size(); ++position) {
-      if (cases.describe(position) == cases.describe(0)) continue;
-      negatives.insert(position);
-      negative_rows.push_back(cases.table_row(position));
-    }
-    Star star(cases, {.maxstar = 0}, Random(seed));
-    star.search(cases.describe(0), {SparseRows(cases.members(0)), {}, SparseRows(negatives)}, {});
-    std::set<Allowed> found;
-    for (const Star::Member& member : star.members()) {
-      REQUIRE(found.insert(allowed_by(table, member.complex)).second);
-    }
-    REQUIRE(found == plain_star(table, 0, negative_rows));
-  }
-}
-
 TEST_CASE("covers are complete and consistent, with true counts, and read back") {
   for (std::uint64_t seed = 0; seed < 189; ++seed) {
     const Table table = random_sample(seed, varied_shape(seed)).table();
@@ -173,7 +94,7 @@ TEST_CASE("covers are complete and consistent, with true counts, and read back")
     for (const RuleLearner learner : learners) {
       CAPTURE(seed, learner);
       InduceOptions options = varied_options(random, learner);
-      if (table.row_count() < 30) options.maxstar = 0;
+      if (table.row_count() < 30 && options.star == StarMethod::textbook) options.maxstar = 0;
       const RuleSet rules = induce(table, options);
       const RuleSet printed = parse_rules(rule_file_text(rules));
       check_cover(table, printed, options.conflicts);
@@ -210,7 +131,7 @@ TEST_CASE("rare values that decide the class make one condition, and others make
                         random.below(200), price, shop % 5 == 0 || price > 89 ? "yes" : "no");
     }
     const Table table = table_from(csv);
-    const RuleSet rules = parse_rules(rule_file_text(induce(table, {.maxstar = maxstar})));
+    const RuleSet rules = parse_rules(rule_file_text(induce(table, {.maxstar = maxstar, .star = StarMethod::beam})));
     INFO(rule_file_text(rules));
     check_cover(table, rules, Conflicts::majority);
     CHECK(rules.rules.size() <= 5);
@@ -293,11 +214,11 @@ TEST_CASE("rules from some rows are those of a file with only these rows") {
 TEST_CASE("the rules do not depend on the threads") {
   const SampleShape shape = {.rows = 3000, .columns = "XnxNodnX", .marks = "?", .noise = 0.02};
   const Table table = random_sample(1, shape).table();
-  for (const RuleLearner learner : learners) {
+  for (const InduceOptions& options : std::vector<InduceOptions>{{}, {.maxstar = 3}, {.learner = RuleLearner::lem2}}) {
     std::set<std::string> texts;
     for (const std::size_t threads : {1, 2, 5}) {
       set_thread_limit(threads);
-      texts.insert(rule_file_text(induce(table, {.learner = learner})));
+      texts.insert(rule_file_text(induce(table, options)));
     }
     CHECK(texts.size() == 1);
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <memory>
 #include <set>
 
 namespace aq::test {
@@ -55,18 +56,11 @@ CaseSet everyone(const Table& table) {
   return ~CaseSet() >> (CaseSet().size() - table.row_count());
 }
 
-std::vector<CaseSet> characteristic_sets(const Table& table) {
+std::vector<CaseSet> characteristic_sets(const Table& table, std::span<const std::size_t> ignored) {
   std::vector<CaseSet> sets(table.row_count(), everyone(table));
   for (std::size_t column = 0; column < table.attribute_count(); ++column) {
-    std::vector<CaseSet> blocks = value_blocks(table, column);
-    if (table.attribute(column).type != Type::nominal) {
-      // Ordered values are known only through the two sides of cuts.
-      const std::vector<CaseSet> own = blocks;
-      CaseSet below;
-      CaseSet above;
-      for (std::size_t code = 0; code < own.size(); ++code) blocks[code] = below |= own[code];
-      for (std::size_t code = own.size(); code-- > 0;) blocks[code] &= above |= own[code];
-    }
+    if (std::ranges::contains(ignored, column)) continue;
+    const std::vector<CaseSet> blocks = value_blocks(table, column);
     const CaseSet plain = missing_cells(table, column, Missing::plain);
     for (Row row = 0; row < table.row_count(); ++row) {
       CaseSet alike;
@@ -95,6 +89,8 @@ struct PlainPair {
   int side;
   std::size_t cut;
   CaseSet block;
+  /// For a cut, the block of each value of its column.
+  std::shared_ptr<const std::vector<CaseSet>> values;
 
   /// Implied pairs add nothing, and contradictory ones make no rule.
   bool rules_out(const PlainPair& other) const {
@@ -119,10 +115,11 @@ std::vector<PlainPair> all_pairs(const Table& table) {
     }
     if (is_nominal) continue;
     if (seen.size() == 1) pairs.push_back({column, 0, 0, blocks[*seen.begin()]});
+    const auto values = std::make_shared<const std::vector<CaseSet>>(blocks);
     for (const Code code : seen) {
       if (code == *seen.begin()) continue;
-      pairs.push_back({column, -1, code, united(blocks, 0, code)});
-      pairs.push_back({column, 1, code, united(blocks, code, blocks.size())});
+      pairs.push_back({column, -1, code, united(blocks, 0, code), values});
+      pairs.push_back({column, 1, code, united(blocks, code, blocks.size()), values});
     }
     pairs.push_back(missing);
   }
@@ -134,10 +131,22 @@ CaseSet intersection(const std::vector<PlainPair>& rule, CaseSet cases) {
   return cases;
 }
 
+/// The two sides of an interval count as one block, which matters to attribute-concept cells.
+bool matches_any(const std::vector<PlainPair>& rule, CaseSet cases) {
+  cases = intersection(rule, cases);
+  for (const PlainPair& lower : rule) {
+    for (const PlainPair& upper : rule) {
+      if (lower.column == upper.column && lower.side > 0 && upper.side < 0)
+        cases &= united(*lower.values, lower.cut, upper.cut);
+    }
+  }
+  return cases.any();
+}
+
 std::optional<std::vector<PlainPair>> grow(std::vector<PlainPair> open, CaseSet goal,
                                            const CaseSet& negatives) {
   std::vector<PlainPair> rule;
-  while (intersection(rule, negatives).any()) {
+  while (rule.empty() || matches_any(rule, negatives)) {
     std::erase_if(open, [&goal](const PlainPair& pair) { return (pair.block & goal).none(); });
     if (open.empty()) return std::nullopt;
     const PlainPair best = std::ranges::max(open, {}, [&goal](const PlainPair& pair) {
@@ -151,7 +160,7 @@ std::optional<std::vector<PlainPair>> grow(std::vector<PlainPair> open, CaseSet 
   for (std::size_t i = rule.size(); i-- > 0;) {
     std::vector<PlainPair> others = rule;
     others.erase(others.begin() + i);
-    if (intersection(others, negatives).none()) rule = others;
+    if (!others.empty() && !matches_any(others, negatives)) rule = others;
   }
   return rule;
 }
@@ -172,19 +181,21 @@ CaseSet concept_of(const Table& table, Code decision) {
   return cases_where(table, [&](Row row) { return table.class_of(row) == decision; });
 }
 
-std::vector<CaseSet> approximations(const Table& table, Conflicts conflicts) {
+std::vector<CaseSet> approximations(const Table& table, Conflicts conflicts, double probability, std::span<const std::size_t> ignored) {
   std::vector<CaseSet> concepts;
   for (Code decision = 0; decision < table.class_count(); ++decision) {
     concepts.push_back(concept_of(table, decision));
   }
-  const std::vector<CaseSet> sets = characteristic_sets(table);
+  const std::vector<CaseSet> sets = characteristic_sets(table, ignored);
   std::vector<CaseSet> goals(concepts.size());
   for (Row row = 0; row < table.row_count(); ++row) {
     const CaseSet& own = concepts[table.class_of(row)];
     const CaseSet commonest = std::ranges::max(concepts, {}, [&](const CaseSet& members) {
       return std::pair((members & sets[row]).count(), members.count());
     });
+    const double share = static_cast<double>((own & sets[row]).count()) / sets[row].count();
     if (conflicts == Conflicts::possible || (sets[row] & ~own).none() ||
+        (conflicts == Conflicts::probable && share >= probability) ||
         (conflicts == Conflicts::majority && commonest == own)) {
       goals[table.class_of(row)] |= sets[row];
     }

@@ -173,7 +173,7 @@ void AttributeBlocks::derive_slots() {
   }
   if (!is_empty(bins + wild_slot)) wild_ = slot(bins + wild_slot);
   has_lers_cells_ = has_wild_cells() || !is_empty(bins + lost_slot);
-  const Code concept_cell = column_->levels() + static_cast<Code>(Missing::concept_value);
+  const Code concept_cell = code_of(Missing::concept_value);
   const auto is_concept_cell = [&](Row row) { return column_->code(row) == concept_cell; };
   if (has_wild_cells() && std::ranges::any_of(rows_, is_concept_cell)) collect_concept_values();
 }
@@ -232,6 +232,10 @@ Block AttributeBlocks::block(const Selector& selector) const {
       const bool splits_bin = below < bin_count() && bins_[below].first < cut;
       return side(below, below + (splits_bin ? 1 : 0), complement);
     }
+    case Relation::between: {
+      const Block up_to = block({attribute_, Relation::at_most, selector.last});
+      return {slot(0), up_to.is_exact() ? up_to.words : up_to.other};
+    }
     case Relation::in_group: return side(code, code, false);
     case Relation::not_in_group: return side(code, code, true);
     case Relation::missing: return side(bin_count() + plain_slot, bin_count() + plain_slot, false);
@@ -253,6 +257,10 @@ bool AttributeBlocks::satisfies(const Selector& selector, Row position) const {
   const std::span<const Code> values = concept_values(position);
   if (selector.relation == Relation::equal)
     return std::ranges::binary_search(values, selector.code);
+  if (selector.relation == Relation::between) {
+    const auto first = std::ranges::lower_bound(values, selector.code);
+    return first != values.end() && *first <= selector.last;
+  }
   return !values.empty() && (selector.accepts(values.front()) || selector.accepts(values.back()));
 }
 

@@ -41,6 +41,9 @@ class AttributeBlocks {
   bool is_ordered() const { return ordered_; }
   /// Whether some case has one of LERS's do-not-care or attribute-concept values.
   bool has_wild_cells() const { return wild_ != nullptr; }
+  /// Whether it is ordered and has attribute-concept cells. Such a cell may satisfy both sides of an
+  /// interval, by two of its values, and yet not the interval.
+  bool has_gapped_cells() const { return ordered_ && !concept_values_.empty(); }
   /// Whether some case has a wild cell or a lost one.
   bool has_lers_cells() const { return has_lers_cells_; }
   /// Distinct known values among the training cases.
@@ -49,6 +52,7 @@ class AttributeBlocks {
   Code code(Row position) const { return column_->code(rows_[position]); }
   bool is_known(Code code) const { return code < column_->levels(); }
   Missing missing_kind(Code code) const { return static_cast<Missing>(code - column_->levels()); }
+  Code code_of(Missing kind) const { return column_->levels() + static_cast<Code>(kind); }
   /// Whether a training case has this known value.
   bool occurs(Code code) const { return slots_[code] != 0; }
   /// The values that an attribute-concept cell of this case stands for, ascending.

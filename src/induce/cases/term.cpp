@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <numeric>
 #include <utility>
 
 namespace aq {
@@ -34,8 +35,12 @@ void merge(Term& term, const Selector& selector, const AttributeBlocks& blocks) 
     case Relation::unequal: restrict_values(term, {&selector.code, 1}, true); break;
     case Relation::in_group: restrict_values(term, blocks.group(selector.code), false); break;
     case Relation::not_in_group: restrict_values(term, blocks.group(selector.code), true); break;
-    case Relation::at_most: term.high = selector.code; break;
-    case Relation::at_least: term.low = selector.code; break;
+    case Relation::at_most: term.high = std::min(term.high, selector.code); break;
+    case Relation::at_least: term.low = std::max(term.low, selector.code); break;
+    case Relation::between:
+      term.low = std::max(term.low, selector.code);
+      term.high = std::min(term.high, selector.last);
+      break;
     case Relation::missing: term.kind = Term::Kind::missing; break;
     case Relation::known: break;
   }
@@ -47,6 +52,14 @@ bool Term::accepts(Code cell) const {
   if (kind == Kind::range) return low <= cell && cell <= high;
   return kind != Kind::missing &&
          std::binary_search(values.begin(), values.end(), cell) == (kind == Kind::one_of);
+}
+
+Code middle_code(const Column& column, Code lower, Code upper) {
+  const std::vector<double>& numbers = column.numbers();
+  if (numbers.empty()) return std::midpoint(lower, upper);
+  const auto above = std::upper_bound(numbers.begin() + lower + 1, numbers.begin() + upper,
+                                      std::midpoint(numbers[lower], numbers[upper]));
+  return static_cast<Code>(above - numbers.begin() - 1);
 }
 
 void Clause::conclude(const TrainingSet& cases, std::size_t index) {

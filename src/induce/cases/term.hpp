@@ -31,6 +31,9 @@ struct Term {  // NOLINT(bugprone-exception-escape): moving a small_vector never
   bool operator==(const Term&) const = default;
 };
 
+/// The highest code on the lower side of the middle between two codes.
+Code middle_code(const Column& column, Code lower, Code upper);
+
 /// A rule as the learners hold it.
 struct Clause {
   std::vector<Term> terms;

@@ -13,10 +13,6 @@ bool is_set(const Term& term, const AttributeBlocks& blocks) {
   return term.values.size() > Term::few_values && !blocks.is_regular();
 }
 
-Code code_of(Missing kind, const AttributeBlocks& blocks) {
-  return blocks.column().levels() + static_cast<Code>(kind);
-}
-
 template <class Use>
 void for_each_selector(const Term& term, const AttributeBlocks& blocks, Use&& use) {
   const std::uint32_t attribute = term.attribute;
@@ -25,6 +21,8 @@ void for_each_selector(const Term& term, const AttributeBlocks& blocks, Use&& us
       if (term.low > 0) use({attribute, Relation::at_least, term.low});
       if (term.low == 0 || term.high != Term::unbounded)
         use({attribute, Relation::at_most, std::min(term.high, blocks.column().levels())});
+      if (term.low > 0 && term.high != Term::unbounded && blocks.has_gapped_cells())
+        use({attribute, Relation::between, term.low, term.high});
       break;
     case Term::Kind::one_of: use({attribute, Relation::equal, term.values[0]}); break;
     case Term::Kind::none_of:
@@ -45,7 +43,7 @@ void narrow_to_bins(const AttributeBlocks& blocks, RowSet& rows, const Term& ter
     is_listed[bin] = true;
   }
   if (blocks.has_wild_cells())
-    bins.push_back(blocks.bitset(blocks.bin_of(code_of(Missing::any, blocks))));
+    bins.push_back(blocks.bitset(blocks.bin_of(blocks.code_of(Missing::any))));
   const std::span<Word> words = rows.words();
   for (std::size_t i = 0; i < words.size(); ++i) {
     Word any = 0;
@@ -60,10 +58,10 @@ void narrow_to_values(const TrainingSet& cases, RowSet& rows, const Term& term) 
   const Code levels = blocks.column().levels();
   RowSet accepted(levels + missing_kinds, 0, term.kind == Term::Kind::one_of ? 0 : levels);
   for (const Code value : term.values) accepted.words()[value / word_bits] ^= bit_of(value);
-  accepted.insert(code_of(Missing::any, blocks));
+  accepted.insert(blocks.code_of(Missing::any));
   // By concept, whether one of its values is accepted, once that is known.
   std::vector<std::optional<bool>> verdicts(blocks.has_wild_cells() ? cases.concepts().size() : 0);
-  const auto satisfies = [&, concept_cell = code_of(Missing::concept_value, blocks)](Row position) {
+  const auto satisfies = [&, concept_cell = blocks.code_of(Missing::concept_value)](Row position) {
     const Code code = blocks.code(position);
     if (code != concept_cell) return accepted.contains(code);
     std::optional<bool>& verdict = verdicts[cases.concept_of(position)];
@@ -86,6 +84,24 @@ void narrow(const TrainingSet& cases, RowSet& rows, const Term& term) {
     return for_each_selector(term, blocks, [&](const Selector& one) { cases.narrow(rows, one); });
   if (term.kind == Term::Kind::one_of) narrow_to_bins(blocks, rows, term);
   if (!blocks.is_regular()) narrow_to_values(cases, rows, term);
+}
+
+Clause TermReviser::revise(std::vector<Term> terms, const Revise& revise) {
+  if (after_.size() < terms.size()) after_.resize(terms.size());
+  for (std::size_t i = terms.size(); i-- > 0;) {
+    after_[i] = i + 1 == terms.size() ? cases_.all() : after_[i + 1];
+    if (i + 1 < terms.size()) narrow(cases_, after_[i], terms[i + 1]);
+  }
+  before_ = cases_.all();
+  Clause clause;
+  clause.terms.reserve(terms.size());
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    if (!revise(terms[i], after_[i] &= before_)) continue;
+    narrow(cases_, before_, terms[i]);
+    clause.terms.push_back(std::move(terms[i]));
+  }
+  clause.matched = SparseRows(before_);
+  return clause;
 }
 
 }  // namespace aq

@@ -1,5 +1,8 @@
 #include "induce/cases/training_set.hpp"
 
+#include <algorithm>
+#include <functional>
+
 #include "aq/core/parallel.hpp"
 
 namespace aq {
@@ -31,6 +34,11 @@ void TrainingSet::order_by_concept() {
     }
     rows_[places[decision]++] = row;
   }
+}
+
+void TrainingSet::put_most_varied_first(RowList& attributes) const {
+  std::ranges::sort(attributes, std::greater{},
+                    [this](Row attribute) { return attributes_[attribute].value_count(); });
 }
 
 std::vector<Code> TrainingSet::describe(Row position) const {

@@ -1,21 +1,24 @@
 #include "induce/exact/approximation.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <tuple>
 #include <utility>
 
+#include "aq/core/error.hpp"
 #include "induce/exact/mixed_groups.hpp"
 
 namespace aq {
 
-Approximations::Approximations(const TrainingSet& cases, Conflicts conflicts)
-    : cases_(cases), conflicts_(conflicts) {
+Approximations::Approximations(const TrainingSet& cases, Conflicts conflicts, double probability, const Monitor& monitor)
+    : cases_(cases), conflicts_(conflicts), probability_(probability) {
+  if (!(probability > 0 && probability <= 1)) {
+    throw OptionError("--conflicts", "must be a probability above 0 and at most 1");
+  }
   for (std::size_t attribute = 0; attribute < cases.attribute_count(); ++attribute) {
     has_lers_cells_ = has_lers_cells_ || cases.attribute(attribute).has_lers_cells();
   }
   if (has_lers_cells_) {
-    judge_characteristic_sets();
+    judge_characteristic_sets(monitor);
   } else {
     judge_groups();
   }
@@ -27,10 +30,8 @@ void Approximations::judge_groups() {
   std::vector<Code> labels;
   labels.reserve(cases_.size());
   for (const TrainingSet::Concept& run : cases_.concepts()) labels.resize(run.last, run.decision);
-  // The columns with most values leave fewest cases to the others.
   RowList attributes = first_rows(cases_.attribute_count());
-  std::ranges::sort(attributes, std::greater{},
-                    [this](Row attribute) { return cases_.attribute(attribute).value_count(); });
+  cases_.put_most_varied_first(attributes);
   MixedGroups groups(cases_.case_rows(), labels);
   for (const Row attribute : attributes) groups.split(cases_.attribute(attribute).column());
   for (std::size_t index = 0; index < groups.size(); ++index) judge_group(groups[index]);
@@ -46,11 +47,12 @@ void Approximations::judge_group(RowSpan group) {
   }
 }
 
-void Approximations::judge_characteristic_sets() {
+void Approximations::judge_characteristic_sets(const Monitor& monitor) {
   goals_.assign(cases_.concepts().size(), RowSet(cases_.size()));
   admitted_ = RowSet(cases_.size());
   RowList listed;
   for_each_characteristic_set(cases_, [&](RowSpan owners, const SparseRows& members) {
+    monitor.check_stop();
     listed.clear();
     members.for_each([&listed](Row member) { listed.push_back(member); });
     const std::size_t index = cases_.concept_of(owners.front());
@@ -64,6 +66,12 @@ void Approximations::judge_characteristic_sets() {
 
 /// For an ascending set with several concepts. A tie goes to the larger concept, then to the first.
 bool Approximations::admits(std::size_t concept_index, RowSpan members) const {
+  if (conflicts_ == Conflicts::probable) {
+    const TrainingSet::Concept& run = cases_.concepts()[concept_index];
+    const auto own =
+        std::ranges::lower_bound(members, run.last) - std::ranges::lower_bound(members, run.first);
+    return static_cast<double>(own) / static_cast<double>(members.size()) >= probability_;
+  }
   if (conflicts_ != Conflicts::majority) return conflicts_ == Conflicts::possible;
   std::size_t winner = 0;
   std::pair<std::size_t, std::size_t> most;

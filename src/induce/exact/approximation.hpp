@@ -14,7 +14,9 @@ namespace aq {
 /// are the groups of identical cases.
 class Approximations {
  public:
-  Approximations(const TrainingSet& cases, Conflicts conflicts);
+  /// `probability` is for Conflicts::probable.
+  Approximations(const TrainingSet& cases, Conflicts conflicts, double probability = 1,
+ const Monitor& monitor = {});
 
   /// Whether some case has one of LERS's missing values.
   bool has_lers_cells() const { return has_lers_cells_; }
@@ -31,11 +33,12 @@ class Approximations {
  private:
   void judge_groups();
   void judge_group(RowSpan group);
-  void judge_characteristic_sets();
+  void judge_characteristic_sets(const Monitor& monitor);
   bool admits(std::size_t concept_index, RowSpan members) const;
 
   const TrainingSet& cases_;
   Conflicts conflicts_;
+  double probability_;
   bool has_lers_cells_ = false;
   std::size_t conflicting_ = 0;
   /// With groups, by concept: the cases that it gains and loses.

@@ -13,9 +13,8 @@ bool is_concept_cell(const AttributeBlocks& blocks, Code code) {
 
 /// Whether the case is in the block of this one value.
 bool has_value(const AttributeBlocks& blocks, std::uint32_t attribute, Code value, Row position) {
-  if (!blocks.is_ordered()) return blocks.satisfies({attribute, Relation::equal, value}, position);
-  return blocks.satisfies({attribute, Relation::at_most, value}, position) &&
-         blocks.satisfies({attribute, Relation::at_least, value}, position);
+  const Relation relation = blocks.is_ordered() ? Relation::between : Relation::equal;
+  return blocks.satisfies({attribute, relation, value, value}, position);
 }
 
 /// Whether `other` is in the block of some value that `owner`'s attribute-concept cell stands for.
@@ -42,17 +41,6 @@ Code first_shared_value(const TrainingSet& cases, std::uint32_t attribute, Row o
     const Code value = blocks.code(member);
     if (blocks.is_known(value) && has_value(blocks, attribute, value, other)) return value;
   }
-}
-
-/// Whether `member` is in the set that this one cell of `owner` narrows to.
-bool agrees(const AttributeBlocks& blocks, std::uint32_t attribute, Row owner, Row member) {
-  const Code code = blocks.code(owner);
-  if (blocks.is_known(code)) return has_value(blocks, attribute, code, member);
-  if (blocks.missing_kind(code) == Missing::plain) {
-    return blocks.satisfies({attribute, Relation::missing}, member);
-  }
-  return !is_concept_cell(blocks, code) || blocks.concept_values(owner).empty() ||
-         shares_value(blocks, attribute, owner, member);
 }
 
 /// The bin that this cell narrows a set to, or 0.
@@ -177,8 +165,18 @@ class SetFinder {
 }  // namespace
 
 const Word* wild_cells(const AttributeBlocks& blocks) {
-  const Code any = blocks.column().levels() + static_cast<Code>(Missing::any);
+  const Code any = blocks.code_of(Missing::any);
   return blocks.has_wild_cells() ? blocks.bitset(blocks.bin_of(any)) : nullptr;
+}
+
+bool agrees(const AttributeBlocks& blocks, std::uint32_t attribute, Row owner, Row member) {
+  const Code code = blocks.code(owner);
+  if (blocks.is_known(code)) return has_value(blocks, attribute, code, member);
+  if (blocks.missing_kind(code) == Missing::plain) {
+    return blocks.satisfies({attribute, Relation::missing}, member);
+  }
+  return !is_concept_cell(blocks, code) || blocks.concept_values(owner).empty() ||
+         shares_value(blocks, attribute, owner, member);
 }
 
 SparseRows characteristic_set(const TrainingSet& cases, Row position) {

@@ -10,6 +10,9 @@ namespace aq {
 /// The bitset of the do-not-care and attribute-concept cells, or null if there are none.
 const Word* wild_cells(const AttributeBlocks& blocks);
 
+/// Whether `member` is in the set that this one cell of `owner` narrows to.
+bool agrees(const AttributeBlocks& blocks, std::uint32_t attribute, Row owner, Row member);
+
 /// The cases that no selector true of this one excludes.
 SparseRows characteristic_set(const TrainingSet& cases, Row position);
 

@@ -8,7 +8,6 @@
 #include "induce/cases/term.hpp"
 #include "induce/exact/approximation.hpp"
 #include "induce/exact/trace.hpp"
-#include "induce/star/rule_search.hpp"
 
 namespace aq {
 
@@ -18,16 +17,12 @@ struct CoverTask {
   const Approximations& approximations;
   std::size_t concept_index;
   const InduceOptions& options;
+  const Monitor& monitor;
   /// Null when there is none.
   Trace* trace;
   /// Told how many more cases each rule has covered.
   std::function<void(std::size_t)> progress;
 };
-
-StarOptions exact_star_options(const TrainingSet& cases, const InduceOptions& options);
-
-/// AQ's cover, without needless rules.
-std::vector<Clause> aq_cover(const CoverTask& task, RuleSearch& search);
 
 /// Goes through all the clauses in the given order, and drops each that has at most `spare` cases
 /// which no other remaining one matches. The last in that order stays if it has any.

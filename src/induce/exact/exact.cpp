@@ -1,30 +1,46 @@
 #include "induce/exact/exact.hpp"
 
 #include <algorithm>
-#include <array>
 #include <atomic>
-#include <chrono>
 
 #include "aq/core/format.hpp"
+#include "aq/core/parallel.hpp"
 #include "aq/table/classes.hpp"
-#include "induce/exact/cover.hpp"
+#include "induce/exact/beam_cover.hpp"
+#include "induce/exact/textbook_cover.hpp"
 #include "induce/lem2/lem2.hpp"
 #include "induce/statement.hpp"
 
 namespace aq {
 namespace {
 
-constexpr auto long_run = std::chrono::seconds(3);
 /// A cover with fewer says nothing about noise.
 constexpr std::size_t many_rules = 20;
 
-void note_conflicts(std::size_t count, Conflicts conflicts, const Monitor& monitor) {
+/// A table that could be worked by hand gets the textbook's star, wide enough to stay whole.
+constexpr std::size_t tiny_table = 50;
+constexpr std::size_t textbook_maxstar = 10;
+
+bool is_textbook(const TrainingSet& cases, const InduceOptions& options) {
+  if (options.star) return *options.star == StarMethod::textbook;
+  return options.maxstar || cases.size() <= tiny_table;
+}
+
+std::string outcome_of_conflicts(const InduceOptions& options) {
+  switch (options.conflicts) {
+    case Conflicts::majority: return "each group goes to its commonest class";
+    case Conflicts::certain: return "the rules leave them out";
+    case Conflicts::possible: return "each of their classes covers them";
+    case Conflicts::probable: break;
+  }
+  return aq::format("each group goes to the classes that have at least {} of it",
+                    shortest_decimal(options.conflict_probability));
+}
+
+void note_conflicts(std::size_t count, const InduceOptions& options, const Monitor& monitor) {
   if (count == 0) return;
-  constexpr std::array<std::string_view, 3> outcomes = {"each group goes to its commonest class",
-                                                        "the rules leave them out",
-                                                        "each of their classes covers them"};
   monitor.note(aq::format("{} cannot be told from a case of another class: {} (--conflicts)",
-                          counted(count, "case"), outcomes[static_cast<std::size_t>(conflicts)]));
+                          counted(count, "case"), outcome_of_conflicts(options)));
 }
 
 void note_tiny_rules(const TrainingSet& cases, const std::vector<Clause>& clauses,
@@ -42,38 +58,45 @@ void note_tiny_rules(const TrainingSet& cases, const std::vector<Clause>& clause
 
 std::vector<Clause> exact_clauses(const TrainingSet& cases, const InduceOptions& options,
                                   const Monitor& monitor) {
-  const Approximations approximations(cases, options.conflicts);
-  note_conflicts(approximations.conflicting_cases(), options.conflicts, monitor);
+  const Approximations approximations(cases, options.conflicts, options.conflict_probability, monitor);
+  note_conflicts(approximations.conflicting_cases(), options, monitor);
   std::optional<Trace> trace;
   if (monitor.on_trace) trace.emplace(cases, options.learner, monitor);
-  std::optional<Pairs> pairs;
-  if (options.learner == RuleLearner::lem2) pairs.emplace(cases);
 
-  const auto start = std::chrono::steady_clock::now();
   std::atomic<std::size_t> covered = 0;
-  std::atomic<bool> advised = false;
   const auto progress = [&](std::size_t more) {
     monitor.progress("covering", std::min(covered += more, cases.size()), cases.size());
-    if (!monitor.on_note || std::chrono::steady_clock::now() - start < long_run ||
-        advised.exchange(true)) {
-      return;
-    }
-    monitor.note("an exact cover of noisy data is slow and large: --mode compact is neither");
   };
 
   std::vector<std::vector<Clause>> covers(cases.concepts().size());
-  const auto cover_concept = [&](std::size_t index, RuleSearch& search) {
+  const auto cover_concept = [&](std::size_t index, const auto& cover) {
     if (options.target && cases.concepts()[index].decision != target_class) return;
-    const CoverTask task = {cases,   approximations, index, options, trace ? &*trace : nullptr,
-                            progress};
-    covers[index] = pairs ? lem2_cover(task, *pairs) : aq_cover(task, search);
+    covers[index] = cover(
+        CoverTask{cases, approximations, index, options, monitor, trace ? &*trace : nullptr, progress});
     if (options.truncate) truncate_cover(cases, covers[index], *options.truncate);
   };
-  for_each_search(cases, exact_star_options(cases, options), covers.size(), cover_concept,
-                  cases.is_large() && !trace);
+  const auto cover_each = [&](const auto& cover, bool is_worth_threads) {
+    parallel_for(covers.size(), [&](std::size_t index) { cover_concept(index, cover); },
+                 is_worth_threads && !trace);
+  };
+  if (options.learner == RuleLearner::lem2) {
+    const Pairs pairs(cases);
+    cover_each([&](const CoverTask& task) { return lem2_cover(task, pairs); }, cases.is_large());
+  } else if (is_textbook(cases, options)) {
+    const CaseList all = in_table_order(cases);
+    const std::size_t maxstar = options.maxstar.value_or(textbook_maxstar);
+    cover_each([&](const CoverTask& task) { return textbook_cover(task, all, maxstar); },
+               cases.size() > tiny_table);
+  } else {
+    const auto cover_by_beam = [&](std::size_t index, RuleSearch& search) {
+      cover_concept(index, [&](const CoverTask& task) { return beam_cover(task, search); });
+    };
+    for_each_search(cases, beam_options(options), covers.size(), cover_by_beam,
+                    cases.is_large() && !trace);
+  }
 
   std::vector<Clause> clauses = concatenated(std::move(covers));
-  if (!advised) note_tiny_rules(cases, clauses, monitor);
+  note_tiny_rules(cases, clauses, monitor);
   return clauses;
 }
 

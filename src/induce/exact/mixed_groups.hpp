@@ -25,8 +25,6 @@ class MixedGroups {
   RowSpan operator[](std::size_t index) const {
     return RowSpan(members_).subspan(starts_[index], starts_[index + 1] - starts_[index]);
   }
-  /// The cases of all the groups.
-  RowSpan members() const { return members_; }
 
  private:
   RowSpan rows_;

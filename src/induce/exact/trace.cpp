@@ -39,32 +39,69 @@ void Trace::concept_goal(std::size_t concept_index, const RowSet& goal) {
   if (lower != upper) line("  To cover: " + cases_text(SparseRows(goal)));
 }
 
-Star::Observer Trace::seed(Row position) {
+void Trace::seed(Row position) {
   seed_ = case_text(position);
   negatives_.clear();
   line("Seed " + seed_);
-  return [this](Row negative, const PartialStar& partial, const Star& star) {
-    step(negative, partial, star);
+}
+
+Star::Observer Trace::star(Row position) {
+  seed(position);
+  star_.clear();
+  return [this](const Star::Step& step) { star_step(step); };
+}
+
+Beam::Observer Trace::beam(Row position) {
+  seed(position);
+  return [this](Row negative, const Alternatives& partial, const Beam& beam) {
+    beam_step(negative, partial, beam);
   };
 }
 
-void Trace::step(Row negative, const PartialStar& partial, const Star& star) {
+void Trace::partial_star(Row negative, std::span<const Selector> selectors) {
   std::vector<std::string> parts;
-  for (std::size_t i = 0; i < partial.size(); ++i) {
-    parts.push_back(selector_text(partial.selector(i)));
-  }
+  for (const Selector& selector : selectors) parts.push_back(selector_text(selector));
   line(aq::format("  G({} | {}) = {}", seed_, case_text(negative), joined(parts, "; ")));
-  const bool is_first = negatives_.empty();
-  negatives_ += (is_first ? "" : ",") + case_text(negative);
-  if (is_first && !star.is_trimmed()) return;
-  parts.clear();
-  if (star.is_trimmed() && star.best() != nullptr) parts.push_back(complex_text(*star.best()));
-  for (const Star::Member& member : star.members()) {
-    if (!star.is_trimmed() || !member.cases.negatives.empty())
-      parts.push_back(complex_text(member.complex));
+  negatives_ += (negatives_.empty() ? "" : ",") + case_text(negative);
+}
+
+/// Stars are told from the simplest complex up, as the textbook prints them.
+void Trace::star_step(const Star::Step& step) {
+  const auto simplest_first = [](std::vector<Complex> complexes) {
+    std::ranges::stable_sort(complexes, &Complex::is_simpler_than);
+    return complexes;
+  };
+  const std::string earlier = negatives_;
+  partial_star(step.negative, step.partial_star);
+  if (!star_.empty()) {
+    std::vector<Complex> products;
+    for (const Complex& complex : star_) {
+      for (const Selector& selector : step.partial_star)
+        products.emplace_back(complex).conjoin(selector);
+    }
+    line(aq::format("  G({0} | {1}) x G({0} | {2}) = {3}", seed_, earlier, case_text(step.negative),
+                    complexes_text(products)));
+    std::vector<Complex> absorbed = step.kept;
+    absorbed.append_range(step.trimmed);
+    line(aq::format("  G({} | {}) = {}", seed_, negatives_,
+                    complexes_text(simplest_first(std::move(absorbed)))));
   }
-  line(aq::format("  G({} | {}){} = {}", seed_, negatives_, star.is_trimmed() ? ", trimmed" : "",
-                  joined(parts, "; ")));
+  star_ = simplest_first(step.kept);
+  if (step.trimmed.empty()) return;
+  line("  Trimming drops " + complexes_text(simplest_first(step.trimmed)));
+  line(aq::format("  G({} | {}), trimmed = {}", seed_, negatives_, complexes_text(star_)));
+}
+
+void Trace::beam_step(Row negative, const Alternatives& partial, const Beam& beam) {
+  std::vector<Selector> selectors(partial.size());
+  for (std::size_t i = 0; i < partial.size(); ++i) selectors[i] = partial.selector(i);
+  partial_star(negative, selectors);
+  std::vector<Complex> complexes;
+  if (beam.best() != nullptr) complexes.push_back(*beam.best());
+  for (const Beam::Member& member : beam.members()) {
+    if (!member.cases.negatives.empty()) complexes.push_back(member.complex);
+  }
+  line(aq::format("  G({} | {}), trimmed = {}", seed_, negatives_, complexes_text(complexes)));
 }
 
 void Trace::choice(const Complex& complex, const Clause& clause) {
@@ -133,6 +170,13 @@ std::string Trace::selector_text(const Selector& selector) {
   Complex single;
   single.conjoin(selector);
   return complex_text(single);
+}
+
+std::string Trace::complexes_text(const std::vector<Complex>& complexes) {
+  std::vector<std::string> parts;
+  parts.reserve(complexes.size());
+  for (const Complex& complex : complexes) parts.push_back(complex_text(complex));
+  return joined(parts, "; ");
 }
 
 std::string Trace::complex_text(const Complex& complex) {

@@ -6,6 +6,7 @@
 #include "aq/core/monitor.hpp"
 #include "induce/exact/approximation.hpp"
 #include "induce/lem2/pairs.hpp"
+#include "induce/star/beam.hpp"
 #include "induce/star/star.hpp"
 #include "induce/statement.hpp"
 
@@ -22,8 +23,9 @@ class Trace {
   void concept_goal(std::size_t concept_index, const RowSet& goal);
 
   // AQ's steps.
-  /// Returns the observer for that seed's star.
-  Star::Observer seed(Row position);
+  /// Each starts on a seed, and returns the observer for its search.
+  Star::Observer star(Row position);
+  Beam::Observer beam(Row position);
   void choice(const Complex& complex, const Clause& clause);
 
   // LEM2's steps.
@@ -44,7 +46,11 @@ class Trace {
   std::string complex_text(const Complex& complex);
   std::string selector_text(const Selector& selector);
   void characteristic_sets() const;
-  void step(Row negative, const PartialStar& partial, const Star& star);
+  void seed(Row position);
+  void partial_star(Row negative, std::span<const Selector> selectors);
+  void star_step(const Star::Step& step);
+  void beam_step(Row negative, const Alternatives& partial, const Beam& beam);
+  std::string complexes_text(const std::vector<Complex>& complexes);
 
   const TrainingSet& cases_;
   const Monitor& monitor_;
@@ -54,6 +60,8 @@ class Trace {
   Statement statement_;
   std::string seed_;
   std::string negatives_;
+  /// The star as it was last told.
+  std::vector<Complex> star_;
 };
 
 }  // namespace aq

@@ -7,12 +7,12 @@
 namespace aq {
 namespace {
 
-/// Adds the pair that covers most of the goal until the rule lies inside the concept. Returns false
-/// if the pairs run out first.
+/// Adds the pair that covers most of the goal until the rule has one and lies inside the concept.
+/// Returns false if the pairs run out first.
 bool grow(GrowingRule& rule, PairSearch& search, Trace* trace) {
   if (trace != nullptr) trace->goal(search.goal());
   rule.clear();
-  while (rule.matches_negative()) {
+  while (rule.empty() || rule.matches_negative()) {
     const std::optional<Pair> pair = search.take_best(rule.negative());
     if (!pair) return false;
     rule.add(*pair);
@@ -42,8 +42,11 @@ std::vector<Clause> lem2_cover(const CoverTask& task, const Pairs& pairs) {
   const RowSet positives = task.approximations.goal(task.concept_index);
   if (trace != nullptr) trace->concept_goal(task.concept_index, positives);
 
-  PairSearch search(pairs, positives, trace != nullptr);
-  GrowingRule rule(pairs, task.cases.all() - positives);
+  const RowSet outside = task.cases.all() - positives;
+  // A run of cuts ends where one side excludes a negative, which it must therefore have and see.
+  const bool single_steps = trace != nullptr || outside.count() == 0 || pairs.has_gapped_cells();
+  PairSearch search(pairs, positives, single_steps);
+  GrowingRule rule(pairs, outside);
   std::vector<Selector> dropped;
   std::vector<Clause> cover;
   while (!search.uncovered().empty()) {

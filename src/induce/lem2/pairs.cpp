@@ -6,10 +6,6 @@
 namespace aq {
 namespace {
 
-Code code_of(const AttributeBlocks& blocks, Missing kind) {
-  return blocks.column().levels() + static_cast<Code>(kind);
-}
-
 /// The training cases with each code. `first_seen` is told the codes as the rows first show them.
 template <class Visit>
 std::vector<Row> count_cells(const TrainingSet& cases, const Column& column, Visit&& first_seen) {
@@ -29,7 +25,7 @@ void for_concept_cells(const TrainingSet& cases, const AttributeBlocks& blocks, 
   for (const TrainingSet::Concept& run : cases.concepts()) {
     Row cells = 0;
     for (Row position = run.first; position < run.last; ++position) {
-      cells += blocks.code(position) == code_of(blocks, Missing::concept_value) ? 1 : 0;
+      cells += blocks.code(position) == blocks.code_of(Missing::concept_value) ? 1 : 0;
     }
     if (cells > 0) visit(run.first, cells);
   }
@@ -53,9 +49,9 @@ Ladder::Ladder(const TrainingSet& cases, std::uint32_t attribute, Relation relat
     sizes_[rungs_[code]] = counts[code];
     ++index;
   }
-  rungs_[code_of(*blocks_, Missing::any)] = 0;
-  rungs_[code_of(*blocks_, Missing::concept_value)] = by_concept;
-  sizes_[0] += counts[code_of(*blocks_, Missing::any)];
+  rungs_[blocks_->code_of(Missing::any)] = 0;
+  rungs_[blocks_->code_of(Missing::concept_value)] = by_concept;
+  sizes_[0] += counts[blocks_->code_of(Missing::any)];
   for_concept_cells(cases, *blocks_,
                     [this](Row position, Row cells) { sizes_[concept_rung(position)] += cells; });
   std::partial_sum(sizes_.begin(), sizes_.end(), sizes_.begin());
@@ -99,7 +95,7 @@ void Pairs::add_values(std::uint32_t attribute) {
   const std::size_t rare_before = rare_.size();
   for (Row place = 0; place < codes.size(); ++place) {
     const Code code = codes[place];
-    const Row size = sizes[code] + sizes[code_of(blocks, Missing::any)];
+    const Row size = sizes[code] + sizes[blocks.code_of(Missing::any)];
     if (blocks.is_known(code)) {
       (blocks.shares_bin(code) && !blocks.has_wild_cells() ? rare_ : common_)
           .push_back({{attribute, Relation::equal, code}, size, place});
@@ -115,6 +111,7 @@ void Pairs::add_values(std::uint32_t attribute) {
 void Pairs::add_cuts(std::uint32_t attribute) {
   const AttributeBlocks& blocks = cases_.attribute(attribute);
   const std::vector<Row> counts = count_cells(cases_, blocks.column(), [](Code) {});
+  has_gapped_cells_ = has_gapped_cells_ || blocks.has_gapped_cells();
   if (blocks.value_count() > 1) {
     ladders_.emplace_back(cases_, attribute, Relation::at_most, counts);
     ladders_.emplace_back(cases_, attribute, Relation::at_least, counts);
@@ -124,7 +121,7 @@ void Pairs::add_cuts(std::uint32_t attribute) {
     cases_.narrow(known, {attribute, Relation::known});
     common_.push_back({{attribute, Relation::known}, static_cast<Row>(known.count())});
   }
-  if (const Row size = counts[code_of(blocks, Missing::plain)]; size > 0) {
+  if (const Row size = counts[blocks.code_of(Missing::plain)]; size > 0) {
     common_.push_back({{attribute, Relation::missing}, size, ~Row{0}});
   }
 }

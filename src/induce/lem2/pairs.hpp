@@ -114,6 +114,8 @@ class Pairs {
   Pairs& operator=(const Pairs&) = delete;
 
   const TrainingSet& cases() const { return cases_; }
+  /// Whether some attribute has them.
+  bool has_gapped_cells() const { return has_gapped_cells_; }
   /// Both in order of precedence.
   const std::vector<Pair>& common() const { return common_; }
   const std::vector<Pair>& rare() const { return rare_; }
@@ -133,6 +135,7 @@ class Pairs {
   void list_rare_members();
 
   const TrainingSet& cases_;
+  bool has_gapped_cells_ = false;
   std::vector<Pair> common_;
   std::vector<const Word*> bitsets_;
   /// The blocks that the training set has no bitset for.

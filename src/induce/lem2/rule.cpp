@@ -15,6 +15,7 @@ std::size_t side_of(const Selector& selector) {
 GrowingRule::GrowingRule(const Pairs& pairs, const RowSet& outside)
     : pairs_(pairs),
       everything_(pairs.cases().all()),
+      is_outside_(outside),
       outside_(outside),
       places_(2 * pairs.cases().attribute_count()) {}
 
@@ -43,7 +44,8 @@ void GrowingRule::exclude(const Pair& pair, const SparseRows& negatives, std::sp
   if (!pair.members.empty()) {
     pairs_.narrow(negatives, pair, rare_negatives_);
     look_among(rare_negatives_, parts);
-  } else if (!pairs_.cases().attribute(selector.attribute).satisfies(selector, negative())) {
+  } else if (const AttributeBlocks& blocks = pairs_.cases().attribute(selector.attribute);
+             blocks.has_gapped_cells() || !blocks.satisfies(selector, negative())) {
     find_negative(parts);
   }
 }
@@ -76,10 +78,28 @@ void GrowingRule::find_negative(std::span<Part> parts) {
       bits =
           pairs_.cases().attribute(selector.attribute).filter(selector, part->block, bits, index);
     }
+    if (bits != 0 && pairs_.has_gapped_cells()) bits = within_intervals(parts, bits, index);
     unexcluded_ = bits;
     if (bits != 0 || negatives_.size() == 1) return;
     negatives_ = negatives_.subspan(1);
   }
+}
+
+/// An attribute-concept cell may be in the blocks of both sides of an interval that holds none of
+/// its values. Keeps those of `bits` that are in the intervals themselves.
+Word GrowingRule::within_intervals(std::span<const Part> parts, Word bits, std::size_t index) const {
+  for (const Part& lower : parts) {
+    const Selector& from = lower.pair.selector;
+    if (from.relation != Relation::at_least) continue;
+    for (const Part& upper : parts) {
+      const Selector& to = upper.pair.selector;
+      if (to.relation != Relation::at_most || to.attribute != from.attribute) continue;
+      const Selector interval = {from.attribute, Relation::between, from.code, to.code};
+      const AttributeBlocks& blocks = pairs_.cases().attribute(from.attribute);
+      bits = blocks.filter(interval, blocks.block(interval), bits, index);
+    }
+  }
+  return bits;
 }
 
 /// The pair that excluded the last negative is needed, and those after it are not. So it is moved
@@ -89,6 +109,7 @@ Clause GrowingRule::minimise(std::vector<Selector>& dropped) {
   std::size_t enough =
       std::ranges::upper_bound(parts_, last_useful_, {}, &Part::step) - parts_.begin();
   dropped.clear();
+  if (outside_.empty()) return clause();
   for (std::size_t kept = 0;;) {
     for (; parts_.size() > enough; parts_.pop_back())
       dropped.push_back(parts_.back().pair.selector);
@@ -124,7 +145,7 @@ Clause GrowingRule::clause() {
     if (!part.block.is_exact()) cases.narrow(narrowed_, part.pair.selector, part.block, narrowed_);
   }
   Clause clause{merge_selectors(cases, complex)};
-  clause.matched.assign_common(*matched, cases.all().words().data(), 0);
+  clause.matched.assign_common(*matched, is_outside_.words().data(), ~Word{0});
   return clause;
 }
 

@@ -20,14 +20,17 @@ class GrowingRule {
   void clear();
   /// A cut replaces an earlier one on its side, which it implies.
   void add(const Pair& pair);
+  bool empty() const { return parts_.empty(); }
   bool matches_negative() const { return unexcluded_ != 0; }
-  /// One of the negatives that it matches.
+  /// One of the negatives that it matches, or any case if there is none.
   Row negative() const {
+    if (!matches_negative()) return 0;
     return negatives_.front().index * word_bits + std::countr_zero(unexcluded_);
   }
 
   /// Drops, from the last added to the first, each pair that the others make needless, and lists
-  /// those in `dropped`. The rule must match no negative, and is used up.
+  /// those in `dropped`. The last pair always stays. The rule must match no negative, and is
+  /// used up.
   Clause minimise(std::vector<Selector>& dropped);
 
  private:
@@ -42,12 +45,14 @@ class GrowingRule {
   void look_among(const SparseRows& negatives, std::span<Part> parts);
   void exclude(const Pair& pair, const SparseRows& negatives, std::span<Part> parts);
   void find_negative(std::span<Part> parts);
+  Word within_intervals(std::span<const Part> parts, Word bits, std::size_t index) const;
   void look_up(Part& part) const;
   void narrow_roughly(const SparseRows& source, Part& part);
   Clause clause();
 
   const Pairs& pairs_;
   const SparseRows everything_;
+  const RowSet is_outside_;
   const SparseRows outside_;
   std::vector<Part> parts_;
   /// For each attribute's two sides, one more than the index of its part, or 0.

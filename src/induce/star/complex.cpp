@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "aq/core/error.hpp"
+#include "aq/core/format.hpp"
 #include "aq/core/row_set.hpp"
 
 namespace aq {
@@ -29,24 +31,39 @@ void Complex::conjoin(const Selector& selector) {
   selectors_.push_back(selector);
 }
 
+/// The complexes of a star differ mostly in their latest selectors, so those go first.
 bool Complex::is_implied_by(const Complex& other) const {
-  return std::ranges::all_of(selectors_, [&other](const Selector& own) {
-    return std::ranges::any_of(other.selectors_,
-                               [&own](const Selector& theirs) { return theirs.implies(own); });
+  return std::all_of(selectors_.rbegin(), selectors_.rend(), [&other](const Selector& own) {
+    return std::any_of(other.selectors_.rbegin(), other.selectors_.rend(),
+                       [&own](const Selector& theirs) { return theirs.implies(own); });
   });
 }
 
 bool Complex::is_simpler_than(const Complex& other) const {
   if (attribute_count_ != other.attribute_count_) return attribute_count_ < other.attribute_count_;
-  return first_column_beyond(other) < other.first_column_beyond(*this);
+  return Columns{*this} < Columns{other};
 }
 
-std::uint32_t Complex::first_column_beyond(const Complex& other) const {
-  std::uint32_t first = ~std::uint32_t{0};
-  for (const Selector& own : selectors_) {
-    if (!other.tests(own.attribute)) first = std::min(first, own.attribute);
-  }
+std::uint32_t Columns::first_beyond(const Columns& other) const {
+  std::uint32_t first = none;
+  const auto consider = [&](std::uint32_t attribute) {
+    if (attribute < first && attribute != other.added && !other.complex.tests(attribute))
+      first = attribute;
+  };
+  consider(added);
+  for (const Selector& own : complex.selectors()) consider(own.attribute);
   return first;
+}
+
+void check_star_size(std::size_t complexes, std::size_t cases) {
+  constexpr std::size_t most_complexes = 20'000;
+  constexpr std::size_t most_bytes = std::size_t{1} << 30U;
+  const std::size_t bytes = 2 * complexes * words_for(cases) * sizeof(SparseRows::Chunk);
+  if (complexes <= most_complexes && bytes <= most_bytes) return;
+  throw DataError(
+      aq::format("a star has grown past {} complexes, the most that is kept: give a small "
+                 "--maxstar, such as 10",
+                 complexes - 1));
 }
 
 }  // namespace aq

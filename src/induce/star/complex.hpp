@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -33,7 +35,7 @@ class Complex {
  private:
   bool has_selector_on(std::uint32_t attribute) const;
   bool is_implied_by(const Complex& other) const;
-  std::uint32_t first_column_beyond(const Complex& other) const;
+  friend struct Columns;
 
   /// Bit `attribute % 64` of each selector: settles most questions without a look at them.
   std::uint64_t signature_ = 0;
@@ -42,5 +44,39 @@ class Complex {
   std::size_t attribute_count_ = 0;
   std::vector<Selector> selectors_;
 };
+
+/// The attributes that a complex tests, with perhaps one more. Of two such sets, the lesser has the
+/// earliest column that the other lacks.
+struct Columns {
+  static constexpr std::uint32_t none = ~std::uint32_t{0};
+
+  const Complex& complex;
+  std::uint32_t added = none;
+
+  std::strong_ordering operator<=>(const Columns& other) const {
+    if (is_wide() || other.is_wide())
+      return first_beyond(other) <=> other.first_beyond(*this);
+    return std::countr_zero(bits() & ~other.bits()) <=> std::countr_zero(other.bits() & ~bits());
+  }
+
+ private:
+  bool is_wide() const { return complex.is_wide_ || (added != none && added >= 64); }
+  std::uint64_t bits() const {
+    return complex.signature_ | (added == none ? 0 : std::uint64_t{1} << added);
+  }
+  std::uint32_t first_beyond(const Columns& other) const;
+};
+
+/// A member of a star times a selector of the partial star, by their places.
+struct Product {
+  static constexpr std::uint32_t unchanged = ~std::uint32_t{0};
+
+  std::uint32_t member = 0;
+  std::uint32_t selector = unchanged;
+};
+
+/// Throws a DataError if a star with this many complexes, each with a set of this many cases, would
+/// take too much time or memory.
+void check_star_size(std::size_t complexes, std::size_t cases);
 
 }  // namespace aq

@@ -4,7 +4,7 @@
 #include <span>
 
 namespace aq {
-Products::Products(PartialStar& partial)
+Products::Products(Alternatives& partial)
     : partial_(partial),
       uncovered_(partial.capacity()),
       covered_(partial.capacity()),
@@ -52,7 +52,7 @@ std::optional<Product> Products::take_best() {
 
 void Products::count(const StarCases& cases) {
   // While an exact complex has many negatives left, counts only rank its products.
-  if (preference_.is_exact() && PartialStar::is_worth_sampling(cases.negatives)) {
+  if (preference_.is_exact() && Alternatives::is_worth_sampling(cases.negatives)) {
     partial_.estimate(cases.uncovered, uncovered_);
     partial_.estimate(cases.negatives, negatives_);
   } else {

@@ -6,21 +6,13 @@
 #include <vector>
 
 #include "induce/star/complex.hpp"
-#include "induce/star/partial_star.hpp"
+#include "induce/star/alternatives.hpp"
 #include "induce/star/preference.hpp"
 #include "induce/star/star_cases.hpp"
 
 namespace aq {
 
-/// A member of a star times a selector of the partial star, by their places.
-struct Product {
-  static constexpr std::uint32_t unchanged = ~std::uint32_t{0};
-
-  std::uint32_t member = 0;
-  std::uint32_t selector = unchanged;
-};
-
-/// The candidates in one step of a trimmed star. Most are never kept, so they are counted and
+/// The candidates in one step of a beam. Most are never kept, so they are counted and
 /// ranked without being made.
 class Products {
  public:
@@ -30,7 +22,7 @@ class Products {
     float quality;
   };
 
-  explicit Products(PartialStar& partial);
+  explicit Products(Alternatives& partial);
 
   /// Forgets the last step. `leader` has the cases of the star's first member.
   void start(std::size_t members, const Preference& preference, const StarCases& leader);
@@ -51,7 +43,7 @@ class Products {
   float score(const Complex& complex, float bar, float* promises);
   float evidence(const StarCases& cases) const;
 
-  PartialStar& partial_;
+  Alternatives& partial_;
   Preference preference_;
   float baseline_ = 0;
 

@@ -3,12 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <functional>
-#include <numeric>
 #include <tuple>
 #include <utility>
 
 #include "aq/core/parallel.hpp"
-#include "induce/cases/term_cases.hpp"
 
 namespace aq {
 namespace {
@@ -17,41 +15,19 @@ namespace {
 constexpr float second_end_price = 0.5F;
 constexpr float value_price = 0.3F;
 
-/// The highest code on the lower side of the middle between two codes.
-Code middle_code(const Column& column, Code lower, Code upper) {
-  const std::vector<double>& numbers = column.numbers();
-  if (numbers.empty()) return std::midpoint(lower, upper);
-  const auto above = std::upper_bound(numbers.begin() + lower + 1, numbers.begin() + upper,
-                                      std::midpoint(numbers[lower], numbers[upper]));
-  return static_cast<Code>(above - numbers.begin() - 1);
-}
-
 }  // namespace
 
 Clause Refiner::refine(std::vector<Term> terms, const SparseRows& positives,
                        const SparseRows& negatives, const Preference& preference) {
   preference_ = preference;
   conditions_ = terms.size();
-  if (after_.size() < terms.size()) after_.resize(terms.size());
-  for (std::size_t i = terms.size(); i-- > 0;) {
-    after_[i] = i + 1 == terms.size() ? cases_.all() : after_[i + 1];
-    if (i + 1 < terms.size()) narrow(cases_, after_[i], terms[i + 1]);
-  }
-  before_ = cases_.all();
-  Clause clause;
-  for (std::size_t i = 0; i < terms.size(); ++i) {
-    const RowSet& context = after_[i] &= before_;
+  return reviser_.revise(std::move(terms), [&](Term& term, const RowSet& context) {
     negatives_.assign_common(negatives, context.words().data(), 0);
     if (!negatives_.empty()) positives_.assign_common(positives, context.words().data(), 0);
-    if (!negatives_.empty() && refit(terms[i], context)) {
-      narrow(cases_, before_, terms[i]);
-      clause.terms.push_back(std::move(terms[i]));
-    } else {
-      --conditions_;
-    }
-  }
-  clause.matched = SparseRows(before_);
-  return clause;
+    const bool is_needed = !negatives_.empty() && refit(term, context);
+    if (!is_needed) --conditions_;
+    return is_needed;
+  });
 }
 
 /// Returns whether the term is needed.

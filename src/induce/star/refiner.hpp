@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "induce/cases/term.hpp"
+#include "induce/cases/term_cases.hpp"
 #include "induce/star/preference.hpp"
 
 namespace aq {
@@ -15,7 +15,7 @@ namespace aq {
 /// knew the later ones; here each term is chosen again, given the others.
 class Refiner {
  public:
-  explicit Refiner(const TrainingSet& cases) : cases_(cases) {}
+  explicit Refiner(const TrainingSet& cases) : cases_(cases), reviser_(cases) {}
 
   /// Drops the needless terms, gives each other its best range or values, and centres thresholds in
   /// the gap between the nearest cases. An exact rule only ever grows.
@@ -47,11 +47,9 @@ class Refiner {
   Preference preference_;
   std::size_t conditions_ = 0;
 
-  /// The cases that satisfy all the terms after each, and all those before the one in hand.
-  std::vector<RowSet> after_;
-  RowSet before_;
+  TermReviser reviser_;
   RowSet matched_;
-  /// Those that satisfy all the terms but the one in hand.
+  /// The cases that satisfy all the terms but the one in hand.
   SparseRows positives_;
   SparseRows negatives_;
 

@@ -7,7 +7,7 @@
 
 namespace aq {
 
-void for_each_search(const TrainingSet& cases, const StarOptions& options, std::size_t count,
+void for_each_search(const TrainingSet& cases, const BeamOptions& options, std::size_t count,
                      const std::function<void(std::size_t, RuleSearch&)>& use, bool in_parallel) {
   std::atomic<std::size_t> next = 0;
   parallel_for(in_parallel ? std::min(count, thread_limit()) : 1, [&](std::size_t) {

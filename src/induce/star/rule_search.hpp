@@ -4,19 +4,19 @@
 #include <functional>
 
 #include "induce/star/refiner.hpp"
-#include "induce/star/star.hpp"
+#include "induce/star/beam.hpp"
 
 namespace aq {
 
 /// What a cover needs to get from a seed to a rule.
 struct RuleSearch {
-  Star star;
+  Beam beam;
   Refiner refiner;
 };
 
 /// Calls `use` with each number below `count`, on threads if `in_parallel`. A thread keeps its
 /// search from one call to the next, which spares a small cover most of its allocations.
-void for_each_search(const TrainingSet& cases, const StarOptions& options, std::size_t count,
+void for_each_search(const TrainingSet& cases, const BeamOptions& options, std::size_t count,
                      const std::function<void(std::size_t, RuleSearch&)>& use, bool in_parallel);
 
 }  // namespace aq

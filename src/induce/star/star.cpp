@@ -1,208 +1,164 @@
 #include "induce/star/star.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <limits>
+#include <stdexcept>
 
-#include "aq/core/error.hpp"
-#include "aq/core/format.hpp"
+#include "induce/star/partial_star.hpp"
 
 namespace aq {
 namespace {
 
-constexpr std::size_t most_misses = 2;
-constexpr std::size_t most_complexes = 20'000;
-constexpr std::size_t most_bytes = std::size_t{1} << 30U;
-
-void check_size(std::size_t complexes, std::size_t cases) {
-  const std::size_t bytes = 2 * complexes * words_for(cases) * sizeof(SparseRows::Chunk);
-  if (complexes <= most_complexes && bytes <= most_bytes) return;
-  throw DataError(
-      aq::format("a star has grown past {} complexes, the most that is kept: give a small "
-                 "--maxstar, such as 10",
-                 complexes - 1));
+/// A selector's bits include those of every selector that it implies.
+Word signature_of(const Selector& selector) {
+  switch (selector.relation) {
+    case Relation::known: return 0;
+    case Relation::missing:
+    case Relation::at_most: return bit_of(2 * selector.attribute);
+    case Relation::at_least: return bit_of(2 * selector.attribute + 1);
+    case Relation::unequal: return bit_of(5 * selector.attribute + selector.code);
+    default: return ~Word{0};
+  }
 }
 
 }  // namespace
 
-Star::Star(const TrainingSet& cases, const StarOptions& options, Random random)
-    : cases_(cases), options_(options), random_(random), partial_(cases), products_(partial_) {}
+Star::Star(const CaseList& cases, const SparseRows& negatives, std::size_t maxstar,
+           const Monitor& monitor)
+    : cases_(cases),
+      negatives_(negatives),
+      maxstar_(maxstar == 0 ? std::numeric_limits<std::size_t>::max() : maxstar),
+      monitor_(monitor) {}
 
-const Complex* Star::search(std::span<const Code> seed, const StarCases& cases,
-                            const Preference& preference, const Observer& observer) {
-  seed_ = seed;
-  preference_ = preference;
-  best_quality_ = Preference::unacceptable;
-  // A very narrow star would overflow at once.
-  trimmed_ = !preference.is_exact() || (options_.maxstar != 0 && options_.maxstar <= 2);
-  misses_ = 0;
-  if (members_.empty()) members_.emplace_back();
-  members_[0].complex.clear();
-  members_[0].cases = cases;
-  size_ = 1;
-  if (cases.negatives.empty())
-    offer(members_[0].complex, preference_.quality(cases.uncovered.count(), 0, 0));
+const Complex& Star::best_complex(std::span<const Code> seed, ListBlocks& positives,
+                                  const SparseRows& uncovered, const Observer& observer) {
+  // Against no negative, the star is the complex that covers everything.
+  for (const StarMember& member : members_) spare_.push_back(member.body);
+  members_ = {{spare_body(), uncovered.count(), 0, 0}};
+  members_[0].body->complex.clear();
+  members_[0].body->positives = uncovered;
 
-  while (const std::optional<Row> negative = next_negative()) {
-    next_size_ = 0;
-    if (trimmed_) {
-      multiply_and_trim(*negative);
-    } else if (!multiply_and_absorb(*negative)) {
-      trimmed_ = true;
-      continue;
+  for (const auto [bits, index] : negatives_.chunks()) {
+    turn_to(bits, index);
+    // A negative that no complex covers would change nothing.
+    while (const Word covered = covered_negatives()) {
+      monitor_.check_stop();
+      const Row negative = index * word_bits + std::countr_zero(covered);
+      make_partial_star(seed, negative);
+      Step step;
+      multiply(negative, positives, observer ? &step : nullptr);
+      if (observer) observer(step);
     }
-    members_.swap(next_);
-    size_ = next_size_;
-    if (observer) observer(*negative, partial_, *this);
   }
-  return best();
+  return members_.front().body->complex;
 }
 
-/// A negative that no member covers would change nothing. A whole star takes the others in order; a
-/// trimmed one draws from its most promising member.
-std::optional<Row> Star::next_negative() {
-  std::optional<Row> first;
-  for (const Member& member : members()) {
-    const SparseRows& negatives = member.cases.negatives;
-    if (negatives.empty()) continue;
-    if (trimmed_) return negatives.draw(random_);
-    first = std::min(first.value_or(negatives.front()), negatives.front());
+/// Tells each complex which of the next 64 negatives it covers.
+void Star::turn_to(Word negatives, std::size_t index) {
+  for (StarMember& member : members_) {
+    member.negatives = negatives;
+    for (const Selector& selector : member.body->complex.selectors()) {
+      member.negatives &= cases_.satisfying(selector, index);
+      if (member.negatives == 0) break;
+    }
   }
-  return first;
 }
 
-/// Returns false, having changed nothing, if there are more than MAXSTAR products.
-bool Star::multiply_and_absorb(Row negative) {
-  partial_.build(seed_, negative);
-  const auto covers = [negative](const Member& member) {
-    return member.cases.negatives.contains(negative);
-  };
-  const std::size_t covering = std::ranges::count_if(members(), covers);
-  const std::size_t products = size_ - covering + covering * partial_.size();
-  if (options_.maxstar != 0 && products > options_.maxstar) return false;
-  list_absorbers();
-
-  for (std::uint32_t index = 0; index < size_; ++index) {
-    if (!covers(members_[index])) {
-      draft({index});
-      adopt({index});
-      continue;
-    }
-    for (Product product = {index, 0}; product.selector < partial_.size(); ++product.selector) {
-      if (!is_absorbed(draft(product), product, negative)) adopt(product);
-    }
-  }
-  return true;
+Word Star::covered_negatives() const {
+  Word covered = 0;
+  for (const StarMember& member : members_) covered |= member.negatives;
+  return covered;
 }
 
-/// No member includes another, so one that includes a product has a selector that the new one
-/// implies.
-void Star::list_absorbers() {
-  if (absorbers_.size() < partial_.size()) absorbers_.resize(partial_.size());
-  for (std::uint32_t selector = 0; selector < partial_.size(); ++selector) {
-    const auto is_implied = [&](const Selector& own) {
-      return partial_.selector(selector).implies(own);
-    };
-    absorbers_[selector].clear();
-    for (std::uint32_t index = 0; index < size_; ++index) {
-      if (std::ranges::any_of(members_[index].complex.selectors(), is_implied))
-        absorbers_[selector].push_back(index);
-    }
+void Star::make_partial_star(std::span<const Code> seed, Row negative) {
+  partial_.clear();
+  for (std::uint32_t attribute = 0; attribute < seed.size(); ++attribute) {
+    const Code other = cases_.code(negative, attribute);
+    if (other == seed[attribute]) continue;
+    add_partial_star(cases_.cases().attribute(attribute), attribute, seed[attribute], other,
+                     cases_.positions()[negative], partial_);
   }
+  if (partial_.empty()) throw std::logic_error("a seed cannot be told from a negative");
+}
+
+/// Conjunction, absorption and trimming. Products come best first, so the first MAXSTAR that
+/// survive absorption are the trimmed star, and only a `step` to tell needs the others.
+void Star::multiply(Row negative, ListBlocks& positives, Step* step) {
+  blocks_ = positives.of(partial_);
+  conjunction_.start(members_, partial_, blocks_, bit_of(negative));
+  next_.clear();
+  while (next_.size() < maxstar_) {
+    const std::optional<StarMember> member = next_unabsorbed(negative);
+    if (!member) break;
+    next_.push_back(*member);
+    check_star_size(next_.size(), positives.list().size());
+  }
+  if (step != nullptr) tell(negative, *step);
+
+  // The members that went on unchanged did so in order.
+  auto kept = next_.begin();
+  for (const StarMember& member : members_) {
+    const bool was_multiplied = (member.negatives & bit_of(negative)) != 0;
+    if (!was_multiplied) kept = std::ranges::find(kept, next_.end(), member.body, &StarMember::body);
+    if (was_multiplied || kept == next_.end()) spare_.push_back(member.body);
+  }
+  members_.swap(next_);
+}
+
+std::optional<StarMember> Star::next_unabsorbed(Row negative) {
+  while (const std::optional<Product> product = conjunction_.take_best()) {
+    const StarMember& parent = members_[product->member];
+    if (product->selector == Product::unchanged) return parent;
+
+    const Selector& selector = partial_[product->selector];
+    CoveringComplex* const body = spare_body();
+    body->complex = parent.body->complex;
+    body->complex.conjoin(selector);
+    body->positives.assign_common(parent.body->positives, blocks_[product->selector], 0);
+    const StarMember candidate = {
+        body, body->positives.count(), parent.signature | signature_of(selector),
+        parent.negatives & cases_.satisfying(selector, negative / word_bits)};
+    if (!is_absorbed(candidate, *product, negative)) return candidate;
+    spare_.push_back(body);
+  }
+  return std::nullopt;
 }
 
 /// Another member that includes a product leaves a complex that does: itself, or itself times the
 /// same selector. Where that equals the product, the earlier member's stays.
-bool Star::is_absorbed(const Complex& complex, Product product, Row negative) const {
-  return std::ranges::any_of(absorbers_[product.selector], [&](std::uint32_t index) {
-    const Member& other = members_[index];
-    if (index == product.member || !other.complex.includes(complex)) return false;
-    if (index < product.member || !other.cases.negatives.contains(negative)) return true;
-    Complex theirs = other.complex;
-    theirs.conjoin(partial_.selector(product.selector));
-    return !complex.includes(theirs);
-  });
-}
-
-void Star::multiply_and_trim(Row negative) {
-  const Member& leader = members_[0];
-  const Word attributes = options_.halves_attributes ? random_.next() : ~Word{0};
-  for (const Word half : {attributes, ~attributes}) {
-    partial_.build_with_alternatives(seed_, negative, options_.two_thresholds, half,
-                                     leader.complex);
-    if (partial_.size() > 0) break;
-  }
-  // No selector excludes a negative that is like the seed: draw another, a few times.
-  const bool gives_up_leader = partial_.size() == 0 && ++misses_ > most_misses;
-
-  products_.start(size_, preference_, leader.cases);
-  for (std::uint32_t index = gives_up_leader ? 1 : 0; index < size_; ++index) {
-    const Member& member = members_[index];
-    if (!may_beat_best(member)) continue;
-    const bool covers = size_ == 1 || member.cases.negatives.contains(negative);
-    if (partial_.size() == 0 || !covers) {
-      products_.add_unchanged(index, member.cases);
-    } else if (const auto best =
-                   products_.multiply(index, member.complex, member.cases, best_quality_)) {
-      offer(draft(best->product), best->quality);
+bool Star::is_absorbed(const StarMember& candidate, Product product, Row negative) const {
+  const Complex& complex = candidate.body->complex;
+  for (std::size_t index = 0; index < members_.size(); ++index) {
+    const StarMember& other = members_[index];
+    if (other.positives < candidate.positives) break;
+    if (((other.signature & ~candidate.signature) | (candidate.negatives & ~other.negatives)) != 0 ||
+        index == product.member || !other.body->complex.includes(complex)) {
+      continue;
     }
+    if (index < product.member || (other.negatives & bit_of(negative)) == 0) return true;
+    Complex theirs = other.body->complex;
+    theirs.conjoin(partial_[product.selector]);
+    if (!complex.includes(theirs)) return true;
   }
-  keep_best_products();
+  return false;
 }
 
-/// Trimming and absorption in one: takes products from the most promising down.
-void Star::keep_best_products() {
-  while (next_size_ < options_.maxstar || options_.maxstar == 0) {
-    const std::optional<Product> product = products_.take_best();
-    if (!product) break;
-    const Complex& complex = draft(*product);
-    const auto absorbs = [&complex](const Member& kept) { return kept.complex.includes(complex); };
-    if (std::none_of(next_.begin(), next_.begin() + next_size_, absorbs)) adopt(*product);
-  }
-  while (next_size_ > 0 && !may_beat_best(next_[0]))
-    std::rotate(next_.begin(), next_.begin() + 1, next_.begin() + next_size_--);
-}
-
-/// Writes a product's complex into the next free place, without taking that place.
-const Complex& Star::draft(Product product) {
-  if (next_size_ == next_.size()) {
-    check_size(next_size_, cases_.size());
-    next_.emplace_back();
-  }
-  Complex& complex = next_[next_size_].complex;
-  complex = members_[product.member].complex;
-  if (product.selector != Product::unchanged) complex.conjoin(partial_.selector(product.selector));
-  return complex;
-}
-
-/// Makes the draft a member. An unchanged member hands over its cases.
-void Star::adopt(Product product) {
-  Member& member = next_[next_size_++];
-  StarCases& own = member.cases;
-  StarCases& parent = members_[product.member].cases;
-  if (product.selector == Product::unchanged) {
-    std::swap(own, parent);
-    parent.negatives.clear();
-  } else {
-    const Literal& literal = partial_[product.selector];
-    for (const auto part : {&StarCases::uncovered, &StarCases::covered, &StarCases::negatives})
-      cases_.narrow(parent.*part, literal.selector, literal.block, own.*part);
-  }
-  if (own.negatives.empty()) {
-    offer(member.complex,
-          preference_.quality(own.uncovered.count(), 0, member.complex.attribute_count()));
+void Star::tell(Row negative, Step& step) {
+  step = {cases_.positions()[negative], partial_};
+  for (const StarMember& member : next_) step.kept.push_back(member.body->complex);
+  while (const std::optional<StarMember> member = next_unabsorbed(negative)) {
+    step.trimmed.push_back(member->body->complex);
+    if (!std::ranges::contains(members_, member->body, &StarMember::body))
+      spare_.push_back(member->body);
   }
 }
 
-void Star::offer(const Complex& complex, float quality) {
-  if (quality == Preference::unacceptable || quality < best_quality_) return;
-  if (quality == best_quality_ && !complex.is_simpler_than(best_)) return;
-  best_ = complex;
-  best_quality_ = quality;
-}
-
-bool Star::may_beat_best(const Member& member) const {
-  return !member.cases.negatives.empty() &&
-         preference_.quality(member.cases.uncovered.count(), 0, member.complex.attribute_count()) >
-             best_quality_;
+CoveringComplex* Star::spare_body() {
+  if (spare_.empty()) return &bodies_.emplace_back();
+  CoveringComplex* const body = spare_.back();
+  spare_.pop_back();
+  return body;
 }
 
 }  // namespace aq

@@ -1,96 +1,65 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
+#include <deque>
 #include <functional>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include "aq/core/random.hpp"
-#include "induce/cases/training_set.hpp"
-#include "induce/star/complex.hpp"
-#include "induce/star/partial_star.hpp"
-#include "induce/star/preference.hpp"
-#include "induce/star/products.hpp"
-#include "induce/star/star_cases.hpp"
+#include "aq/core/monitor.hpp"
+#include "induce/cases/case_list.hpp"
+#include "induce/star/conjunction.hpp"
 
 namespace aq {
 
-struct StarOptions {
-  /// The most complexes that a star keeps; 0 is unlimited.
-  std::size_t maxstar = 5;
-  /// Once a star is being trimmed it tries two thresholds between two numbers, or one.
-  bool two_thresholds = true;
-  /// Each step of a trimmed star looks at a random half of the attributes.
-  bool halves_attributes = false;
-};
-
-/// AQ's search for one rule: the complexes that cover a seed and exclude the negatives. One object
-/// serves many seeds, and reuses its memory.
+/// The textbook's star: the complexes that cover a seed and none of the negatives. It draws nothing
+/// at random. One object serves many seeds, and reuses its memory.
 class Star {
  public:
-  /// A complex, with the cases that it covers.
-  struct Member {
-    Complex complex;
-    StarCases cases;
+  /// What one negative did to the star. Complexes are best first.
+  struct Step {
+    Row negative;
+    std::vector<Selector> partial_star;
+    /// Of the complexes that absorption left, those that trimming kept and those that it dropped.
+    std::vector<Complex> kept;
+    std::vector<Complex> trimmed;
   };
-  /// Called after the star has been multiplied by the partial star against a negative.
-  using Observer = std::function<void(Row negative, const PartialStar&, const Star&)>;
+  using Observer = std::function<void(const Step&)>;
 
-  Star(const TrainingSet& cases, const StarOptions& options, Random random = Random(0));
-  Star(const Star&) = delete;
-  Star& operator=(const Star&) = delete;
+  /// `negatives` are numbers in `cases`, whose order they are taken in. A `maxstar` of 0 is
+  /// unlimited. The references must outlive this.
+  Star(const CaseList& cases, const SparseRows& negatives, std::size_t maxstar,
+       const Monitor& monitor);
 
-  void reseed(Random random) { random_ = random; }
-
-  /// The star's best complex, or null if none is acceptable; valid until the next call. `seed`
-  /// holds a case's codes.
-  const Complex* search(std::span<const Code> seed, const StarCases& cases,
-                        const Preference& preference, const Observer& observer = {});
-
-  std::span<const Member> members() const { return {members_.data(), size_}; }
-  /// Until it is trimmed, a star holds every maximally general complex. After, it holds only those
-  /// that may still beat best().
-  bool is_trimmed() const { return trimmed_; }
-  const Complex* best() const {
-    return best_quality_ > Preference::unacceptable ? &best_ : nullptr;
-  }
-  float best_quality() const { return best_quality_; }
+  /// The star's best complex, valid until the next call. `seed` holds codes, which must tell it
+  /// from every negative. `uncovered` are numbers in the list of `positives`.
+  const Complex& best_complex(std::span<const Code> seed, ListBlocks& positives,
+                              const SparseRows& uncovered, const Observer& observer = {});
 
  private:
-  std::optional<Row> next_negative();
-  bool multiply_and_absorb(Row negative);
-  void list_absorbers();
-  bool is_absorbed(const Complex& complex, Product product, Row negative) const;
-  void multiply_and_trim(Row negative);
-  void keep_best_products();
-  const Complex& draft(Product product);
-  void adopt(Product product);
-  void offer(const Complex& complex, float quality);
-  bool may_beat_best(const Member& member) const;
+  void turn_to(Word negatives, std::size_t index);
+  Word covered_negatives() const;
+  void make_partial_star(std::span<const Code> seed, Row negative);
+  void multiply(Row negative, ListBlocks& positives, Step* step);
+  std::optional<StarMember> next_unabsorbed(Row negative);
+  bool is_absorbed(const StarMember& candidate, Product product, Row negative) const;
+  void tell(Row negative, Step& step);
+  CoveringComplex* spare_body();
 
-  const TrainingSet& cases_;
-  StarOptions options_;
-  Random random_;
-  Preference preference_;
-  std::span<const Code> seed_;
-  PartialStar partial_;
-  Products products_;
+  const CaseList& cases_;
+  const SparseRows& negatives_;
+  std::size_t maxstar_;
+  const Monitor& monitor_;
 
-  /// Only the first `size_` and `next_size_` are in use; the others keep their memory.
-  std::vector<Member> members_;
-  std::vector<Member> next_;
-  std::size_t size_ = 0;
-  std::size_t next_size_ = 0;
-  bool trimmed_ = false;
-  std::size_t misses_ = 0;
+  std::vector<StarMember> members_;
+  std::vector<StarMember> next_;
+  std::vector<Selector> partial_;
+  std::span<const Word* const> blocks_;
+  Conjunction conjunction_;
 
-  Complex best_;
-  float best_quality_ = Preference::unacceptable;
-
-  /// For each selector of the partial star, the members that may absorb a product with it.
-  std::vector<std::vector<std::uint32_t>> absorbers_;
+  std::deque<CoveringComplex> bodies_;
+  std::vector<CoveringComplex*> spare_;
 };
 
 }  // namespace aq

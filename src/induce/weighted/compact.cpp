@@ -10,7 +10,7 @@
 #include "aq/core/parallel.hpp"
 #include "aq/table/classes.hpp"
 #include "induce/star/refiner.hpp"
-#include "induce/star/star.hpp"
+#include "induce/star/beam.hpp"
 #include "induce/weighted/weighted_set.hpp"
 
 namespace aq {
@@ -53,7 +53,7 @@ class Booster {
         concepts_.push_back(index);
     }
     while (stars_.size() < seeds_a_search) {
-      stars_.emplace_back(cases, StarOptions{options.maxstar.value_or(1), false},
+      stars_.emplace_back(cases, BeamOptions{options.maxstar.value_or(1), false},
                           Random(options.seed, 1 + stars_.size()));
     }
   }
@@ -130,7 +130,7 @@ class Booster {
         seeds_a_search,
         [&](std::size_t i) { stars_[i].search(cases_.describe(seeds[i]), errors_, preference); },
         errors_.negatives.chunks().size() * cases_.attribute_count() > 2000);
-    const Complex* const best = std::ranges::max_element(stars_, {}, &Star::best_quality)->best();
+    const Complex* const best = std::ranges::max_element(stars_, {}, &Beam::best_quality)->best();
     if (best == nullptr) return false;
     std::optional<Clause> clause = make_clause(merge_selectors(cases_, *best), preference);
     if (!clause || profit(*clause) <= 0) return false;
@@ -271,7 +271,7 @@ class Booster {
   std::vector<std::size_t> concepts_;
   WeightedSet set_;
   Random random_;
-  std::deque<Star> stars_;
+  std::deque<Beam> stars_;
   Refiner refiner_;
   StarCases errors_;
   std::size_t index_ = 0;

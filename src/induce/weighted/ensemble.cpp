@@ -35,8 +35,8 @@ std::vector<Clause> tolerant_cover(const TrainingSet& cases, std::size_t concept
   left.uncovered.for_each([&seeds](Row position) { seeds.push_back(position); });
   random.shuffle(seeds);
 
-  auto& [star, refiner] = search;
-  star.reseed(Random(random.next()));
+  auto& [beam, refiner] = search;
+  beam.reseed(Random(random.next()));
   RowSet covered(cases.size());
   std::vector<Clause> cover;
   for (const Row seed : seeds) {
@@ -48,7 +48,7 @@ std::vector<Clause> tolerant_cover(const TrainingSet& cases, std::size_t concept
         .smoothing = 4,
         .price = 0.5F / static_cast<float>(left.uncovered.count()),
         .max_conditions = options.max_conditions.value_or(Preference{}.max_conditions)};
-    const Complex* const best = star.search(cases.describe(seed), left, preference);
+    const Complex* const best = beam.search(cases.describe(seed), left, preference);
     if (best == nullptr) continue;
     Clause clause =
         refiner.refine(merge_selectors(cases, *best), left.uncovered, left.negatives, preference);
