@@ -76,7 +76,8 @@ TEST_CASE("the trace shows the chapter's stars, and changes no rule") {
                  {"Seed 1", "G(1 | 3) = Temperature != normal; Headache != no; Weakness != no",
                   "G(1 | 6) = Temperature != high; Headache != no; Weakness != no",
                   "G(1 | 3) x G(1 | 6) = Temperature = very_high; "
-                  "Temperature != normal AND Headache != no; " + both +
+                  "Temperature != normal AND Headache != no; " +
+                      both +
                       "; Temperature != high AND Headache != no; Headache != no; "
                       "Headache != no AND Weakness != no; Temperature != high AND Weakness != no; "
                       "Headache != no AND Weakness != no; Weakness != no",
@@ -119,7 +120,8 @@ TEST_CASE("the star is the textbook's with --maxstar or on a tiny table, and els
   CHECK(scratch.run("aq-induce flu.csv --star beam --learner lem2").status == 2);
 }
 
-TEST_CASE("an attribute-concept cell on a number stands for its concept's values, not their range") {
+TEST_CASE(
+    "an attribute-concept cell on a number stands for its concept's values, not their range") {
   const Scratch scratch;
   scratch.write("t.d", "[ a d ]\n- Y\n1 Y\n2 X\n3 Y\n3 X\n");
   const std::string method = GENERATE("--learner lem2", "--star textbook", "--star beam");
@@ -133,8 +135,10 @@ TEST_CASE("an attribute-concept cell on a number stands for its concept's values
 
 TEST_CASE("LEM2 gives a rule a condition even where its concept may hold every case") {
   const Scratch scratch;
-  scratch.write("t.csv", "a0,a1,a2,d\np,p,p,X\np,p,q,X\nq,p,q,Y\nq,p,q,X\np,q,q,Y\np,q,q,X\nq,p,q,X\n");
-  const Lines rules = rule_lines(scratch.output("aq-induce t.csv --learner lem2 --conflicts possible"));
+  scratch.write("t.csv",
+                "a0,a1,a2,d\np,p,p,X\np,p,q,X\nq,p,q,Y\nq,p,q,X\np,q,q,Y\np,q,q,X\nq,p,q,X\n");
+  const Lines rules =
+      rule_lines(scratch.output("aq-induce t.csv --learner lem2 --conflicts possible"));
   CHECK(rules.at(0) == "IF a2 = q THEN d = X [4 of 6]");
   CHECK(rules.at(1) == "IF a2 = p THEN d = X [1 of 1]");
 }

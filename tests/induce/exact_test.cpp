@@ -21,7 +21,8 @@ using namespace aq::test;
 
 namespace {
 
-constexpr std::array policies = {Conflicts::majority, Conflicts::certain, Conflicts::possible, Conflicts::probable};
+constexpr std::array policies = {Conflicts::majority, Conflicts::certain, Conflicts::possible,
+                                 Conflicts::probable};
 constexpr std::array learners = {RuleLearner::aq, RuleLearner::lem2};
 
 RuleSet induce(const Table& table, const InduceOptions& options) {
@@ -131,7 +132,8 @@ TEST_CASE("rare values that decide the class make one condition, and others make
                         random.below(200), price, shop % 5 == 0 || price > 89 ? "yes" : "no");
     }
     const Table table = table_from(csv);
-    const RuleSet rules = parse_rules(rule_file_text(induce(table, {.maxstar = maxstar, .star = StarMethod::beam})));
+    const RuleSet rules =
+        parse_rules(rule_file_text(induce(table, {.maxstar = maxstar, .star = StarMethod::beam})));
     INFO(rule_file_text(rules));
     check_cover(table, rules, Conflicts::majority);
     CHECK(rules.rules.size() <= 5);
@@ -214,7 +216,8 @@ TEST_CASE("rules from some rows are those of a file with only these rows") {
 TEST_CASE("the rules do not depend on the threads") {
   const SampleShape shape = {.rows = 3000, .columns = "XnxNodnX", .marks = "?", .noise = 0.02};
   const Table table = random_sample(1, shape).table();
-  for (const InduceOptions& options : std::vector<InduceOptions>{{}, {.maxstar = 3}, {.learner = RuleLearner::lem2}}) {
+  for (const InduceOptions& options :
+       std::vector<InduceOptions>{{}, {.maxstar = 3}, {.learner = RuleLearner::lem2}}) {
     std::set<std::string> texts;
     for (const std::size_t threads : {1, 2, 5}) {
       set_thread_limit(threads);

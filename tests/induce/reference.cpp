@@ -181,7 +181,8 @@ CaseSet concept_of(const Table& table, Code decision) {
   return cases_where(table, [&](Row row) { return table.class_of(row) == decision; });
 }
 
-std::vector<CaseSet> approximations(const Table& table, Conflicts conflicts, double probability, std::span<const std::size_t> ignored) {
+std::vector<CaseSet> approximations(const Table& table, Conflicts conflicts, double probability,
+                                    std::span<const std::size_t> ignored) {
   std::vector<CaseSet> concepts;
   for (Code decision = 0; decision < table.class_count(); ++decision) {
     concepts.push_back(concept_of(table, decision));

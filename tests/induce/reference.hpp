@@ -17,7 +17,9 @@ using CaseSet = std::bitset<512>;
 CaseSet concept_of(const Table& table, Code decision);
 
 /// By class, the union of its cases' characteristic sets that the policy admits.
-std::vector<CaseSet> approximations(const Table& table, Conflicts conflicts, double probability = 0.5, std::span<const std::size_t> ignored = {});
+std::vector<CaseSet> approximations(const Table& table, Conflicts conflicts,
+                                    double probability = 0.5,
+                                    std::span<const std::size_t> ignored = {});
 
 /// What an attribute-concept cell matches: anything, as when classifying, or its concept's values.
 enum class Reading : bool { classifying, learning };

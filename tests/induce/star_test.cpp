@@ -105,10 +105,13 @@ PlainStar plain_star(const Table& table, Row seed, const CaseSet& uncovered, con
       for (std::size_t column = 0; column < table.attribute_count(); ++column) {
         const Code own = table.column(column).code(seed);
         const Code other = table.column(column).code(negative);
-        if (own != other) products.emplace_back(complex)[column] &= against(table, column, own, other);
+        if (own != other)
+          products.emplace_back(complex)[column] &= against(table, column, own, other);
       }
     }
-    std::vector<std::tuple<std::size_t, std::size_t, std::vector<std::size_t>, std::size_t, Allowed>> ranked;
+    std::vector<
+        std::tuple<std::size_t, std::size_t, std::vector<std::size_t>, std::size_t, Allowed>>
+        ranked;
     for (const Allowed& complex : absorbed(products)) {
       ranked.emplace_back((uncovered & ~covered_by(table, complex)).count(),
                           columns_of(complex).size(), columns_of(complex), ranked.size(), complex);
@@ -152,7 +155,8 @@ std::vector<PlainRule> plain_rules(const Table& table, const RuleSet& rules) {
   for (const Rule& rule : rules.rules) {
     PlainRule& plain = found.emplace_back(PlainRule{{}, matched_by(rules, rule, table)});
     for (const Condition& condition : rule.conditions)
-      plain.columns.push_back(column_named(table, rules.schema.attributes[condition.attribute].name));
+      plain.columns.push_back(
+          column_named(table, rules.schema.attributes[condition.attribute].name));
   }
   return found;
 }
@@ -242,7 +246,8 @@ TEST_CASE("a star stops at its next step when it is cancelled") {
   std::stop_source source;
   std::size_t steps = 0;
   const auto stop_in_first_step = [&](std::string_view line) {
-    if (line.starts_with("  G(") && !line.contains("trimmed")) steps += source.request_stop() ? 1 : 2;
+    if (line.starts_with("  G(") && !line.contains("trimmed"))
+      steps += source.request_stop() ? 1 : 2;
   };
   CHECK_THROWS_AS(induce_rules(table, table.all_rows(), {.maxstar = 5},
                                {.on_trace = stop_in_first_step, .stop = source.get_token()}),

@@ -1,10 +1,14 @@
 #include "aq/induce/induce.hpp"
 
+#include "aq/report/validation_report.hpp"
 #include "aq/rules/coverage.hpp"
 #include "aq/rules/lers_file.hpp"
 #include "aq/rules/rule_file.hpp"
+#include "aq/table/classes.hpp"
 #include "aq/table/read.hpp"
 #include "aq/table/splits.hpp"
+#include "aq/validate/held_out.hpp"
+#include "aq/validate/leak.hpp"
 #include "cli/commands/command.hpp"
 #include "cli/io/console.hpp"
 #include "cli/io/output.hpp"
@@ -15,6 +19,16 @@ namespace aq::cli {
 namespace {
 
 enum class RuleFormat : std::uint8_t { text, lers };
+
+RuleComments held_out_comments(const RuleSet& rules, const Table& table, const Split& split,
+                               const InduceOptions& options) {
+  RuleComments comments;
+  comments.remarks.push_back(aq::format("Learnt from {}; {} more held out",
+                                        counted(split.train.size(), "row"), split.test.size()));
+  comments.remarks.append_range(held_out_remarks(score_rules(rules, table, split.test, options)));
+  comments.held_out = count_coverage(rules, table, split.test);
+  return comments;
+}
 
 class InduceCommand final : public Command {
  public:
@@ -39,8 +53,9 @@ class InduceCommand final : public Command {
                                {{"text", RuleFormat::text}, {"lers", RuleFormat::lers}},
                                "Write our rule file, or one of LERS");
     options
-        .value("--holdout", "SHARE", holdout_,
-               "Keep this share of the rows out, and show each rule's figures on them")
+        .value(
+            "--holdout", "SHARE", holdout_,
+            "Keep this share of the rows out, and show the model's and each rule's figures on them")
         .above(0)
         .at_most(0.9)
         .only("with --format text", [this] { return format_ == RuleFormat::text; });
@@ -55,14 +70,22 @@ class InduceCommand final : public Command {
                                 "AQ, or LEM2 (MLEM2 on numbers)");
     induce_.define(options);
     define_table_options(options, read_);
+    define_row_weights_option(options, read_).only("with a --mode other than exact", [&given] {
+      return given.mode != Mode::exact;
+    });
   }
 
   void run(const Monitor& console) override {
     const InduceOptions induce = induce_.resolve();
     Output output(output_);
-    Monitor monitor = console;
+    Monitor monitor = with_forecast(
+        console,
+        induce.mode == Mode::exact
+            ? "an exact cover of noisy data is slow and large, and --mode compact is neither"
+            : "");
     if (trace_) monitor.on_trace = print_aside;
     const Table table = read_table(table_, read_, monitor);
+    note_possible_leak(induce.target ? against_rest(table, *induce.target) : table, monitor);
     Split split = {table.all_rows(), {}};
     if (holdout_) {
       Random random(induce.seed);
@@ -78,14 +101,8 @@ class InduceCommand final : public Command {
       output.write(lers_file_text(std::move(rules), induce.negation, monitor,
                                   [&](RuleSet& stated) { recount(stated, table, split.train); }));
     } else {
-      RuleComments comments;
-      if (holdout_) {
-        comments.remarks.push_back(aq::format("Learnt from {}; {} more held out",
-                                              counted(split.train.size(), "row"),
-                                              split.test.size()));
-        comments.held_out = count_coverage(rules, table, split.test);
-      }
-      output.write(rule_file_text(rules, comments));
+      output.write(rule_file_text(
+          rules, holdout_ ? held_out_comments(rules, table, split, induce) : RuleComments{}));
     }
     output.commit();
   }

@@ -41,8 +41,8 @@ class AttributeBlocks {
   bool is_ordered() const { return ordered_; }
   /// Whether some case has one of LERS's do-not-care or attribute-concept values.
   bool has_wild_cells() const { return wild_ != nullptr; }
-  /// Whether it is ordered and has attribute-concept cells. Such a cell may satisfy both sides of an
-  /// interval, by two of its values, and yet not the interval.
+  /// Whether it is ordered and has attribute-concept cells. Such a cell may satisfy both sides of
+  /// an interval, by two of its values, and yet not the interval.
   bool has_gapped_cells() const { return ordered_ && !concept_values_.empty(); }
   /// Whether some case has a wild cell or a lost one.
   bool has_lers_cells() const { return has_lers_cells_; }

@@ -42,7 +42,9 @@ Word codes_satisfying(const Code* codes, const Selector& selector, Code levels) 
 }  // namespace
 
 CaseList::CaseList(const TrainingSet& cases, RowList positions)
-    : cases_(&cases), positions_(std::move(positions)), codes_(start(words_for(size()), 0), no_case) {
+    : cases_(&cases),
+      positions_(std::move(positions)),
+      codes_(start(words_for(size()), 0), no_case) {
   for (std::size_t attribute = 0; attribute < cases.attribute_count(); ++attribute) {
     cases.attribute(attribute).column().with_codes([&](const auto* cells) {
       for (Row number = 0; number < size(); ++number) {
@@ -100,10 +102,11 @@ std::span<const Word* const> ListBlocks::of(std::span<const Selector> selectors)
 inline std::size_t ListBlocks::find(const Selector& selector) {
   const Relation relation = selector.relation;
   const bool has_code = relation != Relation::missing && relation != Relation::known;
-  const bool is_second = relation == Relation::equal || relation == Relation::at_least ||
-                         relation == Relation::known;
+  const bool is_second =
+      relation == Relation::equal || relation == Relation::at_least || relation == Relation::known;
   const std::size_t key = first_keys_[selector.attribute] +
-                          (has_code ? 2 * (std::size_t{selector.code} + 1) : 0) + (is_second ? 1 : 0);
+                          (has_code ? 2 * (std::size_t{selector.code} + 1) : 0) +
+                          (is_second ? 1 : 0);
   // An interval is too rare to remember.
   const bool has_key = relation != Relation::between;
   if (has_key && numbers_[key] != 0) return numbers_[key] - 1;

@@ -11,7 +11,8 @@ enum class Relation : std::uint8_t {
   unequal,
   at_most,
   at_least,
-  between,  ///< From `code` to `last`. Only an attribute-concept cell can tell it from its two sides.
+  between,  ///< From `code` to `last`. Only an attribute-concept cell can tell it from its two
+            ///< sides.
   missing,
   known,
   in_group,  ///< The code is that of a bin with a group of values, which only the blocks know.

@@ -9,7 +9,8 @@
 
 namespace aq {
 
-Approximations::Approximations(const TrainingSet& cases, Conflicts conflicts, double probability, const Monitor& monitor)
+Approximations::Approximations(const TrainingSet& cases, Conflicts conflicts, double probability,
+                               const Monitor& monitor)
     : cases_(cases), conflicts_(conflicts), probability_(probability) {
   if (!(probability > 0 && probability <= 1)) {
     throw OptionError("--conflicts", "must be a probability above 0 and at most 1");

@@ -16,7 +16,7 @@ class Approximations {
  public:
   /// `probability` is for Conflicts::probable.
   Approximations(const TrainingSet& cases, Conflicts conflicts, double probability = 1,
- const Monitor& monitor = {});
+                 const Monitor& monitor = {});
 
   /// Whether some case has one of LERS's missing values.
   bool has_lers_cells() const { return has_lers_cells_; }

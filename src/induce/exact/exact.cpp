@@ -58,7 +58,8 @@ void note_tiny_rules(const TrainingSet& cases, const std::vector<Clause>& clause
 
 std::vector<Clause> exact_clauses(const TrainingSet& cases, const InduceOptions& options,
                                   const Monitor& monitor) {
-  const Approximations approximations(cases, options.conflicts, options.conflict_probability, monitor);
+  const Approximations approximations(cases, options.conflicts, options.conflict_probability,
+                                      monitor);
   note_conflicts(approximations.conflicting_cases(), options, monitor);
   std::optional<Trace> trace;
   if (monitor.on_trace) trace.emplace(cases, options.learner, monitor);
@@ -71,13 +72,14 @@ std::vector<Clause> exact_clauses(const TrainingSet& cases, const InduceOptions&
   std::vector<std::vector<Clause>> covers(cases.concepts().size());
   const auto cover_concept = [&](std::size_t index, const auto& cover) {
     if (options.target && cases.concepts()[index].decision != target_class) return;
-    covers[index] = cover(
-        CoverTask{cases, approximations, index, options, monitor, trace ? &*trace : nullptr, progress});
+    covers[index] = cover(CoverTask{cases, approximations, index, options, monitor,
+                                    trace ? &*trace : nullptr, progress});
     if (options.truncate) truncate_cover(cases, covers[index], *options.truncate);
   };
   const auto cover_each = [&](const auto& cover, bool is_worth_threads) {
-    parallel_for(covers.size(), [&](std::size_t index) { cover_concept(index, cover); },
-                 is_worth_threads && !trace);
+    parallel_for(
+        covers.size(), [&](std::size_t index) { cover_concept(index, cover); },
+        is_worth_threads && !trace);
   };
   if (options.learner == RuleLearner::lem2) {
     const Pairs pairs(cases);

@@ -10,8 +10,8 @@
 namespace aq {
 namespace {
 
-/// A star's thresholds lie against the negatives that made them. Moves each to the middle of its gap
-/// among the cases of `context`, which therefore stay on their sides.
+/// A star's thresholds lie against the negatives that made them. Moves each to the middle of its
+/// gap among the cases of `context`, which therefore stay on their sides.
 void centre_thresholds(const AttributeBlocks& blocks, Term& term, const RowSet& context) {
   if (term.kind != Term::Kind::range || blocks.has_wild_cells()) return;
   std::optional<Code> below;
@@ -49,7 +49,8 @@ CaseList in_table_order(const TrainingSet& cases) {
   return {cases, std::move(positions)};
 }
 
-std::vector<Clause> textbook_cover(const CoverTask& task, const CaseList& all, std::size_t maxstar) {
+std::vector<Clause> textbook_cover(const CoverTask& task, const CaseList& all,
+                                   std::size_t maxstar) {
   const RowSet goal = task.approximations.goal(task.concept_index);
   if (task.trace != nullptr) task.trace->concept_goal(task.concept_index, goal);
   RowList listed;
@@ -87,7 +88,8 @@ std::vector<Clause> textbook_cover(const CoverTask& task, const CaseList& all, s
     });
     task.progress(before - uncovered.count());
 
-    // Counting costs by the word, so the uncovered are packed anew whenever that halves their words.
+    // Counting costs by the word, so the uncovered are packed anew whenever that halves their
+    // words.
     if (2 * words_for(uncovered.count()) <= uncovered.chunks().size()) {
       listed.clear();
       uncovered.for_each(

@@ -87,7 +87,8 @@ void GrowingRule::find_negative(std::span<Part> parts) {
 
 /// An attribute-concept cell may be in the blocks of both sides of an interval that holds none of
 /// its values. Keeps those of `bits` that are in the intervals themselves.
-Word GrowingRule::within_intervals(std::span<const Part> parts, Word bits, std::size_t index) const {
+Word GrowingRule::within_intervals(std::span<const Part> parts, Word bits,
+                                   std::size_t index) const {
   for (const Part& lower : parts) {
     const Selector& from = lower.pair.selector;
     if (from.relation != Relation::at_least) continue;

@@ -22,9 +22,8 @@ Alternatives::Alternatives(const TrainingSet& cases)
 }
 
 // Which attributes differ, and which way, is as good as random: hence the few branches.
-void Alternatives::build(std::span<const Code> seed, Row negative,
-                                          bool two_thresholds, Word attributes,
-                                          const Complex& leader) {
+void Alternatives::build(std::span<const Code> seed, Row negative, bool two_thresholds,
+                         Word attributes, const Complex& leader) {
   clear();
   const Row row = cases_.table_row(negative);
   std::size_t count = 0;
@@ -44,8 +43,8 @@ void Alternatives::build(std::span<const Code> seed, Row negative,
 }
 
 inline void Alternatives::add_alternatives(std::uint32_t attribute, Code seed, Code other,
-                                          Row negative, bool two_thresholds,
-                                          const Complex& leader) {
+                                           Row negative, bool two_thresholds,
+                                           const Complex& leader) {
   const AttributeBlocks& blocks = cases_.attribute(attribute);
   const auto own_bin = static_cast<std::ptrdiff_t>(blocks.bin_of(seed));
   const auto other_bin = static_cast<std::ptrdiff_t>(blocks.bin_of(other));

@@ -20,8 +20,8 @@ class Alternatives {
   /// gives `= the seed's`, and a number one or two bin edges spread between the two. Only for the
   /// attributes whose bit, counted modulo 64, is set. A threshold inside a bin is slow to count and
   /// seldom wins: it is offered to sharpen one of `leader`, or as a last resort.
-  void build(std::span<const Code> seed, Row negative, bool two_thresholds,
-                               Word attributes, const Complex& leader);
+  void build(std::span<const Code> seed, Row negative, bool two_thresholds, Word attributes,
+             const Complex& leader);
 
   std::size_t size() const { return size_; }
   const Literal& operator[](std::size_t index) const { return *literals_[index]; }

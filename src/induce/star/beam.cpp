@@ -47,8 +47,7 @@ void Beam::multiply_and_trim(Row negative) {
   const Member& leader = members_[0];
   const Word attributes = options_.halves_attributes ? random_.next() : ~Word{0};
   for (const Word half : {attributes, ~attributes}) {
-    partial_.build(seed_, negative, options_.two_thresholds, half,
-                                     leader.complex);
+    partial_.build(seed_, negative, options_.two_thresholds, half, leader.complex);
     if (partial_.size() > 0) break;
   }
   // No selector excludes a negative that is like the seed: draw another, a few times.

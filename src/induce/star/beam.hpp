@@ -9,8 +9,8 @@
 
 #include "aq/core/random.hpp"
 #include "induce/cases/training_set.hpp"
-#include "induce/star/complex.hpp"
 #include "induce/star/alternatives.hpp"
+#include "induce/star/complex.hpp"
 #include "induce/star/preference.hpp"
 #include "induce/star/products.hpp"
 #include "induce/star/star_cases.hpp"

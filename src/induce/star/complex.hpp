@@ -54,8 +54,7 @@ struct Columns {
   std::uint32_t added = none;
 
   std::strong_ordering operator<=>(const Columns& other) const {
-    if (is_wide() || other.is_wide())
-      return first_beyond(other) <=> other.first_beyond(*this);
+    if (is_wide() || other.is_wide()) return first_beyond(other) <=> other.first_beyond(*this);
     return std::countr_zero(bits() & ~other.bits()) <=> std::countr_zero(other.bits() & ~bits());
   }
 

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "induce/star/complex.hpp"
 #include "induce/star/alternatives.hpp"
+#include "induce/star/complex.hpp"
 #include "induce/star/preference.hpp"
 #include "induce/star/star_cases.hpp"
 

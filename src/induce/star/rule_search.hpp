@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <functional>
 
-#include "induce/star/refiner.hpp"
 #include "induce/star/beam.hpp"
+#include "induce/star/refiner.hpp"
 
 namespace aq {
 

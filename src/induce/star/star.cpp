@@ -100,7 +100,8 @@ void Star::multiply(Row negative, ListBlocks& positives, Step* step) {
   auto kept = next_.begin();
   for (const StarMember& member : members_) {
     const bool was_multiplied = (member.negatives & bit_of(negative)) != 0;
-    if (!was_multiplied) kept = std::ranges::find(kept, next_.end(), member.body, &StarMember::body);
+    if (!was_multiplied)
+      kept = std::ranges::find(kept, next_.end(), member.body, &StarMember::body);
     if (was_multiplied || kept == next_.end()) spare_.push_back(member.body);
   }
   members_.swap(next_);
@@ -132,7 +133,8 @@ bool Star::is_absorbed(const StarMember& candidate, Product product, Row negativ
   for (std::size_t index = 0; index < members_.size(); ++index) {
     const StarMember& other = members_[index];
     if (other.positives < candidate.positives) break;
-    if (((other.signature & ~candidate.signature) | (candidate.negatives & ~other.negatives)) != 0 ||
+    if (((other.signature & ~candidate.signature) | (candidate.negatives & ~other.negatives)) !=
+            0 ||
         index == product.member || !other.body->complex.includes(complex)) {
       continue;
     }

@@ -9,8 +9,8 @@
 
 #include "aq/core/parallel.hpp"
 #include "aq/table/classes.hpp"
-#include "induce/star/refiner.hpp"
 #include "induce/star/beam.hpp"
+#include "induce/star/refiner.hpp"
 #include "induce/weighted/weighted_set.hpp"
 
 namespace aq {
