@@ -25,7 +25,7 @@ class TableMaker {
     drop_weightless_rows(sheet_, monitor_);
     Coding decision = code_decision(sheet_, monitor_);
     note_column(sheet_.decision, decision);
-    Design design = design_of(sheet_);
+    design_ = design_of(sheet_);
     Schema schema{{},
                   std::move(decision.attribute),
                   options.missing_marks,
@@ -40,7 +40,7 @@ class TableMaker {
     parallel_for(2, convert_part, sheet_.is_large());
     note_constant_columns(schema, columns);
     return {std::move(schema), std::move(columns),         std::move(classes),
-            sheet_.records,    records - sheet_.row_count, std::move(design)};
+            sheet_.records,    records - sheet_.row_count, std::move(design_)};
   }
 
  private:
@@ -52,20 +52,37 @@ class TableMaker {
     return classes;
   }
 
-  /// Nothing for a column that is left out. Of `coding`, the attribute and the notes are set.
-  std::optional<Column> convert(std::size_t index, bool may_leave_out, Coding& coding) {
+  struct Converted {
+    /// Its attribute and its notes.
+    Coding coding;
+    Screening screening;
+    std::optional<Column> column;
+  };
+
+  Converted convert(std::size_t index, bool may_leave_out) {
     const RawColumn raw{sheet_, index};
-    coding = code_attribute(raw);
-    if (const auto kind = may_leave_out ? identifier_kind(raw, coding) : std::nullopt) {
-      coding = {.notes = {"left out, as it " + *kind}};
-      return std::nullopt;
-    }
+    Converted result{code_attribute(raw)};
+    Coding& coding = result.coding;
+    if (may_leave_out) result.screening = screen(raw, coding);
+    if (result.screening.is_left_out) return result;
     Spellings& spellings = sheet_.columns[index];
     CodeList codes = keeps_cells_ ? spellings.rows() : std::exchange(spellings, {}).take_rows();
     const Code levels = coding.levels();
     const bool has_missing = coding.has_missing();
     codes.translate(std::exchange(coding.codes, {}), levels + (has_missing ? missing_kinds : 0));
-    return Column(std::move(codes), levels, has_missing, std::move(coding.numbers));
+    result.column.emplace(std::move(codes), levels, has_missing, std::move(coding.numbers));
+    return result;
+  }
+
+  /// Of several columns that were left out, the one with the fewest groups keeps most together.
+  void offer_groups(std::size_t index, std::vector<Code> groups) {
+    if (sheet_.group || groups.empty()) return;
+    if (!design_.groups.empty() && std::ranges::max(design_.groups) <= std::ranges::max(groups)) {
+      return;
+    }
+    design_.group_name = sheet_.header.names[index];
+    design_.groups = std::move(groups);
+    design_.are_groups_inferred = true;
   }
 
   std::vector<Column> convert_attributes(std::vector<Attribute>& attributes) {
@@ -74,12 +91,11 @@ class TableMaker {
       if (sheet_.header.roles[index] == Role::ignored) continue;
       if (index != sheet_.decision) wanted.push_back(index);
     }
-    std::vector<Coding> codings(wanted.size());
-    std::vector<std::optional<Column>> converted(wanted.size());
+    std::vector<Converted> converted(wanted.size());
     parallel_for(
         wanted.size(),
         [&](std::size_t i) {
-          converted[i] = convert(wanted[i], wanted.size() > 1, codings[i]);
+          converted[i] = convert(wanted[i], wanted.size() > 1);
           monitor_.progress("converting columns", i + 1, wanted.size());
         },
         sheet_.is_large());
@@ -87,9 +103,11 @@ class TableMaker {
     columns.reserve(wanted.size());
     attributes.reserve(wanted.size());
     for (std::size_t i = 0; i < wanted.size(); ++i) {
-      note_column(wanted[i], codings[i]);
-      if (std::optional<Column>& column = converted[i]) {
-        attributes.push_back(std::move(codings[i].attribute));
+      auto& [coding, screening, column] = converted[i];
+      note_column(wanted[i], coding);
+      offer_groups(wanted[i], std::move(screening.groups));
+      if (column) {
+        attributes.push_back(std::move(coding.attribute));
         columns.push_back(std::move(*column));
       }
     }
@@ -136,6 +154,7 @@ class TableMaker {
   bool keeps_cells_;
   std::size_t column_notes_ = 0;
   Assumptions assumptions_;
+  Design design_;
 };
 
 Table table_in(Input input, const ReadOptions& options, const Monitor& monitor) {

@@ -47,7 +47,7 @@ TEST_CASE("a table gives the same result however it was saved") {
           "gzip",
           "{ gzip; gzip </dev/null; head -c 512 /dev/zero; }",
           R"(tr ',\n' '\t\r')",
-          R"(sed 's/,/ | /g; s/$/|/; 5s/^/\n||||\n/')",
+          R"(sed 's/,/ | /g; s/$/|/; 5s/^/\n/; $s/$/\n||||\n||||/')",
           // Excel in Germany, with a title
           R"(sed -E '1s/^/\xef\xbb\xbfSurvey,,,,\n,,,,\n/; y/,./;,/; s/$/\r/
                       s/;([0-9])([0-9]{3});(....)-(..)-(..)/;\1.\2,00 €;\5.\4.\3/')",

@@ -92,6 +92,10 @@ TEST_CASE("spellings of one value are joined unless case carries meaning") {
   CHECK(read_column({"New York", "new  york"}).table == "nominal New York New York");
   CHECK(read_column({"it's 1-2", "it’s 1–2", "ｉｔ's 1-2"}).table ==
         "nominal it's 1-2 it's 1-2 it's 1-2");
+  CHECK(read_column({"high", "high.", "'high'", "..."}).table == "nominal high high high ...");
+  CHECK(read_column({"True", "1", "False", "0", "T"}).table ==
+        "nominal True True False False True");
+  CHECK(read_column({"t", "f", "n", "y"}).table == "nominal t f n y");
   CHECK(read_column({"m²", "m2"}).table == "nominal m² m2");
   const Reading codes = read_column({"AA", "Aa", "aa"});
   CHECK(codes.table == "nominal AA Aa aa");
@@ -102,10 +106,7 @@ TEST_CASE("spellings of one value are joined unless case carries meaning") {
 }
 
 TEST_CASE("what may be meant otherwise is read as it stands, with a note") {
-  CHECK_THAT(read_column({"high", "high."}).notes, ContainsSubstring("two values"));
   CHECK_THAT(read(rows("x,class", "{} kg,c{}", 30)).notes, ContainsSubstring("30 categories"));
-  CHECK_THAT(read(rows("x,class\nnone,c0", "'{}.5',c{}", 30)).notes,
-             ContainsSubstring("31 categories"));
   CHECK_THAT(read("class,x\na,p\nb,q\n").notes, ContainsSubstring("the last column, 'x'"));
 }
 
@@ -149,28 +150,6 @@ TEST_CASE("dates") {
   }
 }
 
-TEST_CASE("columns that only identify rows are left out with a note") {
-  const std::string text = GENERATE(
-      rows("Case,a,class", "{0},a{1},c{1}", 7), rows(",a,class", "{0}0,a{1},c{1}", 7),
-      rows("turn,a,class", "{0},a{1},c{1}", 7), rows("a,CustomerID,class", "a{1},9{0}7,c{1}", 7),
-      rows(",a,class", "{1},a{1},c{1}", 7), rows("Unnamed: 0,a,class", "{1},a{1},c{1}", 7),
-      rows("who,a,class", "p{0},a{1},c{1}", 21));
-  CAPTURE(text);
-  const Reading reading = read(text);
-  CHECK(reading.table.starts_with("a:nominal class|a1 c1|"));
-  CHECK_THAT(reading.notes, ContainsSubstring("left out"));
-}
-
-TEST_CASE("other all-distinct columns stay") {
-  const auto attributes = [](const std::string& text, const ReadOptions& options = {}) {
-    return parse_table(text, options).attribute_count();
-  };
-  CHECK(attributes(rows("Case,a,class", "{0},a{1},c{1}", 7), {.numeric = {"case"}}) == 2);
-  CHECK(attributes(rows("humid,a,class", "{0}0,a{1},c{1}", 30)) == 2);
-  CHECK(attributes(rows("colour,a,class", "p{0},a{1},c{1}", 7)) == 2);
-  CHECK(attributes(rows("x,class", "{0},c{1}", 30)) == 1);
-}
-
 TEST_CASE("degenerate tables are read, with counts") {
   const Reading reading = read("a,b,c,class\n1,,p,x\n1,,q,\n1,,r,x\n1,,s,?\n");
   CHECK(reading.table == "a:number b:nominal c:nominal class|1 ? p x|1 ? r x|");
@@ -190,13 +169,94 @@ TEST_CASE("a decision that is a measurement must be insisted on") {
   CHECK_THAT(read(text).error, ContainsSubstring("--decision") && ContainsSubstring("--nominal"));
   CHECK(parse_table(text, {.nominal = {"price"}}).class_count() == 21);
   CHECK(parse_table(text, {.decision = "A"}).class_count() == 2);
-  for (const std::string unit : {"", "%"}) {
-    std::string scores = "a,score\n";
-    for (int row = 0; row < 1000; ++row)
-      scores += aq::format("a{},{}{}\n", row % 2, row % 100, unit);
-    CHECK_THAT(read(scores).notes, ContainsSubstring("like a measurement"));
-    CHECK(read(scores, {.nominal = {"score"}}).notes.empty());
+  const auto repeated = [](std::string_view name, int step, std::string_view suffix) {
+    std::string csv = aq::format("a,{}\n", name);
+    for (int row = 0; row < 1000; ++row) csv += aq::format("a,{}{}\n", row % 120 * step, suffix);
+    return csv;
+  };
+  for (const std::string& amounts : {repeated("y", 1, ".99"), repeated("y", 1, "%"),
+                                     repeated("y", 37, ""), repeated("list price", 1, "")}) {
+    CHECK_THAT(read(amounts).error, ContainsSubstring("like a measurement"));
   }
+  CHECK(parse_table(repeated("y", 1, ".99"), {.nominal = {"y"}}).class_count() == 120);
+  CHECK(parse_table(repeated("y", 1, "")).class_count() == 120);
+  CHECK(parse_table(repeated("product code", 37, "")).class_count() == 120);
+}
+
+TEST_CASE("what programs write for missing is missing among words and classes") {
+  CHECK(read_column({"red", "NA", "#N/A", "\\N", "NULL", "nan", "None", "Nat", "."}).table ==
+        "nominal red ? ? ? ? ? None Nat .");
+  CHECK(read_column({"red", "NA"}, {.nominal = {"x"}}).table == "nominal red NA");
+  CHECK(read_column({"02134", ".", "None"}, {}, "zip").table == "nominal 02134 ? ?");
+  CHECK(read("x,y\n1,a\n2,NA\n3,b\n").table == "x:number y|1 a|3 b|");
+  CHECK(read("x,y\n1,1\n2,.\n3,2\n").table == "x:number y|1 1|3 2|");
+  CHECK(read("x,y\n1,1\n2,None\n3,2\n").table == "x:number y|1 1|2 None|3 2|");
+  CHECK(read("x,y\nlow,a\nNA,b\n", {.ordinal = {{"x", Type::ordinal, {"low"}}}}).table ==
+        "x:ordinal y|low a|? b|");
+}
+
+TEST_CASE("a zero fraction joins only where every value is a number") {
+  CHECK(parse_table("x,y\n1,250.0\n2,250.00\n3,250\n4,V45\n").class_count() == 4);
+  CHECK(parse_table("x,y\n1,1.0\n2,1\n3,2\n").class_count() == 2);
+  CHECK(read(rows("dx,class", "2{}.1,c{}", 30) + "V45,c1\nV46,c1\nE812.0,c0\n")
+            .table.starts_with("dx:nominal"));
+}
+
+TEST_CASE("infinity lies beyond every number") {
+  CHECK(read_column({"0.5", "10.5", "inf", "-Infinity", "NaN"}).table ==
+        "number 0.5 10.5 11.5 -0.5 ?");
+  CHECK(read_column({"3", "+Inf"}).table == "number 3 4");
+  CHECK(read_column({"2024-01-01", "2024-01-11", "infinity"}).table ==
+        "date 2024-01-01 2024-01-11 2024-01-12");
+  CHECK(read_column({"INF", "OUT"}).table == "nominal INF OUT");
+  const Schema trained = parse_table("x,y\n0,a\n10,b\n").schema();
+  CHECK(stream("x\ninf\n-inf\n50\n", trained).table == "11|-1|50|");
+}
+
+TEST_CASE("two-digit years keep a column's dates together") {
+  CHECK(read_column({"1/31/55", "1/31/70", "1/31/24"}).table ==
+        "date 1955-01-31 1970-01-31 2024-01-31");
+  CHECK(read_column({"1/31/30", "1/31/45", "1/31/48", "1/31/70", "1/31/90"}).table ==
+        "date 1930-01-31 1945-01-31 1948-01-31 1970-01-31 1990-01-31");
+  CHECK(read_column({"1/31/25", "1/31/45", "1/31/50"}).table ==
+        "date 2025-01-31 2045-01-31 2050-01-31");
+  CHECK(read_column({"1/31/1920", "1/31/25"}).table == "date 1920-01-31 1925-01-31");
+  const Schema born = parse_table("born,y\n1935-03-05,a\n1990-03-05,b\n9999-12-31,b\n").schema();
+  CHECK(stream("born\n03/18/49\n03/18/30\n03/18/05\n", born).table ==
+        "1949-03-18|1930-03-18|2005-03-18|");
+}
+
+TEST_CASE("a second header above columns of words is refused") {
+  CHECK_THAT(read(rows("q1,q2\nDo you smoke?,Your verdict", "a{1},c{1}", 30)).error,
+             ContainsSubstring("line 2") && ContainsSubstring("second header"));
+  CHECK(read(rows("q1,q2\na1,rare", "a{1},c{1}", 30)).error.empty());
+}
+
+TEST_CASE("groups, times and weights come from the columns that are named") {
+  const std::string text =
+      "g,t,w,x,y\nb,2024-01-02,2,1,p\n,2024-01-01,0.5,2,q\nz,2024-01-03,0,3,p\n"
+      "a,1970-01-02,1,4,\nB,1970-01-01,3,5,q\nb,1970-01-01,1,6,q\n";
+  const Table table = parse_table(text, {.group = "g", .time = "t", .row_weights = "w"});
+  CHECK(table.attribute_count() == 2);
+  CHECK(table.design().groups == std::vector<Code>{0, 1, 2, 0});
+  CHECK(table.design().row_weights == std::vector<double>{2, 0.5, 3, 1});
+  CHECK(table.times()[0] - table.times()[1] == 86400);
+  CHECK(table.row_number(2) == 5);
+  CHECK(table.record_count() == 6);
+  CHECK(table.relabelled(table.schema().decision, {0, 0, 0, 0}).row_weights().size() == 4);
+  CHECK(parse_table(text, {.ignore = {"t"}, .time = "t"}).times().size() == 5);
+
+  const auto error = [](std::string_view weight) {
+    return read(aq::format("w,x,y\n0,1,p\n{},2,q\n", weight), {.row_weights = "w"}).error;
+  };
+  CHECK_THAT(error("-1"), ContainsSubstring("line 3, column 'w': '-1' is not from 0"));
+  CHECK_THAT(error("heavy"), ContainsSubstring("'heavy' is not a number"));
+  CHECK_THAT(error("inf"), ContainsSubstring("'inf' is not a number"));
+  CHECK_THAT(error("NA"), ContainsSubstring("no weight"));
+  CHECK_THAT(error("0"), ContainsSubstring("every row's weight is zero"));
+  CHECK_THAT(read(text, {.time = "g"}).error, ContainsSubstring("neither numbers nor dates"));
+  CHECK_THAT(read(text, {.group = "y"}).error, ContainsSubstring("is the decision"));
+  CHECK_THAT(read(text, {.group = "w", .row_weights = "w"}).error, ContainsSubstring("both"));
 }
 
 TEST_CASE("options name columns in any case or spacing, singly or in lists") {

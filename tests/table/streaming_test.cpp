@@ -19,6 +19,7 @@
 #include "table/inference/coding.hpp"
 #include "table/reading.hpp"
 #include "table/text/numbers.hpp"
+#include "table/text/words.hpp"
 
 namespace aq::test {
 namespace {
@@ -29,6 +30,11 @@ Schema pets() {
 }
 
 std::string rows_of(const std::string& table) { return table.substr(table.find("class|") + 6); }
+
+std::string as_read(const std::string& cell) {
+  const bool is_guarded = unguarded("'" + cell) == cell;
+  return std::string(is_guarded ? trimmed(cell) : cell_text(cell));
+}
 
 std::string written(const TypedTable& typed, RowSpan rows) {
   std::string text;
@@ -56,6 +62,46 @@ TEST_CASE("an unseen value affects its own row, with one warning a column") {
   CHECK_THAT(reading.notes, ContainsSubstring("line 2, column 'coat': 'bald'"));
   CHECK(std::ranges::count(reading.notes, '\n') == 1);
   CHECK(stream("g\nAa\naa\n", {{{"g", Type::nominal, {"AA", "Aa"}}}}).table == "Aa|!|");
+}
+
+TEST_CASE("values that another program has respelt are matched") {
+  const auto cells = [](std::vector<std::string> values, const std::string& text) {
+    return stream("x\n" + text, {{{"x", Type::nominal, std::move(values)}}}, {.skip = 0}).table;
+  };
+  CHECK(cells({"True", "False"}, "1\n0.0\nt\nNo\n2\n") == "True|False|True|False|!|");
+  CHECK(cells({"0", "1"}, "TRUE\nf\n") == "1|0|");
+  CHECK(cells({"n", "t"}, "f\n1\n") == "!|!|");
+  CHECK(cells({"02134", "501"}, "2134\n2134.0\n00501\n") == "02134|02134|501|");
+  CHECK(cells({"02134", "2134"}, "2134\n002134\n") == "2134|!|");
+  CHECK(cells({"low", "high.", "'mid'"}, "Low.\nhigh\n'low'\n'mid'\n") == "low|high.|low|'mid'|");
+  CHECK(cells({"250", "250.0", "V45"}, "250.0\n250\n250.00\n") == "250.0|250|!|");
+  CHECK(cells({"red", "NA"}, "NA\nNULL\nNone\n") == "NA|?|!|");
+  CHECK(cells({"US", "FR"}, "NA\n#N/A\n") == "!|?|");
+
+  const Schema flag = parse_table("x,y\n0,a\n1,b\n").schema();
+  CHECK(stream("x\nTrue\nfalse\n1\n", flag).table == "1|0|1|");
+  CHECK_THAT(stream("x\n0.3\nT\n", flag).error, ContainsSubstring("'T' is not a number"));
+  CHECK_THAT(stream("x\nT\n0.3\n", flag).error, ContainsSubstring("write the column as numbers"));
+  CHECK_THAT(stream("x\nT\n", parse_table("x,y\n0,a\n9,b\n").schema()).error,
+             ContainsSubstring("'T' is not a number"));
+}
+
+TEST_CASE("a row of empty cells is a case, unless it pads the end of a sheet") {
+  CHECK(stream("coat,body size\nlong,1\n,\n\n\"\",\nshort,2\n", pets()).table ==
+        "1 long|? ?|? ?|2 short|");
+  CHECK(stream("coat,body size\nlong,1\n,\n", pets()).table == "1 long|? ?|");
+  CHECK(stream("coat,body size\nlong,1\n,\n,\n", pets()).table == "1 long|");
+  const Schema one{{{"home town", Type::nominal, {"New York"}}}};
+  CHECK(stream("home town\nNew York\n\n\"\"\nNew York\n\n", one).table == "New York|?|?|New York|");
+  CHECK(stream("home town\n\nNew York\n\nNew York\n\n", one).table == "New York|New York|");
+  CHECK(parse_table("x,y\n1,a\n,\n2,b\n").row_number(1) == 3);
+}
+
+TEST_CASE("a last row whose ID is Total is a case, unless it sums the others up") {
+  const std::string rows = "firm,coat,body size\nBP,long,1\nEni,long,2\nShell,short,3\n";
+  CHECK(stream(rows + "Total,long,9\n", pets()).table.ends_with("|9 long|"));
+  CHECK_THAT(stream(rows + "Total,long,6\n", pets()).error, ContainsSubstring("totals row"));
+  CHECK_THAT(stream(rows + "Total,,2\n", pets()).error, ContainsSubstring("totals row"));
 }
 
 TEST_CASE("types come from the schema") {
@@ -178,14 +224,15 @@ TEST_CASE("a large table is the same on any threads, streamed, and as typed") {
     csv += line + (row % 1000 == 0 ? "\r\n\r\n" : "\r\n");
     expected += replaced(line, {{',', " "}}) + "|";
   }
+  const ReadOptions all{.nominal = {"many"}};
   for (const std::size_t threads : {1, 3}) {
     set_thread_limit(threads);
-    CHECK((rows_of(read(csv).table) == expected));
-    CHECK((rows_of(read(csv + "v,w,1,\n").table) == expected));
+    CHECK((rows_of(read(csv, all).table) == expected));
+    CHECK((rows_of(read(csv + "v,w,1,\n", all).table) == expected));
     CHECK_THAT(read(csv + "v,w,x,c\n").error, ContainsSubstring("line 90092, column 'real'"));
   }
   set_thread_limit(0);
-  CHECK((stream(csv, parse_table(csv).schema()).table == expected));
+  CHECK((stream(csv, parse_table(csv, all).schema()).table == expected));
 }
 
 TEST_CASE("cells that a spreadsheet would run are guarded") {
@@ -236,7 +283,7 @@ TEST_CASE("any table written and read back is the same") {
       const std::vector<std::string> cells = {*text, *text, "c" + *text + "c"};
       append_csv_row(csv, cells);
       for (const std::string& cell : cells) {
-        expected += (trimmed(cell).empty() ? "?" : cased_key(cell)) + " ";
+        expected += (as_read(cell).empty() ? "?" : cased_key(as_read(cell))) + " ";
       }
       expected.back() = '|';
     }

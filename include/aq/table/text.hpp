@@ -30,7 +30,7 @@ std::string cased_key(std::string_view text);
 /// The same, case folded.
 std::string value_key(std::string_view text);
 
-/// Equal for spellings of one column name: the value key without spaces, `_`, `-` and `.`.
+/// Equal for spellings of one column name: the value key without spaces, `_`, `-`, `.` and `'`.
 std::string name_key(std::string_view text);
 
 /// Finds a name among `names`, which must outlive it: as spelt, else by the keys above in their

@@ -53,6 +53,7 @@ class Conventions {
   LetterCase letter_case() const { return letter_case_; }
   const Evidence& about(Type type) const { return type == Type::date ? dates_ : numbers_; }
   bool may_have_decimal_commas() const { return may_have_decimal_commas_; }
+  const std::string& date_format() const { return date_format_; }
   bool has_date_pattern() const { return date_format_.find('%') != std::string::npos; }
   bool is_year_first() const;
 

@@ -39,6 +39,7 @@ class QuantityReader {
 
   /// Whether `text` is a quantity of this type. The first that fits only one convention settles it.
   bool observe(std::string_view text);
+  void set_first_year(int year) { first_year_ = year; }
   bool has_convention() const { return is_settled(convention_); }
 
   /// Whether the cells read so far show that read() agrees with any plain_number() of `text`.

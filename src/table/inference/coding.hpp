@@ -47,8 +47,8 @@ struct Coding {
 /// Infers the type, unless the column's role states it.
 Coding code_attribute(const RawColumn& column);
 
-/// Joins the spellings of each value. Unless the column is stated to be nominal, `NA` is missing if
-/// it has only numbers beside it.
+/// Joins the spellings of each value. Unless the column is stated to be nominal, `NA` and its like
+/// are missing as the Company has it.
 Coding code_nominal(const RawColumn& column);
 
 Coding code_ordinal(const RawColumn& column);
@@ -63,14 +63,29 @@ void drop_weightless_rows(Sheet& sheet, const Monitor& monitor);
 /// From the columns that the options name.
 Design design_of(const Sheet& sheet);
 
-/// Design::groups, for the values of a column.
-std::vector<Code> groups_by(const RawColumn& column, const Coding& coding);
+/// Design::groups, where each spelling stands for one of `values` or for none.
+std::vector<Code> groups_by(const Spellings& spellings, std::span<const Code> codes, Code values);
+
+/// Attribute::first_year for a column of these dates, ascending.
+int first_year_around(std::span<const double> dates);
+
+/// If the column has two-digit years, the first of the hundred years that suit it best. `dates` are
+/// its spellings as read in any century, NaN for missing ones.
+std::optional<int> century_of_short_years(const RawColumn& column, std::span<const double> dates);
 
 /// Returns the distinct `numbers` in ascending order, and sets each of `ranks` to its number's
 /// place among them. NaNs are passed over.
 std::vector<double> rank(std::span<const double> numbers, std::span<Code> ranks);
 
-/// Why the column only identifies its rows, if it does.
-std::optional<std::string> identifier_kind(const RawColumn& column, const Coding& coding);
+/// What becomes of a column that may tell rows apart rather than describe them.
+struct Screening {
+  bool is_left_out = false;
+  /// For one that is, and whose values repeat: Design::groups.
+  std::vector<Code> groups;
+};
+
+/// Holds a column to the principle that a value is worth testing only if enough rows stand behind
+/// it. This may make `coding` nominal, or pool its rare values; it adds a note if it does anything.
+Screening screen(const RawColumn& column, Coding& coding);
 
 }  // namespace aq

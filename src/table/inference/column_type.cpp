@@ -92,6 +92,7 @@ Coding code_values(const RawColumn& column, std::span<const double> values, Type
   }
   const bool has_infinity = !coding.numbers.empty() && (std::isinf(coding.numbers.front()) ||
                                                         std::isinf(coding.numbers.back()));
+  if (type == Type::date) coding.attribute.first_year = first_year_around(coding.numbers);
   coding.attribute.scale = settle_scale(coding.numbers, type, is_percent);
   if (has_infinity) coding.notes.emplace_back("infinity is read as just beyond its other values");
   return coding;
@@ -100,19 +101,39 @@ Coding code_values(const RawColumn& column, std::span<const double> values, Type
 Coding code_quantities(const RawColumn& column, Census& census, Type type) {
   QuantityReader& reader = type == Type::date ? census.dates : census.numbers;
   std::vector<std::pair<Code, Missing>> missing;
-  for (Code spelling = 0; spelling < census.values.size(); ++spelling) {
-    double& value = census.values[spelling];
-    if (!std::isnan(value) && reader.is_plain(column.spellings().text(spelling))) continue;
-    const Cell cell = read_spelling(column, reader, spelling, type);
-    value = cell.number();
-    if (cell.is_missing()) missing.emplace_back(spelling, cell.missing());
+  const auto read_all = [&] {
+    missing.clear();
+    for (Code spelling = 0; spelling < census.values.size(); ++spelling) {
+      double& value = census.values[spelling];
+      if (!std::isnan(value) && reader.is_plain(column.spellings().text(spelling))) continue;
+      const Cell cell = read_spelling(column, reader, spelling, type);
+      value = cell.number();
+      if (cell.is_missing()) missing.emplace_back(spelling, cell.missing());
+    }
+  };
+  read_all();
+  const std::optional<int> first_year =
+      type == Type::date ? century_of_short_years(column, census.values) : std::nullopt;
+  if (first_year) {
+    reader.set_first_year(*first_year);
+    read_all();
   }
   Coding coding = code_values(column, census.values, type, reader.is_percent());
+  if (first_year) {
+    coding.attribute.first_year = *first_year;
+    coding.notes.push_back(
+        aq::format("two-digit years are read as {} to {}", *first_year, *first_year + 99));
+  }
   for (const auto& [spelling, kind] : missing) {
     coding.codes[spelling] = coding.levels() + static_cast<Code>(kind);
   }
   coding.assumptions = reader.assumptions();
   return coding;
+}
+
+/// Such as V45 or E812.0, which stand among the numbers of a code list.
+bool is_lettered_code(std::string_view text) {
+  return !take_while(text, is_upper).empty() && plain_number(text);
 }
 
 /// Whether the words in a column are slips among its numbers or dates, rather than its numbers
@@ -123,11 +144,17 @@ bool are_slips(const RawColumn& column, const Census& census, Kind quantity) {
   std::size_t quantity_cells = 0;
   std::size_t word_cells = 0;
   std::size_t words = 0;
+  std::size_t codes = 0;
   for (Code spelling = 0; spelling < rows.size(); ++spelling) {
     const Kind kind = census.kinds[spelling];
     if (kind <= Kind::no_number) continue;
     (kind == quantity ? quantity_cells : word_cells) += rows[spelling];
     words += static_cast<std::size_t>(kind != quantity);
+    if (kind == Kind::word) codes += is_lettered_code(column.spellings().text(spelling)) ? 1 : 0;
+  }
+  if (quantity == Kind::number &&
+      ((words > 2 && codes == words) || is_named_like_code(column.name(), Naming::id))) {
+    return false;
   }
   const std::size_t distinct = census.count(quantity);
   if (distinct > most_categories) return 5 * word_cells <= quantity_cells || 5 * words <= distinct;
@@ -143,8 +170,9 @@ bool are_slips(const RawColumn& column, const Census& census, Kind quantity) {
 std::string_view why_digits_are_labels(const RawColumn& column, const Census& census) {
   if (!census.are_all_digits) return {};
   if (census.has_long_digits) return "too long for numbers";
-  const bool is_code = census.zero_padded.empty() ? is_named_like_postcode(column.name())
-                                                  : is_named_like_code(column.name());
+  const bool is_code = census.zero_padded.empty()
+                           ? is_named_like_postcode(column.name())
+                           : is_named_like_code(column.name(), Naming::label);
   return is_code ? "codes, to judge by the name" : "";
 }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "aq/core/format.hpp"
 #include "table/inference/coding.hpp"
@@ -28,6 +29,27 @@ void check_for_units(const Sheet& sheet, const Coding& decision) {
     while (spelling < sampled && is_quantity(column.text(spelling))) ++spelling;
     if (spelling < sampled) continue;
     sheet.fail(index, 0, "is not a number: if this row gives units, remove it");
+  }
+}
+
+/// Nor is one whose every cell is a word that occurs nowhere else, above columns of few values.
+void check_for_second_header(const Sheet& sheet) {
+  if (sheet.row_count < 20 || sheet.header.format != Format::csv) return;
+  if (sheet.header.roles[sheet.decision] != Role::unstated) return;
+  const auto is_repetitive = [&sheet](const Spellings& column) {
+    return column.size() > 0 && 5 * std::size_t{column.size()} <= sheet.row_count;
+  };
+  const auto starts_with_own_word = [](const Spellings& column) {
+    return column.size() == 0 ||
+           (!column.held_type() && !is_quantity(column.text(0)) && column.counts().front() == 1);
+  };
+  const Spellings& classes = sheet.columns[sheet.decision];
+  if (is_repetitive(classes) && starts_with_own_word(classes) &&
+      std::ranges::count_if(sheet.columns, is_repetitive) > 1 &&
+      std::ranges::all_of(sheet.columns, starts_with_own_word)) {
+    sheet.fail(sheet.decision, 0,
+               "is in a row like no other, as a second header would be: remove the row, or insist "
+               "with --nominal on this column");
   }
 }
 
@@ -63,6 +85,27 @@ void drop_undecided_rows(Sheet& sheet, const Coding& decision, const Monitor& mo
   sheet.keep_rows(std::move(kept));
 }
 
+/// Whether many classes are all amounts or dates. Whole numbers may be labels, unless they are
+/// named like money, or are very many, far apart and of different lengths.
+bool are_quantities(const Attribute& decision) {
+  const std::vector<std::string>& classes = decision.values;
+  if (!std::ranges::all_of(classes, is_quantity)) return false;
+  std::vector<double> numbers;
+  for (const std::string& label : classes) {
+    const std::optional<double> number = plain_number(label);
+    if (!number || *number != std::floor(*number)) return true;
+    numbers.push_back(*number);
+  }
+  if (is_named_like_code(decision.name, Naming::label) || is_named_like_decision(decision.name)) {
+    return false;
+  }
+  const auto [low, high] = std::ranges::minmax(numbers);
+  const auto count = static_cast<double>(numbers.size());
+  return is_named_like_money(decision.name) ||
+         (count > 100 && high - low > 3 * count &&
+          std::floor(std::log10(high)) > std::log10(std::max(low, 1.0)));
+}
+
 void check_classes(const Sheet& sheet, const Attribute& decision, const Monitor& monitor) {
   const std::vector<std::string>& classes = decision.values;
   const std::size_t rows = sheet.row_count;
@@ -73,7 +116,10 @@ void check_classes(const Sheet& sheet, const Attribute& decision, const Monitor&
         "name the column to predict with --decision, or insist with --nominal {1}",
         sheet.name, cited(decision.name), classes.size(), rows);
   };
-  if (is_open && rows > 20 && 5 * classes.size() >= 4 * rows) throw DataError(doubt());
+  if (is_open && rows > 20 &&
+      (5 * classes.size() >= 4 * rows || (classes.size() > 20 && are_quantities(decision)))) {
+    throw DataError(doubt());
+  }
   if (classes.size() > limits::classes) {
     throw DataError(aq::format(
         "{}: the decision {} has {} classes, more than the limit of {}: check --decision",
@@ -111,6 +157,7 @@ Coding code_classes(const Sheet& sheet) {
 Coding code_decision(Sheet& sheet, const Monitor& monitor) {
   Coding decision = code_classes(sheet);
   check_for_units(sheet, decision);
+  check_for_second_header(sheet);
   check_for_totals(last_row(sheet, decision), sheet.place(sheet.row_count - 1, 0));
   if (decision.has_missing()) {
     drop_undecided_rows(sheet, decision, monitor);

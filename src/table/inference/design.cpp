@@ -68,15 +68,15 @@ void drop_weightless_rows(Sheet& sheet, const Monitor& monitor) {
   sheet.keep_rows(std::move(kept));
 }
 
-std::vector<Code> groups_by(const RawColumn& column, const Coding& coding) {
+std::vector<Code> groups_by(const Spellings& spellings, std::span<const Code> codes, Code values) {
   constexpr Code unmet = ~Code{0};
-  std::vector<Code> group_of(coding.levels(), unmet);
-  std::vector<Code> groups(column.sheet.row_count);
+  std::vector<Code> group_of(values, unmet);
+  std::vector<Code> groups(spellings.rows().size());
   Code count = 0;
   for (Row row = 0; row < groups.size(); ++row) {
-    const Code value = coding.codes[column.spellings().rows()[row]];
-    if (value < coding.levels() && group_of[value] == unmet) group_of[value] = count++;
-    groups[row] = value < coding.levels() ? group_of[value] : count++;
+    const Code value = codes[spellings.rows()[row]];
+    if (value < values && group_of[value] == unmet) group_of[value] = count++;
+    groups[row] = value < values ? group_of[value] : count++;
   }
   return groups;
 }
@@ -86,7 +86,8 @@ Design design_of(const Sheet& sheet) {
   if (sheet.group) {
     const RawColumn column{sheet, *sheet.group, Role::unstated};
     design.group_name = column.name();
-    design.groups = groups_by(column, code_nominal(column));
+    const Coding coding = code_nominal(column);
+    design.groups = groups_by(column.spellings(), coding.codes, coding.levels());
   }
   if (sheet.time) {
     design.time_name = sheet.header.names[*sheet.time];

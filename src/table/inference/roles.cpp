@@ -34,6 +34,7 @@ void assign_roles(Sheet& sheet, const ReadOptions& options, const Monitor& monit
   if (of_decision != Role::nominal && of_decision != Role::verbatim) of_decision = Role::unstated;
 
   const NameIndex index(header.names);
+  sheet.is_insisted_on.resize(header.names.size());
   std::vector<std::string_view> given_by(header.names.size());
   const auto assign_to = [&](std::size_t column, Role role, std::string_view option) {
     if (column == sheet.decision && role != Role::nominal) {
@@ -46,6 +47,7 @@ void assign_roles(Sheet& sheet, const ReadOptions& options, const Monitor& monit
                                                      option, cited(header.names[column])));
     }
     given_by[column] = option;
+    sheet.is_insisted_on[column] = true;
     if (column != sheet.decision || of_decision != Role::verbatim) header.roles[column] = role;
     return column;
   };

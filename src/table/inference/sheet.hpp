@@ -23,6 +23,8 @@ struct Sheet {
   std::optional<std::size_t> group;
   std::optional<std::size_t> time;
   std::optional<std::size_t> weights;
+  /// By column, whether an option gave its role.
+  std::vector<bool> is_insisted_on;
   /// Those of ignored columns are empty, unless the cells are to be written again.
   std::vector<Spellings> columns;
   std::size_t row_count = 0;

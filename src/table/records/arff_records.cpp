@@ -2,6 +2,7 @@
 #include <array>
 #include <charconv>
 
+#include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
 #include "aq/table/dates.hpp"
 #include "aq/table/text.hpp"
@@ -11,7 +12,7 @@
 #include "table/text/dates.hpp"
 #include "table/text/numbers.hpp"
 
-// Weka's ARFF, dense and sparse.
+// Weka's ARFF, dense and sparse, and KEEL's form of it.
 
 namespace aq {
 namespace {
@@ -65,17 +66,18 @@ class Words {
   std::string unescaped_;
 };
 
-/// The strptime pattern for one of Java's SimpleDateFormat.
-std::string date_pattern(std::string_view java) {
-  static constexpr std::array<std::string_view, 13> fields = {
-      "yyyy", "yy", "MMM", "M", "d", "H", "h", "m", "s", "a", "E", "Z", "X"};
-  constexpr std::string_view conversions = "YybmdHIMSpazz";
+/// The strptime pattern for one of Java's SimpleDateFormat; nothing if a field has no counterpart.
+std::optional<std::string> date_pattern(std::string_view java) {
+  static constexpr std::array<std::string_view, 17> fields = {
+      "yyy", "yy", "y", "MMM", "M", "d", "D", "H", "h", "m", "s", "SSS", "a", "E", "Z", "X", "z"};
+  constexpr std::string_view conversions = "YyYbmdjHIMSfpazzz";
   std::string pattern;
   for (bool is_literal = false; !java.empty();) {
     const char c = java.front();
-    const auto* const field = std::ranges::find_if(
-        fields, [java](std::string_view letters) { return java.starts_with(letters); });
-    if (!is_literal && field != fields.end()) {
+    if (!is_literal && is_letter(c)) {
+      const auto* const field = std::ranges::find_if(
+          fields, [java](std::string_view letters) { return java.starts_with(letters); });
+      if (field == fields.end()) return std::nullopt;
       pattern += {'%', conversions[field - fields.begin()]};
       take_while(java, [c](char next) { return next == c; });
       continue;
@@ -101,6 +103,13 @@ class ArffReader : public RecordReader {
       if (spells(keyword, "@data")) break;
       if (spells(keyword, "@attribute")) {
         read_attribute(words, header);
+      } else if (spells(keyword, "@inputs") || spells(keyword, "@input")) {
+        const std::vector<std::size_t> inputs = read_columns(words, header);
+        for (std::size_t column = 0; column < header.names.size(); ++column) {
+          if (!std::ranges::contains(inputs, column)) header.roles[column] = Role::ignored;
+        }
+      } else if (spells(keyword, "@outputs") || spells(keyword, "@output")) {
+        for (const std::size_t column : read_columns(words, header)) header.decision = column;
       } else if (!spells(keyword, "@relation")) {
         words.fail(aq::format("{} is not @relation, @attribute or @data", cited(keyword)));
       }
@@ -110,6 +119,19 @@ class ArffReader : public RecordReader {
   }
 
  private:
+  std::vector<std::size_t> read_columns(Words& words, const Header& header) {
+    is_keel_ = true;
+    const NameIndex index(header.names);
+    std::vector<std::size_t> columns;
+    while (!words.at_end()) {
+      const std::string_view name = words.next("a name");
+      const std::optional<std::size_t> column = index.find(name);
+      if (!column) words.fail(aq::format("{} is not an @attribute above", cited(name)));
+      columns.push_back(*column);
+    }
+    return columns;
+  }
+
   void read_attribute(Words& words, Header& header) {
     header.names.emplace_back(trimmed(words.next("the attribute's name")));
     std::vector<std::string>& domain = header.domains.emplace_back();
@@ -119,14 +141,24 @@ class ArffReader : public RecordReader {
       header.roles.push_back(Role::nominal);
       return;
     }
-    const std::string_view type = words.next("the attribute's type");
+    std::string_view type = words.next("the attribute's type");
+    type = type.substr(0, type.find('['));  // KEEL gives a range.
     if (spells(type, "numeric") || spells(type, "real") || spells(type, "integer")) {
       header.roles.push_back(Role::number);
     } else if (spells(type, "string")) {
       header.roles.push_back(Role::text);
     } else if (spells(type, "date")) {
       header.roles.push_back(Role::date);
-      if (!words.at_end()) pattern = date_pattern(words.next("the date format"));
+      if (words.at_end()) return;
+      const std::string_view java = words.next("the date format");
+      const std::optional<std::string> translated = date_pattern(java);
+      if (!translated) {
+        words.fail(
+            aq::format("the date format {} has a field that cannot be read: write the dates "
+                       "as yyyy-MM-dd HH:mm:ss",
+                       cited(java)));
+      }
+      pattern = *translated;
     } else {
       words.fail(aq::format("the type {} cannot be read: use numeric, string, date or {{values}}",
                             cited(type)));
@@ -196,11 +228,23 @@ class ArffReader : public RecordReader {
 
   void add_value(std::string_view value, std::size_t column, Records& records) {
     const std::string& pattern = date_patterns_[column];
-    const std::optional<double> date = pattern.empty() ? std::nullopt : read_date(value, pattern);
-    records.cells.add(date ? format_date(*date) : value);
+    if (is_keel_ && value == "<null>") value = "?";
+    if (pattern.empty() || value.empty() || value == "?") return records.cells.add(value);
+    std::optional<double> date = read_date(value, pattern, recent_first_year);
+    // Java takes a full year under `yy` too.
+    if (const std::size_t year = pattern.find("%y"); !date && year != std::string::npos) {
+      date = read_date(value, std::string(pattern).replace(year, 2, "%Y"));
+    }
+    if (!date) {
+      throw DataError(aq::format(
+          "{}: {} does not fit the date format that @attribute declares",
+          cell_place(input().name(), lines().number(), header().names[column]), cited(value)));
+    }
+    records.cells.add(format_date(*date));
   }
 
   std::vector<std::string> date_patterns_;
+  bool is_keel_ = false;
 };
 
 }  // namespace

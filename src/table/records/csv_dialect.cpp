@@ -2,7 +2,9 @@
 #include <tuple>
 
 #include "aq/core/format.hpp"
+#include "aq/table/text.hpp"
 #include "table/records/csv_layout.hpp"
+#include "table/records/csv_splitter.hpp"
 #include "table/text/characters.hpp"
 
 namespace aq {
@@ -39,22 +41,71 @@ std::vector<std::size_t> counts_by_line(std::string_view text, char delimiter) {
   return counts;
 }
 
-/// The one that splits the most lines into equally many cells.
-char guess_delimiter(std::string_view text) {
-  std::string present;
+/// How well a delimiter splits the sample.
+struct Fit {
+  Fit() = default;
+  Fit(char candidate, const std::vector<std::size_t>& counts)
+      : delimiter(candidate),
+        count(usual_count(counts)),
+        lines(count == 0 ? 0 : std::ranges::count(counts, count)),
+        all_lines(counts.size()),
+        fits_last(lines > 1 && counts.back() == count) {}
+
+  char delimiter = ',';
+  /// How often it stands in most lines, and how many lines those are.
+  std::size_t count = 0;
+  std::size_t lines = 0;
+  std::size_t all_lines = 0;
+  /// As it does below any number of titles.
+  bool fits_last = false;
+};
+
+/// Runs of blanks; or single spaces, where those stand for empty cells.
+Fit fit_of_blanks(std::string_view text) {
+  std::string tabbed;
+  for (std::string_view rest = text; !rest.empty();)
+    tabbed += with_tabs_for_blanks(take_line(rest));
+  std::vector<std::size_t> counts;
+  for (std::string_view rest = tabbed; !rest.empty();) {
+    const std::string_view line = take_line(rest);
+    if (line.size() > 1) counts.push_back(std::ranges::count(line, '\t'));
+  }
+  const Fit runs(blank_runs, counts);
+  const Fit single(' ', counts_by_line(text, ' '));
+  return single.lines > runs.lines && single.lines == single.all_lines ? single : runs;
+}
+
+/// Whether a line is one of the `names` as it stands, and so the header of a single column.
+bool has_lone_name(std::string_view text, const std::vector<std::string>& names) {
+  const NameIndex index(names);
+  while (!text.empty()) {
+    if (index.find(trimmed(take_line(text)))) return true;
+  }
+  return false;
+}
+
+/// The one that splits the most lines into equally many cells. On a tie a later one wins only if it
+/// is commoner than decimal commas could be.
+char guess_delimiter(std::string_view text, const std::vector<std::string>& expected) {
+  Fit best;
   for (const char delimiter : delimiters) {
-    if (text.find(delimiter) != std::string_view::npos) present += delimiter;
+    if (!text.contains(delimiter)) continue;
+    const Fit fit(delimiter, counts_by_line(text, delimiter));
+    const bool wins_tie = fit.lines == best.lines && fit.count > best.count + 1;
+    if (fit.lines > best.lines || best.all_lines == 0 || wins_tie) best = fit;
   }
-  if (present.size() == 1) return present.front();
-  char best = ',';
-  std::ptrdiff_t best_lines = 0;
-  for (const char delimiter : present) {
-    const std::vector<std::size_t> counts = counts_by_line(text, delimiter);
-    const std::size_t count = usual_count(counts);
-    const std::ptrdiff_t lines = count == 0 ? 0 : std::ranges::count(counts, count);
-    if (lines > best_lines) std::tie(best, best_lines) = std::pair(delimiter, lines);
-  }
-  return best;
+  const bool is_poor = 2 * best.lines <= best.all_lines && !best.fits_last;
+  if (!is_poor && best.delimiter != '\t') return best.delimiter;
+  if (has_lone_name(text, expected)) return best.delimiter;
+  // Tabs may be doubled, or mixed with runs of spaces, to line the columns up.
+  const Fit blanks = fit_of_blanks(text);
+  const bool are_tabs_doubled = blanks.count == best.count && blanks.lines > best.lines &&
+                                blanks.lines == blanks.all_lines && text.contains("\t\t");
+  const bool are_mixed =
+      blanks.count > 2 * best.count && blanks.lines >= best.lines && text.contains("  ");
+  const bool is_better = is_poor ? 2 * blanks.lines >= blanks.all_lines && blanks.lines > best.lines
+                                 : are_tabs_doubled || are_mixed;
+  return is_better ? blanks.delimiter : best.delimiter;
 }
 
 /// Takes Excel's `sep=;` line if there is one.
@@ -89,14 +140,34 @@ std::size_t usual_count(std::vector<std::size_t> counts) {
   return best;
 }
 
-char find_delimiter(Lines& lines, const ReadOptions& options, const Monitor& monitor) {
+bool has_c45_comments(std::string_view text) {
+  bool has_rows = false;
+  while (!text.empty()) {
+    const std::string_view line = trimmed(take_line(text));
+    if (line.empty()) continue;
+    const std::string_view row = line.substr(0, line.find('|'));
+    if (row.size() == line.size() || !row.ends_with('.') || !row.contains(',')) return false;
+    has_rows = true;
+  }
+  return has_rows;
+}
+
+char find_delimiter(Lines& lines, const ReadOptions& options, const Monitor& monitor,
+                    const std::vector<std::string>& expected) {
   const std::optional<char> stated = take_stated_delimiter(lines);
+  if (options.delimiter == ' ') {
+    const std::string_view text = sample_of(lines);
+    return text.contains('\t') ? ' ' : fit_of_blanks(text).delimiter;
+  }
   if (options.delimiter) return *options.delimiter;
   if (stated) return *stated;
-  const char guess = guess_delimiter(sample_of(lines));
+  const std::string_view text = sample_of(lines);
+  const char guess = has_c45_comments(text) ? ',' : guess_delimiter(text, expected);
   if (guess != ',') {
+    const bool is_blank = guess == blank_runs || guess == ' ';
     monitor.note(aq::format("{}: cells are separated by {} (--delimiter overrides)",
-                            lines.input().name(), guess == '\t' ? "tabs" : cited({&guess, 1})));
+                            lines.input().name(),
+                            is_blank ? "spaces" : (guess == '\t' ? "tabs" : cited({&guess, 1}))));
   }
   return guess;
 }

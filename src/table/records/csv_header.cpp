@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <array>
+#include <set>
 #include <span>
 
 #include "aq/table/text.hpp"
 #include "table/records/csv_layout.hpp"
 #include "table/records/csv_splitter.hpp"
+#include "table/text/characters.hpp"
 #include "table/text/numbers.hpp"
 #include "table/text/words.hpp"
 
@@ -24,12 +26,12 @@ class Sample {
   };
 
   Sample(std::string_view text, char delimiter) {
-    std::optional<CsvSplitter> splitter(delimiter);
+    CsvSplitter splitter(delimiter);
     Record record;
     for (std::size_t line = 0; !text.empty(); ++line) {
-      const auto outcome = splitter->split(take_line(text), cells_);
+      const auto outcome = splitter.split(take_line(text), cells_);
       if (outcome == CsvSplitter::Outcome::in_quotes) continue;
-      if (outcome == CsvSplitter::Outcome::bad_quote) splitter.emplace(delimiter);
+      if (outcome == CsvSplitter::Outcome::bad_quote) splitter.abandon();
       add(record);
       record = {line + 1, cells_.size()};
     }
@@ -172,6 +174,30 @@ class HeaderSearch {
     return 0;
   }
 
+  /// Row names differ, and are whole numbers or words. Since a decimal comma also adds a cell,
+  /// numbers that `may_be_split` must count up.
+  bool is_above_row_names(std::size_t index, bool may_be_split) const {
+    const auto rows = std::span(sample_.records).subspan(index + 1);
+    const Sample::Record& header = sample_.records[index];
+    if (rows.empty() || header.size + 1 != width_ || header.filled != header.size) return false;
+    if (may_be_split &&
+        (header.size == 1 || judge(sample_, index + 1) != Verdict::data || rows.size() == 1))
+      return false;
+    std::set<std::string_view> names;
+    double last = 0;
+    for (const Sample::Record& row : rows) {
+      const std::string_view name = sample_.cell(row, 0);
+      const std::optional<double> number = plain_number(name);
+      if (!fits(row) || name.empty() || (number && may_be_split && *number != last + 1))
+        return false;
+      // R tells the copies of a row apart as 7.1 and 7.2.
+      if (number && !all_digits(name) && names.empty()) return false;
+      if (!names.insert(name).second) return false;
+      last = number.value_or(0);
+    }
+    return true;
+  }
+
  private:
   bool fits(const Sample::Record& record) const {
     return record.size >= width_ && record.extent <= size_;
@@ -212,6 +238,13 @@ CsvLayout guess_layout(std::string_view text, char delimiter,
   const std::size_t first = named ? *named : search.first_below_titles();
   CsvLayout layout{sample.records[first].line, search.width(),
                    !named && judge(sample, first) == Verdict::data};
+  const bool may_be_split = delimiter == ',' && !text.starts_with('"');
+  for (const std::size_t header : {first, first - 1}) {
+    if (header > first || (header < first && !layout.starts_with_data)) break;
+    if (!search.is_above_row_names(header, may_be_split)) continue;
+    return {
+        .lines_above = sample.records[header].line, .width = search.width(), .has_row_names = true};
+  }
   for (const Sample::Record& above : std::span(sample.records).first(first)) {
     if (above.filled > 1) layout.rival_line = above.line;
   }

@@ -1,6 +1,7 @@
 #include "table/records/lines.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <utility>
 
@@ -15,6 +16,44 @@ namespace {
 constexpr std::size_t first_read = 1U << 13U;
 constexpr std::size_t usual_read = 1U << 16U;
 constexpr std::size_t longest_peek = limits::megabyte / 2;
+
+using namespace std::string_view_literals;
+
+/// How each starts, what it is, and how to get CSV from it.
+constexpr auto other_formats = [] {
+  constexpr auto workbook = "a workbook or a zip archive"sv;
+  constexpr auto save = "save the sheet as CSV"sv;
+  constexpr auto spss = "convert it with pandas.read_spss(FILE).to_csv(NEW, index=False)"sv;
+  constexpr auto sas = "convert it with pandas.read_sas(FILE).to_csv(NEW, index=False)"sv;
+  constexpr auto stata = "convert it with pandas.read_stata(FILE).to_csv(NEW, index=False)"sv;
+  constexpr auto in_r = "load it in R, and save it with write.csv"sv;
+  constexpr auto unpack = "unpack it first, as only gzip is read"sv;
+  return std::to_array<std::array<std::string_view, 3>>({
+      {"PK\x03\x04", workbook, save},
+      {"\xd0\xcf\x11\xe0", workbook, save},
+      {"PAR1", "a Parquet file",
+       "convert it with pandas.read_parquet(FILE).to_csv(NEW, index=False)"},
+      {"ARROW1\0"sv, "an Arrow or Feather file",
+       "convert it with pandas.read_feather(FILE).to_csv(NEW, index=False)"},
+      {"$FL2", "an SPSS file", spss},
+      {"$FL3", "an SPSS file", spss},
+      {"\0\0\0\0\0\0\0\0\0\0\0\0\xc2\xea\x81\x60"sv, "a SAS file", sas},
+      {"HEADER RECORD*******LIB", "a SAS transport file", sas},
+      {"<stata_dta>", "a Stata file", stata},
+      {"\x71\x02\x01\0"sv, "a Stata file", stata},
+      {"\x72\x02\x01\0"sv, "a Stata file", stata},
+      {"\x73\x02\x01\0"sv, "a Stata file", stata},
+      {"X\n\0\0\0"sv, "an R data file", in_r},
+      {"RDX2\nX\n", "an R data file", in_r},
+      {"RDX3\nX\n", "an R data file", in_r},
+      {"SQLite format 3\0"sv, "an SQLite database", "export a table with sqlite3 -csv -header"},
+      {"\xfd"
+       "7zXZ",
+       "an xz file", unpack},
+      {"\x28\xb5\x2f\xfd", "a zstd file", unpack},
+      {"BZh91AY&SY", "a bzip2 file", unpack},
+  });
+}();
 
 /// Turns each CRLF and lone CR into '\n', and returns the new end.
 char* unify_line_ends(char* from, const char* end) {
@@ -83,8 +122,12 @@ bool Lines::refill() {
 
 void Lines::check_start() {
   if (buffer_.starts_with("\xef\xbb\xbf")) buffer_.erase(0, 3);
-  if (buffer_.starts_with("PK\x03\x04") || buffer_.starts_with("\xd0\xcf\x11\xe0")) {
-    fail(1, "this is a workbook or a zip archive, not text: save the sheet as CSV");
+  for (const auto& [start, format, advice] : other_formats) {
+    // A column may be named PAR1.
+    if (!buffer_.starts_with(start) ||
+        (start == "PAR1" && (buffer_[4] >= ' ' || buffer_[4] == '\t')))
+      continue;
+    fail(1, aq::format("this is {}, not text: {}", format, advice));
   }
 }
 

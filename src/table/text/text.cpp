@@ -145,7 +145,7 @@ std::string value_key(std::string_view text) { return key_of(text, true); }
 
 std::string name_key(std::string_view text) {
   std::string key = value_key(text);
-  std::erase_if(key, [](char c) { return c == ' ' || c == '_' || c == '-' || c == '.'; });
+  std::erase_if(key, [](char c) { return std::string_view(" _-.'").contains(c); });
   return key;
 }
 

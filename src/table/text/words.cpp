@@ -61,7 +61,10 @@ std::string_view cell_text(std::string_view raw) {
   if (raw.empty() || (is_plain(raw.front()) && is_plain(raw.back()))) return raw;
   const std::string_view text = trimmed(raw);
   const bool is_text_formula = text.starts_with("=\"") && text.find('"', 2) == text.size() - 1;
-  return trimmed(is_text_formula ? text.substr(2, text.size() - 3) : unguarded(text));
+  if (is_text_formula) return trimmed(text.substr(2, text.size() - 3));
+  if (const std::string_view bare = unguarded(text); bare != text) return trimmed(bare);
+  const bool is_quoted = text.starts_with('\'') && text.find('\'', 1) == text.size() - 1;
+  return is_quoted ? trimmed(text.substr(1, text.size() - 2)) : text;
 }
 
 MissingMarks::MissingMarks(const std::vector<std::string>& extra, Missing meaning, bool is_lers)
@@ -173,31 +176,49 @@ bool is_named_like_decision(std::string_view name) {
   return is_among(name, "class|decision|target|label|outcome|");
 }
 
-bool is_named_like_id(std::string_view name) {
-  constexpr std::string_view things =
-      "case|row|record|obs|observation|instance|example|sample|subject|patient|customer|client|"
-      "user|person|employee|student|passenger|order|transaction|account|serial|";
+bool is_named_like_money(std::string_view name) {
   const std::vector<std::string_view> words = words_of(name);
-  if (words.empty()) return false;
+  return !words.empty() &&
+         is_among(words.back(), "price|amount|cost|fare|salary|wage|income|revenue|sales|rent|");
+}
+
+Naming naming_of(std::string_view name) {
+  constexpr std::string_view things =
+      "case|record|subject|patient|participant|respondent|customer|client|user|member|person|"
+      "household|employee|student|passenger|transaction|account|invoice|policy|encounter|"
+      "serial|";
+  // These may also count a place in a sequence.
+  constexpr std::string_view places = "row|obs|observation|instance|example|sample|order|";
+  const std::vector<std::string_view> words = words_of(name);
+  if (words.empty()) return Naming::plain;
   const std::string_view last = words.back();
-  if (is_among(words.front(), "id|") ||
-      is_among(last, "id|uuid|guid|identifier|key|no|nr|num|number|#|")) {
-    return true;
+  if (is_among(words.front(), "id|") || is_among(last, "id|uuid|guid|identifier|mrn|pid|uid|")) {
+    return Naming::id;
   }
-  if (words.size() > 1) return false;
+  if (is_among(last, "key|no|nr|nbr|num|number|#|")) {
+    return words.size() == 2 && is_among(words.front(), things) ? Naming::id : Naming::label;
+  }
+  if (name_key(name) == "rownames") return Naming::label;
+  if (words.size() > 1) return Naming::plain;
   const bool ends_in_id = last.size() > 2 && spells(last.substr(last.size() - 2), "id");
-  return is_among(ends_in_id ? last.substr(0, last.size() - 2) : last, things) ||
-         is_among(last, "index|idx|name|rownames|unnamed|n\u00b0|");
+  const std::string_view stem = last.substr(0, last.size() - (ends_in_id ? 2 : 0));
+  const bool is_run_together =
+      ends_in_id && (is_among(stem, places) ||
+                     is_among(stem, "store|product|item|device|session|loan|cust|emp|"));
+  if (is_among(stem, things) || is_run_together) return Naming::id;
+  return is_among(last, places) || is_among(last, "index|idx|name|unnamed|n\u00b0|")
+             ? Naming::label
+             : Naming::plain;
 }
 
 bool is_named_like_postcode(std::string_view name) {
   return has_word_among(name, "zip|zipcode|postcode|postal|postalcode|plz|");
 }
 
-bool is_named_like_code(std::string_view name) {
+bool is_named_like_code(std::string_view name, Naming least) {
   const std::string key = name_key(name);
-  return key.ends_with("code") || is_named_like_id(name) || is_named_like_postcode(name) ||
-         has_word_among(name, "code|phone|telephone|tel|fax|fips|sku|isbn|ean|upc|ssn|pin|");
+  return key.ends_with("code") || naming_of(name) >= least || is_named_like_postcode(name) ||
+         has_word_among(name, "code|phone|telephone|tel|fax|fips|sku|isbn|ean|upc|ssn|pin|ticket|");
 }
 
 }  // namespace aq

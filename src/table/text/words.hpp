@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,8 +14,8 @@
 
 namespace aq {
 
-/// A cell without the spaces round it, and without the formula guard or the `="..."` that keep a
-/// spreadsheet from changing it.
+/// A cell without the spaces or single quotes round it, and without the formula guard or the
+/// `="..."` that keep a spreadsheet from changing it.
 std::string_view cell_text(std::string_view raw);
 
 /// The marks that make a cell missing in a column of any type.
@@ -91,13 +92,21 @@ bool is_total_label(std::string_view text);
 /// `class`, `target`.
 bool is_named_like_decision(std::string_view name);
 
-/// `id`, `CustomerID`, `Case`, `order_no`.
-bool is_named_like_id(std::string_view name);
+/// `price`, `loan_amount`.
+bool is_named_like_money(std::string_view name);
+
+enum class Naming : std::uint8_t {
+  plain,
+  label,  ///< `name`, `index`, `education-num`: may label the rows, or be a quantity.
+  id,     ///< `id`, `CustomerID`, `Case`, `order_no`: whole numbers under it are no quantity.
+};
+Naming naming_of(std::string_view name);
 
 /// `zip`, `postcode`: digits under it are never a quantity.
 bool is_named_like_postcode(std::string_view name);
 
-/// `code`, `phone`, and the two above: leading zeros under it are part of the value.
-bool is_named_like_code(std::string_view name);
+/// `code`, `phone`, a postcode, or a name that is at `least` of that Naming: leading zeros and
+/// letters under it are part of the value.
+bool is_named_like_code(std::string_view name, Naming least);
 
 }  // namespace aq
