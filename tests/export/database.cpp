@@ -4,6 +4,7 @@
 
 #include "aq/core/format.hpp"
 #include "aq/table/dates.hpp"
+#include "support/catch.hpp"
 
 // Values go in and come out as hexadecimal, so that nothing here relies on the quoting under test.
 
@@ -54,29 +55,39 @@ Database::~Database() {
   scratch_.run(postgres_shell + R"(server pg_ctl -D "$PWD/pg/data" -m immediate stop)");
 }
 
+std::string Database::text(const std::string& value) const {
+  return dialect_ == Dialect::sqlite
+             ? "CAST(x'" + to_hex(value) + "' AS TEXT)"
+             : "convert_from(decode('" + to_hex(value) + "', 'hex'), 'UTF8')";
+}
+
 std::string Database::literal(const Attribute& attribute, Cell cell) const {
   if (cell.is_missing()) return "NULL";
   if (attribute.type == Type::date) return "'" + format_date(cell.number()) + "'";
   if (cell.is_number()) return shortest_decimal(cell.number());
-  const std::string hex =
-      to_hex(cell.value() == Cell::unseen ? "unseen" : attribute.values[cell.value()]);
-  return dialect_ == Dialect::sqlite ? "CAST(x'" + hex + "' AS TEXT)"
-                                     : "convert_from(decode('" + hex + "', 'hex'), 'UTF8')";
+  return text(cell.value() == Cell::unseen ? "unseen" : attribute.values[cell.value()]);
 }
 
-std::string Database::run(const std::string& script) const {
+Outcome Database::attempt(const std::string& script) const {
   scratch_.write("script.sql", script);
   if (dialect_ == Dialect::sqlite) {
-    return scratch_.output("sqlite3 -bail -init /dev/null :memory: < script.sql");
+    return scratch_.run("sqlite3 -bail -init /dev/null :memory: < script.sql");
   }
-  return scratch_.output(postgres_shell + R"(
-env -i PATH="$PATH" psql -h "$PWD/pg" -p 5432 -U aq -d postgres \
+  return scratch_.run(postgres_shell + R"(
+env -i PATH="$PATH" PGCLIENTENCODING=UTF8 psql -h "$PWD/pg" -p 5432 -U aq -d postgres \
   -XqAt -v ON_ERROR_STOP=1 -f script.sql)");
 }
 
-std::vector<std::string> Database::predict(const RuleSet& rules, const Cases& cases,
-                                           const std::string& table) const {
-  const std::vector<Attribute>& attributes = rules.schema.attributes;
+std::string Database::run(const std::string& script) const {
+  const Outcome outcome = attempt(script);
+  INFO(outcome.err.substr(0, 2000));
+  REQUIRE(outcome.status == 0);
+  return outcome.out;
+}
+
+std::string Database::table_of(const Schema& schema, const Cases& cases,
+                               const std::string& table) const {
+  const std::vector<Attribute>& attributes = schema.attributes;
   std::string script = "CREATE TEMPORARY TABLE " + in_quotes(table) + " (place INTEGER";
   for (const Attribute& attribute : attributes) {
     script += aq::format(", {} {}", in_quotes(attribute.name),
@@ -92,15 +103,45 @@ std::vector<std::string> Database::predict(const RuleSet& rules, const Cases& ca
     }
     script += ");\n";
   }
-  const bool is_sqlite = dialect_ == Dialect::sqlite;
-  script +=
-      aq::format("CREATE TEMPORARY TABLE scored AS\n{}SELECT {} FROM scored ORDER BY place;\n",
-                 rules_as_sql(rules, dialect_, table),
-                 is_sqlite ? "hex(predicted)" : "encode(convert_to(predicted, 'UTF8'), 'hex')");
+  return script;
+}
 
-  std::istringstream lines(run(script));
+std::vector<Score> Database::score(const std::string& table, const RuleSet& rules,
+                                   SqlOptions options) const {
+  options.dialect = dialect_;
+  const auto in_hex = [&](const std::string& column) {
+    return dialect_ == Dialect::sqlite ? "hex(" + column + ")"
+                                       : "encode(convert_to(" + column + ", 'UTF8'), 'hex')";
+  };
+  std::vector<std::string> columns = {in_hex("predicted")};
+  for (const std::string& name : rules.schema.decision.values) {
+    if (options.probabilities) columns.push_back(in_quotes("p_" + name));
+  }
+  const std::size_t first_reason = columns.size();
+  for (std::size_t i = 1; i <= options.reasons; ++i) {
+    columns.push_back(in_hex(aq::format("reason_{}", i)));
+  }
+  std::istringstream lines(run(
+      aq::format("{}\nCREATE TEMPORARY TABLE scored AS\n{}SELECT {} FROM scored ORDER BY place;",
+                 table, rules_as_sql(rules, options), joined(columns, ", "))));
+  std::vector<Score> scores;
+  for (std::string line; std::getline(lines, line);) {
+    Score& score = scores.emplace_back();
+    std::istringstream cells(line);
+    std::string cell;
+    for (std::size_t i = 0; std::getline(cells, cell, '|'); ++i) {
+      if (cell.empty()) continue;
+      if (i == 0) score.predicted = from_hex(cell);
+      if (i > 0 && i < first_reason) score.probabilities.push_back(std::stod(cell));
+      if (i >= first_reason) score.reasons.push_back(from_hex(cell));
+    }
+  }
+  return scores;
+}
+
+std::vector<std::string> Database::predict(const std::string& table, const RuleSet& rules) const {
   std::vector<std::string> predicted;
-  for (std::string line; std::getline(lines, line);) predicted.push_back(from_hex(line));
+  for (const Score& row : score(table, rules)) predicted.push_back(row.predicted);
   return predicted;
 }
 

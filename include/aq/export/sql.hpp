@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -10,10 +11,24 @@ namespace aq {
 
 enum class Dialect : std::uint8_t { sqlite, postgres, spark };
 
-/// One SELECT that returns the table's columns and `predicted`, the class that RuleClassifier
-/// gives. Values must be spelt as in the rules, with NULL for missing.
-///
-/// `table` is one name, or plain names joined by dots: `sales.customers`.
-std::string rules_as_sql(const RuleSet& rules, Dialect dialect, std::string_view table);
+struct SqlOptions {
+  Dialect dialect = Dialect::sqlite;
+  /// One name, or plain names joined by dots: `sales.customers`.
+  std::string table = "cases";
+  /// Adds `p_CLASS` for each class.
+  bool probabilities = false;
+  /// Adds this many columns, from `reason_1`.
+  std::size_t reasons = 0;
+  /// Goes before the name of each new column. The query fails on a table that has such a name.
+  std::string prefix;
+};
+
+/// One SELECT that returns the table's columns and `predicted`, the class that RuleClassifier gives
+/// to the cells as CaseReader reads them. The new columns are NULL where a cell cannot be read.
+std::string rules_as_sql(const RuleSet& rules, const SqlOptions& options);
+
+inline std::string rules_as_sql(const RuleSet& rules, Dialect dialect, std::string_view table) {
+  return rules_as_sql(rules, {.dialect = dialect, .table = std::string(table)});
+}
 
 }  // namespace aq

@@ -8,6 +8,7 @@
 #include "aq/rules/rule_file.hpp"
 #include "cli/commands/command.hpp"
 #include "cli/io/output.hpp"
+#include "cli/options/prediction_options.hpp"
 #include "cli/options/table_options.hpp"
 #include "cli/options/voting_options.hpp"
 
@@ -42,10 +43,15 @@ class ExportCommand final : public Command {
                                  "The format to write; text is our rule file");
     options.only({"with --to sql", [this] { return format_ == ExportFormat::sql; }}, [&] {
       options.choice<Dialect>(
-          "--dialect", "ENGINE", dialect_,
+          "--dialect", "ENGINE", sql_.dialect,
           {{"sqlite", Dialect::sqlite}, {"postgres", Dialect::postgres}, {"spark", Dialect::spark}},
           "The engine that will run the SQL");
-      options.value("--table", "NAME", table_, "The table or view to select from, or SCHEMA.NAME");
+      options.value("--table", "NAME", sql_.table,
+                    "The table or view to select from, or SCHEMA.NAME");
+      define_probabilities(options, sql_.probabilities);
+      define_reasons(options, sql_.reasons);
+      options.value("--prefix", "TEXT", sql_.prefix,
+                    "Put this before the new columns' names, if the table has them already");
     });
     options
         .choice<Negation>("--negation", "WHEN", negation_,
@@ -88,7 +94,7 @@ class ExportCommand final : public Command {
 
   std::string text(RuleSet rules, const Monitor& monitor) const {
     count(rules, monitor);
-    if (format_ == ExportFormat::sql) return rules_as_sql(rules, dialect_, table_);
+    if (format_ == ExportFormat::sql) return rules_as_sql(rules, sql_);
     if (format_ == ExportFormat::csv) return rules_as_csv(rules);
     return format_ == ExportFormat::json ? rules_as_json(rules) : rule_file_text(rules);
   }
@@ -103,8 +109,7 @@ class ExportCommand final : public Command {
 
   std::string rules_ = "-";
   ExportFormat format_ = ExportFormat::text;
-  Dialect dialect_ = Dialect::sqlite;
-  std::string table_ = "cases";
+  SqlOptions sql_;
   std::optional<Negation> negation_;
   std::optional<std::string> recount_;
   std::string output_;

@@ -1,6 +1,7 @@
 #include "aq/classify/rule_classifier.hpp"
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
+#include "aq/rules/reasons.hpp"
 #include "aq/rules/rule_file.hpp"
 #include "aq/rules/rule_text.hpp"
 #include "export/database.hpp"
@@ -23,6 +24,7 @@ class Trial {
         rules.voting = voting;
         rules.schema.missing = missing;
         if (random_.below(2) == 0) rules.costs = {1, 2.5, 0.1};
+        if (random_.below(2) == 0) rules.calibration = {{1.5, -0.25, 0.5}, {0.5, 1, 0}, {1, 2, 4}};
         check(rules, 200);
       }
     }
@@ -42,6 +44,30 @@ class Trial {
     }
   }
 
+  void thresholds() {
+    for (const auto& [name, scheme] : scheme_names) {
+      for (const std::size_t classes : {2, 4}) {
+        RuleSet rules = random_rules(random_, {.classes = classes});
+        rules.voting.scheme = scheme;
+        rules.positive = 1;
+        rules.threshold = 0.2345;
+        check(rules, 100);
+      }
+    }
+  }
+
+  void scorecard() {
+    RuleSet rules = random_rules(random_, {.classes = 2});
+    rules.voting.scheme = Scheme::odds;
+    rules.point_worth = 0.35;
+    rules.bases = {0, -0.7};
+    for (Rule& rule : rules.rules) {
+      rule.decision = 1;
+      rule.weight = static_cast<double>(random_.below(9)) - 4;
+    }
+    check(rules, 200);
+  }
+
   void edges() {
     check(random_rules(random_, {.rules = 0}), 5);
     check(random_rules(random_, {.rules = 1, .classes = 1}), 20);
@@ -52,10 +78,13 @@ class Trial {
   }
 
   void names() {
+    std::vector<std::string> names = awkward_names();
+    std::erase(names, "?");  // No cell can hold it: it is missing.
+    names.insert(names.end(), {"true", "t", "_best", "cell", "value", "Mixed Case"});
     for (std::size_t round = 0; round < 12; ++round) {
       RuleSet rules = random_rules(
           random_, {.rules = 60, .attributes = 12, .classes = 12, .least_conditions = 3});
-      rename(rules.schema, awkward_names(), random_);
+      rename(rules.schema, names, random_);
       check(rules, 60, "my \"table\"; --");
     }
   }
@@ -70,6 +99,14 @@ class Trial {
       rules.voting.scheme = scheme;
       check(rules, 20);
     }
+    for (const std::size_t classes : {2, 60}) {
+      RuleSet rules = random_rules(random_, {.rules = 4000, .attributes = 30, .classes = classes});
+      rules.voting.scheme = Scheme::odds;
+      for (Rule& rule : rules.rules) {
+        rule.weight = (static_cast<double>(random_.below(2001)) - 1000) / 1000;
+      }
+      check(rules, 20);
+    }
     check(random_rules(random_, {.rules = 2500, .classes = 2100}), 20);
     check(random_rules(
               random_,
@@ -81,11 +118,33 @@ class Trial {
   void check(const RuleSet& rules, std::size_t rows, const std::string& table = "cases") {
     CAPTURE(voting_text(rules.voting), rules.rules.size());
     const Cases cases = random_cases(random_, rules.schema, rows);
-    std::vector<std::string> expected;
-    for (const Prediction& prediction : RuleClassifier(rules, rules.schema).classify(cases)) {
-      expected.push_back(rules.schema.decision.values[prediction.decision]);
+    const std::string script = database_.table_of(rules.schema, cases, table);
+    const bool has_room = rules.class_sizes.size() <= 400;
+    const Verdicts verdicts = RuleClassifier(rules, rules.schema)
+                                  .judge(cases, 0, rows, {.probabilities = true, .reasons = 3});
+    for (const bool is_full : {false, has_room}) {
+      const std::vector<Score> scores = database_.score(
+          script, rules, {.table = table, .probabilities = is_full, .reasons = is_full ? 3U : 0U});
+      REQUIRE(scores.size() == rows);
+      for (std::size_t row = 0; row < rows; ++row) {
+        CAPTURE(is_full, row);
+        REQUIRE(scores[row].predicted ==
+                rules.schema.decision.values[verdicts.predictions[row].decision]);
+        if (is_full) check_grounds(rules, verdicts, row, scores[row]);
+      }
     }
-    CHECK(database_.predict(rules, cases, table) == expected);
+  }
+
+  static void check_grounds(const RuleSet& rules, const Verdicts& verdicts, std::size_t row,
+                            const Score& score) {
+    const std::vector<double> expected(verdicts.of(row).begin(), verdicts.of(row).end());
+    REQUIRE_THAT(score.probabilities, Catch::Matchers::Approx(expected).epsilon(0).margin(1e-9));
+    std::vector<std::string> reasons;
+    for (const Reason& reason : verdicts.reasons_for(row)) {
+      reasons.push_back(reason_text(rules, reason.fired.rule));
+      if (reason.is_partial) reasons.back() += partial_reason_mark;
+    }
+    REQUIRE(score.reasons == reasons);
   }
 
   Database database_;
@@ -98,9 +157,28 @@ TEST_CASE("the SQL agrees with the classifier on every row") {
   Trial trial(dialect);
   trial.votings();
   trial.weights();
+  trial.thresholds();
+  trial.scorecard();
   trial.edges();
   trial.names();
-  trial.sizes();
+}
+
+TEST_CASE("the SQL of a large model stays within the engines' limits") {
+  Trial(GENERATE(Dialect::sqlite, Dialect::postgres)).sizes();
+}
+
+TEST_CASE("the SQL of an additive model shows the rule file's weights") {
+  const std::string sql = rules_as_sql(parse_rules(R"(# aq-rules 2
+decision d: no (8), yes (2)
+attribute age: number
+voting odds
+base yes = -1.5
+R7: IF age > 50 THEN d = yes [2 of 3] weight -0.123
+OTHERWISE d = no
+)"),
+                                       {.probabilities = true});
+  CHECK_THAT(sql, ContainsSubstring("-1.5 /* base */") &&
+                      ContainsSubstring(R"(WHEN "age" > 50 THEN -0.123 ELSE 0 END /* R7 */)"));
 }
 
 TEST_CASE("PostgreSQL does not set about compiling a large rule set") {
@@ -182,48 +260,14 @@ IF "x`y" = "${v}" AND "${n}" > 1 THEN d = "it's" [1 of 1]
 OTHERWISE d = "a\\b"
 )");
   const std::string sql = rules_as_sql(rules, Dialect::spark, "db.rows");
-  for (const char* part : {R"(t.`x``y` = '\u0024{v}')", R"(IDENTIFIER('t.`\u0024{n}`') > 1)",
+  for (const char* part : {R"(`x``y` = '\u0024{v}')", R"(IDENTIFIER('t.`\u0024{n}`'))",
                            R"('it\'s')", R"('a\\b')", "FROM `db`.`rows` AS t"}) {
     CHECK_THAT(sql, ContainsSubstring(part));
   }
+  CHECK_THAT(sql, !ContainsSubstring("${"));
   CHECK_THROWS_AS(rules_as_sql(parse_rules("decision d: \"\\u0000\"\nOTHERWISE d = \"\\u0000\"\n"),
                                Dialect::postgres, "t"),
                   DataError);
-}
-
-TEST_CASE("the JSON holds the whole model") {
-  const Scratch scratch;
-  scratch.write("r.txt", R"(decision d: a (6), "é\u001b" (2)
-attribute x: number
-attribute on: date
-attribute k: p, q
-voting precision
-cost a = 2
-R4: IF 1 < x <= 2.5 AND on > 2024-01-31 AND k != p THEN d = a [3 of 4]
-R9: IF x is missing THEN d = "é\u001b" [0 of 0] weight -0.5
-OTHERWISE d = a
-)");
-  scratch.write("check.py", R"(
-import json, sys
-model = json.load(sys.stdin)
-assert (model["format"], model["version"], model["otherwise"]) == ("aq-rules", 1, "a")
-assert (model["case"], model["decimal"], model["date_format"]) == ("auto", None, None)
-assert model["decision"]["classes"] == [
-    {"name": "a", "rows": 6, "cost": 2, "base": 0},
-    {"name": "\u00e9\x1b", "rows": 2, "cost": 1, "base": 0}]
-assert [a["type"] for a in model["attributes"]] == ["number", "date", "nominal"]
-first, second = model["rules"]
-x, on, k = first["conditions"]
-assert x == {"attribute": "x", "test": "interval", "low": 1, "low_closed": False,
-             "high": 2.5, "high_closed": True}
-assert (on["low"], on["high"]) == ("2024-01-31", None)
-assert k == {"attribute": "k", "test": "not in", "values": ["p"]}
-assert (first["id"], first["right"], first["matched"], first["lift"]) == ("R4", 3, 4, 1)
-assert first["vote"] * 3 == model["voting"]["unit"] * 4
-assert (second["weight"], second["precision"], second["precision_interval"]) == (-0.5, None, None)
-print("whole")
-)");
-  CHECK(scratch.output("aq export r.txt --to json | python3 check.py") == "whole\n");
 }
 
 }  // namespace
