@@ -7,6 +7,13 @@
 
 namespace aq {
 
+std::vector<double> class_weights(const Table& table, RowSpan rows) {
+  const std::span<const double> weights = table.row_weights();
+  std::vector<double> sizes(table.class_count());
+  for (const Row row : rows) sizes[table.class_of(row)] += weights.empty() ? 1 : weights[row];
+  return sizes;
+}
+
 std::vector<double> class_costs(const Table& table, RowSpan rows, const InduceOptions& options) {
   if (!options.balance && options.costs.empty()) return {};
   std::vector<double> costs(table.class_count(), 1);
@@ -14,9 +21,7 @@ std::vector<double> class_costs(const Table& table, RowSpan rows, const InduceOp
     costs[class_named(table.schema().decision, name, "--cost")] = cost;
   if (!options.balance) return costs;
 
-  const std::span<const double> weights = table.row_weights();
-  std::vector<double> sizes(costs.size());
-  for (const Row row : rows) sizes[table.class_of(row)] += weights.empty() ? 1 : weights[row];
+  const std::vector<double> sizes = class_weights(table, rows);
   const double largest = std::ranges::max(sizes);
   for (std::size_t code = 0; code < costs.size(); ++code) {
     if (sizes[code] > 0) costs[code] *= in_hundredths(largest / sizes[code]);

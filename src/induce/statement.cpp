@@ -6,12 +6,20 @@
 #include <limits>
 #include <numeric>
 #include <optional>
+#include <ranges>
 
 #include "aq/core/format.hpp"
 #include "aq/core/parallel.hpp"
 
 namespace aq {
 namespace {
+
+/// Rounded to so many decimals of its scientific form.
+double with_decimals(double number, int decimals) {
+  const std::string text = aq::format("{:.{}e}", number, decimals);
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  return number;
+}
 
 /// A day if one will do, else an hour, a minute or a second.
 double round_date(double lower, double upper) {
@@ -23,14 +31,20 @@ double round_date(double lower, double upper) {
   return lower;
 }
 
-/// The number between the training cases with codes below `cut` and the others, if there are both.
-std::optional<double> threshold_before(const AttributeBlocks& blocks, Type type, Code cut) {
-  const std::vector<double>& numbers = blocks.column().numbers();
-  Code upper = cut;
-  while (upper < numbers.size() && !blocks.occurs(upper)) ++upper;
-  while (cut > 0 && !blocks.occurs(cut - 1)) --cut;
-  if (cut == 0 || upper == numbers.size()) return std::nullopt;
-  return (type == Type::date ? round_date : round_threshold)(numbers[cut - 1], numbers[upper]);
+/// A gap under this share of a column's range is narrow.
+constexpr double narrow_gap = 0.05;
+
+/// The number with fewest digits that is at least `lower` and below `upper`.
+double roundest_in(double lower, double upper) {
+  if (lower <= 0 && upper > 0) return 0;
+  const double middle = std::midpoint(lower, upper);
+  for (int decimals = 0; decimals < std::numeric_limits<double>::digits10; ++decimals) {
+    for (const double near : {middle, lower}) {
+      const double rounded = with_decimals(near, decimals);
+      if (lower <= rounded && rounded < upper) return rounded;
+    }
+  }
+  return lower;
 }
 
 /// The column's codes in the order in which the training rows first show them.
@@ -75,16 +89,16 @@ double round_threshold(double lower, double upper) {
     }
   }
   for (int decimals = 0; decimals < std::numeric_limits<double>::max_digits10; ++decimals) {
-    const std::string text = aq::format("{:.{}e}", middle, decimals);
-    double rounded = upper;
-    std::from_chars(text.data(), text.data() + text.size(), rounded);
-    if (is_near(rounded)) return rounded;
+    if (const double rounded = with_decimals(middle, decimals); is_near(rounded)) return rounded;
   }
   return lower;
 }
 
-Statement::Statement(const TrainingSet& cases, Negation negation)
-    : cases_(cases), negation_(negation), domains_(cases.attribute_count()) {}
+Statement::Statement(const TrainingSet& cases, Negation negation, Thresholds thresholds)
+    : cases_(cases),
+      negation_(negation),
+      thresholds_(thresholds),
+      domains_(cases.attribute_count()) {}
 
 const Attribute& Statement::attribute(std::size_t column) { return domain(column).attribute; }
 
@@ -93,8 +107,12 @@ const Statement::Domain& Statement::domain(std::size_t column) {
   if (made.is_made) return made;
   made.is_made = true;
   const Attribute& source = cases_.table().attribute(column);
-  made.attribute = {
-      source.name, source.is_numeric() ? source.type : Type::nominal, {}, source.scale};
+  made.attribute = {source.name,
+                    source.is_numeric() ? source.type : Type::nominal,
+                    {},
+                    source.scale,
+                    source.first_year};
+  if (source.type == Type::number && thresholds_ != Thresholds::midway) describe_numbers(column);
   if (source.is_numeric()) return made;
   made.column_codes = source.type == Type::ordinal
                           ? first_rows(source.values.size())
@@ -126,16 +144,52 @@ Condition Statement::condition(const Term& term) {
   return condition;
 }
 
+void Statement::describe_numbers(std::size_t column) {
+  const AttributeBlocks& blocks = cases_.attribute(column);
+  if (blocks.value_count() == 0) return;
+  const std::vector<double>& numbers = blocks.column().numbers();
+  auto codes = std::views::iota(Code{0}, blocks.column().levels()) |
+               std::views::filter([&blocks](Code code) { return blocks.occurs(code); });
+  const double lowest = numbers[codes.front()];
+  const double highest = numbers[codes.back()];
+  Domain& made = domains_[column];
+  made.is_whole = std::ranges::all_of(
+      codes, [&numbers](Code code) { return numbers[code] == std::floor(numbers[code]); });
+  made.is_flag = made.is_whole && lowest == 0 && highest == 1;
+  made.range = highest - lowest;
+}
+
+/// The number between the training cases with codes below `cut` and the others, if there are both.
+std::optional<double> Statement::threshold_before(std::size_t column, Code cut) const {
+  const AttributeBlocks& blocks = cases_.attribute(column);
+  const std::vector<double>& numbers = blocks.column().numbers();
+  Code next = cut;
+  while (next < numbers.size() && !blocks.occurs(next)) ++next;
+  while (cut > 0 && !blocks.occurs(cut - 1)) --cut;
+  if (cut == 0 || next == numbers.size()) return std::nullopt;
+  const double lower = numbers[cut - 1];
+  const double upper = numbers[next];
+  const Domain& values = domains_[column];
+  if (values.attribute.type == Type::date) return round_date(lower, upper);
+  const bool is_narrow =
+      thresholds_ == Thresholds::roundest && upper - lower < narrow_gap * values.range;
+  const double threshold = is_narrow ? roundest_in(lower, upper) : round_threshold(lower, upper);
+  return values.is_whole ? std::floor(threshold) + 0.0 : threshold;
+}
+
 Condition Statement::interval_condition(const Term& term) const {
-  const AttributeBlocks& blocks = cases_.attribute(term.attribute);
-  const Type type = cases_.table().attribute(term.attribute).type;
   Condition condition{term.attribute, Test::interval};
   Interval& interval = condition.interval;
-  if (term.low > 0) interval.low = threshold_before(blocks, type, term.low).value_or(interval.low);
-  if (term.high != Term::unbounded) {
-    interval.high = threshold_before(blocks, type, term.high + 1).value_or(interval.high);
+  if (term.low > 0)
+    interval.low = threshold_before(term.attribute, term.low).value_or(interval.low);
+  if (term.high != Term::unbounded)
+    interval.high = threshold_before(term.attribute, term.high + 1).value_or(interval.high);
+  if (interval == Interval{}) {
+    condition.test = Test::known;
+  } else if (domains_[term.attribute].is_flag) {
+    const double flag = std::isfinite(interval.low) ? 1 : 0;
+    interval = {flag, flag, true, true};
   }
-  if (interval == Interval{}) condition.test = Test::known;
   return condition;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "aq/rules/negation.hpp"
@@ -8,11 +10,18 @@
 
 namespace aq {
 
+/// Where a threshold goes in the gap between two training values.
+enum class Thresholds : std::uint8_t {
+  midway,    ///< At the roundest number near the middle.
+  whole,     ///< The same, but a whole number among whole numbers, and `= 0` or `= 1` for a flag.
+  roundest,  ///< The same, and anywhere in a gap so narrow that its middle is no safer.
+};
+
 /// States clauses in the table's own names and numbers, with nothing from rows outside the
 /// training set. Domains are made as they are needed.
 class Statement {
  public:
-  Statement(const TrainingSet& cases, Negation negation);
+  Statement(const TrainingSet& cases, Negation negation, Thresholds thresholds = Thresholds::whole);
 
   /// The condition's `attribute` is the column, and its values are codes of attribute().
   Condition condition(const Term& term);
@@ -27,14 +36,21 @@ class Statement {
     /// The column's code of each value; and for each of the column's codes, its own.
     std::vector<Code> column_codes;
     std::vector<Code> own_codes;
+    /// Of a number's training values.
+    bool is_whole = false;
+    bool is_flag = false;
+    double range = 0;
     bool is_made = false;
   };
 
   const Domain& domain(std::size_t column);
+  void describe_numbers(std::size_t column);
+  std::optional<double> threshold_before(std::size_t column, Code cut) const;
   Condition interval_condition(const Term& term) const;
 
   const TrainingSet& cases_;
   Negation negation_;
+  Thresholds thresholds_;
   std::vector<Domain> domains_;
 };
 

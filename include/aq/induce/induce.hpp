@@ -17,9 +17,10 @@ namespace aq {
 enum class RuleLearner : std::uint8_t { aq, lem2 };
 
 enum class Mode : std::uint8_t {
-  exact,     ///< A complete and consistent cover.
-  compact,   ///< Few rules that tolerate noise.
-  ensemble,  ///< Many covers that vote.
+  exact,      ///< A complete and consistent cover.
+  compact,    ///< A few rules whose weights add up as log-odds.
+  ensemble,   ///< Many such rules, from boosting.
+  scorecard,  ///< For two classes: a few single conditions with whole points.
 };
 
 /// How an exact AQ cover gets from a seed to a rule.
@@ -39,7 +40,8 @@ enum class Conflicts : std::uint8_t {
 struct InduceOptions {
   RuleLearner learner = RuleLearner::aq;
   Mode mode = Mode::exact;
-  /// Complexes that a star keeps; 0 is unlimited. Unset: the mode's own default.
+  /// Complexes that a star keeps or, in a weighted mode, first conditions that a search tries; 0 is
+  /// unlimited. Unset: the mode's own default.
   std::optional<std::size_t> maxstar;
   /// For an exact cover. Unset: the textbook's if `maxstar` is set or the table is tiny.
   std::optional<StarMethod> star;
@@ -48,13 +50,13 @@ struct InduceOptions {
   /// For Conflicts::probable: the least share of a group that the concept must have, in (0, 1].
   double conflict_probability = 0.5;
 
-  /// Hard limits, for compact and ensemble rule sets.
+  /// Hard limits, for the weighted modes: all but `exact`.
   std::optional<std::size_t> max_rules;
   std::optional<std::size_t> max_conditions;
   std::size_t min_strength = 1;
   /// Compact: scales the price of a rule and of a condition. More gives fewer rules.
   double simplicity = 1;
-  /// Ensemble: the number of covers. Unset: 50, or 24 from 4,000 rows.
+  /// Ensemble: the runs of boosting that are averaged. Unset: 5, and fewer on a large table.
   std::optional<std::size_t> covers;
 
   /// Describe this class against the rest.
@@ -82,6 +84,11 @@ struct InduceOptions {
 
 /// The voting that rules learnt with these options are made for.
 Voting default_voting(const InduceOptions& options);
+
+/// The positive class, if one is named; else the target; else the rarer of two classes in `rows`,
+/// or of equals the one that they show later. With a target, `table` is that against the rest.
+std::optional<Code> class_of_interest(const Table& table, RowSpan rows,
+                                      const InduceOptions& options);
 
 /// Learns rules from `rows`, exactly as from a table that holds those rows alone.
 RuleSet induce_rules(const Table& table, RowSpan rows, const InduceOptions& options = {},

@@ -22,7 +22,8 @@ void define_cover(Options& options, InduceOptions& induce) {
 void define_search(Options& options, InduceOptions& induce) {
   options
       .value("--maxstar", "N", induce.maxstar,
-             "The most complexes that a star keeps; 0 is unlimited")
+             "The most complexes that a star keeps, or in a weighted mode the first conditions "
+             "that a search tries; 0 is unlimited")
       .defaults_to("10 for the textbook's star, else 1");
   options
       .choice<StarMethod>("--star", "METHOD", induce.star,
@@ -30,26 +31,34 @@ void define_search(Options& options, InduceOptions& induce) {
                           "The published star to the letter, or a faster search")
       .defaults_to("textbook with --maxstar or on up to 50 rows, else beam")
       .only("with --mode exact", [&induce] { return induce.mode == Mode::exact; });
-  options.only(
-      {"with --mode compact or ensemble", [&induce] { return induce.mode != Mode::exact; }}, [&] {
-        options.value("--max-rules", "N", induce.max_rules, "Make at most N rules").at_least(1);
-        options
-            .value("--max-conditions", "N", induce.max_conditions,
-                   "Give a rule at most N conditions")
-            .at_least(1);
-        options
-            .value("--min-strength", "N", induce.min_strength,
-                   "Make only rules that are right on at least N rows")
-            .at_least(1);
-      });
+}
+
+void define_weighted(Options& options, InduceOptions& induce) {
+  const auto is_weighted = [&induce] { return induce.mode != Mode::exact; };
+  options.only({"with --mode compact, scorecard or ensemble", is_weighted}, [&] {
+    options.value("--max-rules", "N", induce.max_rules, "Make at most N rules")
+        .defaults_to("10 for a scorecard, else no limit")
+        .at_least(1);
+    options
+        .value("--min-strength", "N", induce.min_strength,
+               "Make only rules that are right on at least N rows")
+        .at_least(1);
+    options.value("--increasing", "COLUMNS", induce.increasing,
+                  "Let the positive class's probability only rise with these columns");
+    options.value("--decreasing", "COLUMNS", induce.decreasing, "Let it only fall with these");
+  });
+  options.value("--max-conditions", "N", induce.max_conditions, "Give a rule at most N conditions")
+      .at_least(1)
+      .only("with --mode compact or ensemble",
+            [&induce] { return induce.mode == Mode::compact || induce.mode == Mode::ensemble; });
   options
       .value("--simplicity", "X", induce.simplicity,
              "Trade accuracy for size: 3 gives fewer rules, 0.5 more")
       .at_least(0.01)
       .at_most(1000)
       .only("with --mode compact", [&induce] { return induce.mode == Mode::compact; });
-  options.value("--covers", "N", induce.covers, "The number of covers that vote")
-      .defaults_to("50, or 24 from 4,000 rows")
+  options.value("--covers", "N", induce.covers, "The runs of boosting that are averaged")
+      .defaults_to("5, and fewer on a large table")
       .at_least(1)
       .at_most(10'000)
       .only("with --mode ensemble", [&induce] { return induce.mode == Mode::ensemble; });
@@ -85,14 +94,20 @@ void InduceArguments::define(Options& options, const Need& learns_rules) {
   };
   options.section("Learning rules");
   options
-      .choice<Mode>(
-          "--mode", "MODE", induce_.mode,
-          {{"exact", Mode::exact}, {"compact", Mode::compact}, {"ensemble", Mode::ensemble}},
-          "Cover the table exactly, find a few rules that tolerate noise, or let many covers vote")
+      .choice<Mode>("--mode", "MODE", induce_.mode,
+                    {{"exact", Mode::exact},
+                     {"compact", Mode::compact},
+                     {"scorecard", Mode::scorecard},
+                     {"ensemble", Mode::ensemble}},
+                    "Cover the table exactly; or weigh rules that tolerate noise: a few, a card of "
+                    "whole points, or many")
       // LEM2's covers are exact, so it may be told so.
       .only("with --learner aq",
             [=, this] { return induce_.mode == Mode::exact ? has_rules() : is_aq(); });
-  options.only({"with --learner aq", is_aq}, [&] { define_search(options, induce_); });
+  options.only({"with --learner aq", is_aq}, [&] {
+    define_search(options, induce_);
+    define_weighted(options, induce_);
+  });
   options.value("--target", "CLASS", induce_.target, "Tell this class from all the others");
   options.value("--positive", "CLASS", induce_.positive, "The class of interest")
       .defaults_to("the target, else the rarer of two");

@@ -1,24 +1,15 @@
 #pragma once
 
-#include <span>
-#include <vector>
+#include "induce/weighted/problem.hpp"
+#include "induce/weighted/selection.hpp"
 
-#include "aq/induce/induce.hpp"
-#include "induce/cases/term.hpp"
+namespace aq::weighted {
 
-namespace aq {
+/// Fills an empty selection with a few rules. A condition must gain more deviance than chance
+/// would, and enough of the model's to be worth reading; `simplicity` scales both prices. Returns
+/// whether a rule that is plainly true was left out for the sake of size.
+bool select_rules(const Problem& problem, double simplicity, Selection& selection);
 
-struct CompactModel {
-  /// By concept, and in each the strongest first. All have weights.
-  std::vector<Clause> clauses;
-  /// Each concept's log-odds before any rule, and before its cost.
-  std::vector<double> bases;
-};
+WeightedModel compact_model(const Problem& problem, double simplicity);
 
-/// A few rules with weights that add up as log-odds. Stars are grown on the errors of the rules so
-/// far, and a rule stays while it gains more likelihood than its conditions cost. `costs` has each
-/// concept's.
-CompactModel compact_model(const TrainingSet& cases, std::span<const double> costs,
-                           const InduceOptions& options, const Monitor& monitor);
-
-}  // namespace aq
+}  // namespace aq::weighted

@@ -1,18 +1,14 @@
 #pragma once
 
-#include <vector>
+#include <cstddef>
+#include <optional>
 
-#include "aq/induce/induce.hpp"
-#include "induce/cases/term.hpp"
+#include "induce/weighted/problem.hpp"
 
-namespace aq {
+namespace aq::weighted {
 
-/// Covers of samples disagree more than they err, so their vote share is too modest.
-inline constexpr Correction ensemble_calibration = {.slope = 1.25};
+/// The mean of several runs of boosting. Each holds out other cases, and these say when to stop and
+/// how far to trust the result. Unless `runs` is given, a small table gets more than a large one.
+WeightedModel ensemble_model(const Problem& problem, std::optional<std::size_t> runs);
 
-/// Independent, unpruned covers of every concept, each from its own sample of the cases and with
-/// shuffled seeds. The clauses keep their counts but not their cases.
-std::vector<Clause> ensemble_clauses(const TrainingSet& cases, const InduceOptions& options,
-                                     const Monitor& monitor);
-
-}  // namespace aq
+}  // namespace aq::weighted

@@ -1,241 +1,225 @@
 #include "induce/weighted/odds.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <limits>
+#include <numbers>
 #include <numeric>
 #include <utility>
 
 #include "aq/core/dispatch.hpp"
-#include "aq/core/parallel.hpp"
+#include "induce/weighted/lanes.hpp"
 
-namespace aq {
+namespace aq::weighted {
 namespace {
 
-// Eight cases at a time. Sums run by lane, so every processor adds in the same order.
-using Floats [[gnu::vector_size(32), gnu::may_alias]] = float;
-using Bits [[gnu::vector_size(32)]] = std::int32_t;
-constexpr Bits lane_bits = {1, 2, 4, 8, 16, 32, 64, 128};
-constexpr std::size_t lanes = 8;
-constexpr std::size_t groups = word_bits / lanes;
+using lanes::Floats;
 
-constexpr double surest = 1e12;
-constexpr std::size_t most_interleaved = 16;
+/// Keeps a probability, and its logarithm, finite in single precision.
+constexpr float longest_odds = 1e15F;
+/// A float holds only so many terms well, so sums move to doubles after this many words.
+constexpr std::size_t words_a_sum = 64;
+/// With fewer cases than this in a word, it is quicker to visit them than to mask all 64.
+constexpr int few_in_word = 4;
 
-using Values = Odds::WordOf<float>;
-using Chunks = std::span<const SparseRows::Chunk>;
-
-std::int32_t group_of(Word bits, std::size_t group) {
-  return static_cast<std::int32_t>((bits >> (lanes * group)) & 0xffU);
+/// Good to 1e-7, and the same on every processor.
+[[gnu::always_inline]] inline void add_logarithm(const Floats& x, const Floats& times,
+                                                 Floats& sum) {
+  constexpr std::int32_t root_of_half = 0x3f3504f3;
+  const lanes::Ints bits = reinterpret_cast<lanes::Ints>(x);
+  const lanes::Ints exponent = (bits - root_of_half) >> 23;
+  const auto mantissa = reinterpret_cast<Floats>(bits - exponent * (1 << 23));
+  const Floats s = (mantissa - 1) / (mantissa + 1);
+  const Floats s2 = s * s;
+  const Floats series = s * (2 + s2 * (2.0F / 3 + s2 * (0.4F + s2 * (2.0F / 7))));
+  sum += times * (series + __builtin_convertvector(exponent, Floats) * std::numbers::ln2_v<float>);
 }
 
-/// The chunks of the words from `first` up to `last`.
-Chunks within(Chunks chunks, std::size_t first, std::size_t last) {
-  if (chunks.empty() || (chunks.front().index >= first && chunks.back().index < last))
-    return chunks;
-  return {std::ranges::lower_bound(chunks, first, {}, &SparseRows::Chunk::index),
-          std::ranges::lower_bound(chunks, last, {}, &SparseRows::Chunk::index)};
+struct CaseArrays {
+  const float* own;
+  const float* rest;
+  const float* weights;
+  float* gradients;
+  float* curvatures;
+};
+
+AQ_DISPATCHED void measure_cases(CaseArrays arrays, std::size_t words, Row first, Row last,
+                                 Odds::Errors& errors) {
+  for (std::size_t start = 0; start < words; start += words_a_sum) {
+    Floats gradient{};
+    Floats curvature{};
+    Floats absolute{};
+    Floats squared{};
+    Floats likelihood{};
+    const std::size_t end = std::min(words, start + words_a_sum) * lanes::in_word;
+    for (std::size_t i = start * lanes::in_word; i < end; ++i) {
+      const lanes::Ints position = lanes::numbers + static_cast<std::int32_t>(i * lanes::width);
+      const lanes::Ints is_member = (position >= static_cast<std::int32_t>(first)) &
+                                    (position < static_cast<std::int32_t>(last));
+      const Floats own = lanes::of(arrays.own)[i];
+      const Floats rest = lanes::of(arrays.rest)[i];
+      const Floats weight = lanes::of(arrays.weights)[i];
+      const Floats share = 1 / (own + rest);
+      const Floats right = (is_member ? own : rest) * share;
+      const Floats wrong = (is_member ? rest : own) * share;
+      const Floats error = wrong * weight;
+      gradient += lanes::of(arrays.gradients)[i] = is_member ? error : -error;
+      curvature += lanes::of(arrays.curvatures)[i] = error * right;
+      absolute += error;
+      squared += error * wrong;
+      add_logarithm(right, weight, likelihood);
+    }
+    errors.moments.gradient += lanes::sum(gradient);
+    errors.moments.curvature += lanes::sum(curvature);
+    errors.absolute += lanes::sum(absolute);
+    errors.squared += lanes::sum(squared);
+    errors.deviance -= 2 * lanes::sum(likelihood);
+  }
 }
 
-/// A few words are done in one run, wherever they lie.
-std::size_t run_for(const SparseRows& cases) {
-  return cases.chunks().size() > words_a_run ? words_a_run : std::numeric_limits<Row>::max();
-}
-
-/// `values` starts at the word `first`.
-AQ_DISPATCHED void scale(Chunks chunks, float factor, Values* values, std::size_t first) {
-  for (const auto [bits, index] : chunks) {
-    auto* const word = reinterpret_cast<Floats*>(values + (index - first));
-    for (std::size_t group = 0; group < groups; ++group) {
-      word[group] = (group_of(bits, group) & lane_bits) != 0 ? word[group] * factor : word[group];
+AQ_DISPATCHED void multiply_cases(std::span<const Word> words, float factor, float* values) {
+  const float low = 1 / longest_odds;
+  for (std::size_t index = 0; index < words.size(); ++index) {
+    const Word word = words[index];
+    if (std::popcount(word) < few_in_word) {
+      for (Word left = word; left != 0; left &= left - 1) {
+        float& value = values[index * word_bits + std::countr_zero(left)];
+        value = std::min(std::max(value * factor, low), longest_odds);
+      }
+      continue;
+    }
+    Floats* const groups = lanes::of(values + index * word_bits);
+    for (std::size_t group = 0; group < lanes::in_word; ++group) {
+      Floats product = groups[group] * factor;
+      product = product < low ? low : product;
+      product = product > longest_odds ? longest_odds : product;
+      groups[group] = (lanes::byte_of(word, group) & lanes::bits) != 0 ? product : groups[group];
     }
   }
 }
 
-AQ_DISPATCHED Odds::Moments sum_moments(Chunks chunks, float factor, const Values* odds,
-                                        const Values* weights,
-                                        const std::uint32_t* weights_of_word) {
-  Odds::Moments moments;
-  // Floats hold only a few thousand terms well.
-  for (std::size_t first = 0; first < chunks.size(); first += 64) {
-    Floats means = {};
-    Floats variances = {};
-    for (const auto [bits, index] :
-         chunks.subspan(first, std::min<std::size_t>(64, chunks.size() - first))) {
-      const auto* const word = reinterpret_cast<const Floats*>(odds + index);
-      const auto* const weight = reinterpret_cast<const Floats*>(weights + weights_of_word[index]);
-      for (std::size_t group = 0; group < groups; ++group) {
-        const Floats against = 1 / (1 + word[group] * factor);
-        const Floats mean =
-            (group_of(bits, group) & lane_bits) != 0 ? weight[group] * (1 - against) : 0;
-        means += mean;
-        variances += mean * against;
+AQ_DISPATCHED Moments sum_moments(std::span<const Word> words, const float* gradients,
+                                  const float* curvatures) {
+  Moments moments;
+  for (std::size_t start = 0; start < words.size(); start += words_a_sum) {
+    Floats gradient{};
+    Floats curvature{};
+    for (std::size_t index = start; index < std::min(words.size(), start + words_a_sum); ++index) {
+      const Word word = words[index];
+      if (std::popcount(word) < few_in_word) {
+        for (Word left = word; left != 0; left &= left - 1) {
+          moments.gradient += gradients[index * word_bits + std::countr_zero(left)];
+          moments.curvature += curvatures[index * word_bits + std::countr_zero(left)];
+        }
+        continue;
       }
+      Floats word_gradient{};
+      Floats word_curvature{};
+      for (std::size_t group = 0; group < lanes::in_word; ++group) {
+        const lanes::Ints is_in = (lanes::byte_of(word, group) & lanes::bits) != 0;
+        word_gradient += is_in ? lanes::of(gradients + index * word_bits)[group] : 0;
+        word_curvature += is_in ? lanes::of(curvatures + index * word_bits)[group] : 0;
+      }
+      gradient += word_gradient;
+      curvature += word_curvature;
     }
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
-      moments.mean += means[lane];
-      moments.variance += variances[lane];
-    }
+    moments.gradient += lanes::sum(gradient);
+    moments.curvature += lanes::sum(curvature);
   }
   return moments;
 }
 
-/// For one word: sets `planes[k]` to the cases that are drawn more than k times.
-AQ_DISPATCHED void draw_word(const Values* odds, const Values* weights, Word members, float factor,
-                             float copies, float phase, std::span<Word> planes) {
-  // Multiples of the golden ratio round far more evenly than random numbers do.
-  constexpr float golden = 0.618034F;
-  constexpr Floats steps = {0, 1, 2, 3, 4, 5, 6, 7};
-  std::array<Bits, groups> draws;
-  for (std::size_t group = 0; group < groups; ++group) {
-    const Floats against = 1 / (1 + reinterpret_cast<const Floats*>(odds)[group] * factor);
-    const Floats error = (group_of(members, group) & lane_bits) != 0 ? against : 1 - against;
-    const Floats turns = phase + golden * (steps + static_cast<float>(lanes * group));
-    const Floats amount = error * reinterpret_cast<const Floats*>(weights)[group] * copies;
-    draws[group] =
-        __builtin_convertvector(amount + turns, Bits) - __builtin_convertvector(turns, Bits);
-  }
-  for (std::size_t k = 0; k < planes.size(); ++k) {
-    std::array<Bits, 2> halves = {};
-    for (std::size_t group = 0; group < groups; ++group) {
-      halves[group / 4] |= ((draws[group] > static_cast<std::int32_t>(k)) & lane_bits)
-                           << (lanes * (group % 4));
+AQ_DISPATCHED double sum_shared(std::span<const Word> a, const Word* b, std::size_t stride,
+                                const float* values) {
+  Floats sum{};
+  for (std::size_t index = 0; index < a.size(); index += stride) {
+    const Word word = a[index] & b[index];
+    if (word == 0) continue;
+    Floats word_sum{};
+    for (std::size_t group = 0; group < lanes::in_word; ++group) {
+      word_sum += (lanes::byte_of(word, group) & lanes::bits) != 0
+                      ? lanes::of(values + index * word_bits)[group]
+                      : 0;
     }
-    planes[k] = 0;
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
-      planes[k] |= Word{static_cast<std::uint32_t>(halves[0][lane])} |
-                   Word{static_cast<std::uint32_t>(halves[1][lane])} << 32U;
-    }
-    if (planes[k] == 0) return;
+    sum += word_sum;
   }
+  return lanes::sum(sum);
 }
 
-/// Adds up `sum(first, last)` of each run in order, and so to the same bits on any threads.
-template <class Sum, class Body>
-Sum sum_of_runs(std::size_t count, std::size_t length, const Body& sum) {
-  if (count <= length) return sum(0, count);
-  std::vector<Sum> sums((count + length - 1) / length);
-  parallel_pass(count, length, [&](std::size_t first, std::size_t last) {
-    sums[first / length] = sum(first, last);
-  });
-  return std::accumulate(sums.begin(), sums.end(), Sum{});
-}
-
-/// Folds the focused concept into the sum, and takes out the one whose exp(support) is `own`.
-AQ_DISPATCHED void refocus(const Values& __restrict own, double base, Values& __restrict odds,
-                           Odds::WordOf<double>& __restrict others) {
-  for (std::size_t i = 0; i < word_bits; ++i) {
-    const double total = others[i] * (1.0 + odds[i]);
-    const double mine = base * own[i];
-    const double least = mine * (1 / surest);
-    others[i] = total - mine > least ? total - mine : least;
-    odds[i] = static_cast<float>(mine / others[i]);
+AQ_DISPATCHED void exchange_rest(const float* leaving, const float* entering, std::size_t size,
+                                 double* exact, float* rest) {
+  for (std::size_t i = 0; i < size; ++i) {
+    exact[i] = exact[i] + leaving[i] - entering[i];
+    rest[i] = std::max(static_cast<float>(exact[i]), leaving[i]);
   }
 }
 
 }  // namespace
 
-Odds::Odds(const TrainingSet& cases, std::span<const double> costs)
-    : cases_(&cases),
-      odds_(words_for(cases.size())),
-      others_(odds_.size()),
-      heaviest_(std::ranges::max(costs)) {
-  double total = 0;
-  for (std::size_t index = 0; index < costs.size(); ++index)
-    total += costs[index] * cases.concepts()[index].size();
-  parallel_pass(odds_.size(), words_a_run, [&](std::size_t first, std::size_t last) {
-    for (std::size_t i = first; i < last; ++i) {
-      odds_[i].fill(0);
-      others_[i].fill(total);
-    }
-  });
-  for (std::size_t i = 0; i < odds_.size(); ++i) {
-    const Row first = i * word_bits;
-    const Row last = std::min<std::size_t>(first + word_bits, cases.size());
-    if (i == 0 || cases.concept_of(first - word_bits) != cases.concept_of(last - 1)) {
-      Values& word = weights_.emplace_back();
-      word.fill(0);
-      for (Row row = first; row < last; ++row) word[row - first] = costs[cases.concept_of(row)];
-    }
-    weights_of_word_.push_back(weights_.size() - 1);
+Odds::Odds(const TrainingSet& cases, CaseWeights weights)
+    : cases_(cases),
+      weights_(std::move(weights)),
+      gradients_(weights_.size()),
+      curvatures_(weights_.size()) {
+  std::vector<double> shares;
+  for (const TrainingSet::Concept& run : cases.concepts()) {
+    shares.push_back(
+        std::accumulate(weights_.begin() + run.first, weights_.begin() + run.last, 0.0));
   }
-}
-
-void Odds::focus(std::size_t concept_index, double base, std::span<const Clause> clauses) {
-  focus_ = concept_index;
-  // The products of the rules' factors start far below 1, so that they overflow later.
-  constexpr double head_room = 60;
-  const double factor = std::exp(base + head_room);
-  parallel_pass(odds_.size(), words_a_run, [&](std::size_t first, std::size_t last) {
-    std::array<Values, words_a_run> own;
-    for (Values& word : std::span(own).first(last - first)) word.fill(std::exp(-head_room));
-    for (const Clause& clause : clauses) {
-      scale(within(clause.matched.chunks(), first, last), std::exp(*clause.weight), own.data(),
-            first);
-    }
-    for (std::size_t i = first; i < last; ++i)
-      refocus(own[i - first], factor, odds_[i], others_[i]);
-  });
-}
-
-void Odds::shift(const SparseRows& cases, double amount) {
-  const auto factor = static_cast<float>(std::exp(amount));
-  parallel_pass(odds_.size(), run_for(cases), [&](std::size_t first, std::size_t last) {
-    scale(within(cases.chunks(), first, last), factor, odds_.data(), 0);
-  });
-}
-
-Odds::Moments Odds::moments(const SparseRows& cases, double amount) const {
-  const auto factor = static_cast<float>(std::exp(amount));
-  return sum_of_runs<Moments>(
-      odds_.size(), run_for(cases), [&](std::size_t first, std::size_t last) {
-        return sum_moments(within(cases.chunks(), first, last), factor, odds_.data(),
-                           weights_.data(), weights_of_word_.data());
-      });
-}
-
-double Odds::loss() const {
-  const TrainingSet::Concept& run = cases_->concepts()[focus_];
-  return sum_of_runs<double>(
-      run.size(), words_a_run * word_bits, [&](std::size_t first, std::size_t last) {
-        double sum = 0;
-        double product = 1;
-        for (Row row = run.first + first; row < run.first + last; ++row) {
-          product *= 1 + 1 / (odds_[row / word_bits][row % word_bits] + 1 / surest);
-          if (row % 16 == 0) sum += std::log(std::exchange(product, 1));
-        }
-        return sum + std::log(product);
-      });
-}
-
-void Odds::sample_errors(float copies, double shift, Random& random, StarCases& sample) const {
-  const auto factor = static_cast<float>(std::exp(shift));
-  const std::size_t depth = std::min<std::size_t>(std::ceil(copies * heaviest_), most_interleaved);
-  const std::span<const Word> members = cases_->members(focus_).words();
-  const std::uint64_t seed = random.next();
-  sample.uncovered.clear();
-  sample.negatives.clear();
-  std::vector<StarCases> later_runs((members.size() - 1) / words_a_run);
-  parallel_pass(members.size(), words_a_run, [&](std::size_t first, std::size_t last) {
-    StarCases& own = first == 0 ? sample : later_runs[first / words_a_run - 1];
-    Random phases(seed, first);
-    std::array<Word, most_interleaved> room;
-    const std::span<Word> planes(room.data(), depth);
-    for (std::size_t i = first; i < last; ++i) {
-      draw_word(&odds_[i], &weights_[weights_of_word_[i]], members[i], factor, copies,
-                phases.unit(), planes);
-      for (const Word plane : planes) {
-        if (plane == 0) break;
-        own.uncovered.append(plane & members[i], i);
-        own.negatives.append(plane & ~members[i] & cases_->all().words()[i], i);
-      }
-    }
-  });
-  for (const StarCases& run : later_runs) {
-    sample.uncovered.append(run.uncovered);
-    sample.negatives.append(run.negatives);
+  const double total = std::accumulate(shares.begin(), shares.end(), 0.0);
+  double rest = 0;
+  for (const double weight : shares) {
+    // A concept whose cases are all held out counts as half a case.
+    const double share = weight > 0 ? weight / total : 0.5 / static_cast<double>(cases.size());
+    rest += bases_.empty() ? 0 : static_cast<float>(share);
+    bases_.push_back(std::log(share));
+    strengths_.insert(strengths_.end(), weights_.size(), static_cast<float>(share));
   }
+  exact_rest_.assign(weights_.size(), rest);
+  rest_.assign(weights_.size(), static_cast<float>(rest));
 }
 
-}  // namespace aq
+void Odds::focus(std::size_t index) {
+  if (index == focused_) return;
+  exchange_rest(own(), strengths(index).data(), weights_.size(), exact_rest_.data(), rest_.data());
+  focused_ = index;
+  is_measured_ = false;
+}
+
+void Odds::shift(const RowSet& rows, double weight) {
+  multiply_cases(rows.words(), static_cast<float>(std::exp(weight)), own());
+  is_measured_ = false;
+}
+
+void Odds::shift_base(double weight) {
+  shift(cases_.all(), weight);
+  bases_[focused_] += weight;
+}
+
+void Odds::save(Snapshot& snapshot) const {
+  snapshot.strengths.assign_range(strengths(focused_));
+  snapshot.base = bases_[focused_];
+}
+
+void Odds::restore(const Snapshot& snapshot) {
+  std::ranges::copy(snapshot.strengths, own());
+  bases_[focused_] = snapshot.base;
+  is_measured_ = false;
+}
+
+const Odds::Errors& Odds::measure() {
+  if (std::exchange(is_measured_, true)) return errors_;
+  errors_ = {};
+  measure_cases({own(), rest_.data(), weights_.data(), gradients_.data(), curvatures_.data()},
+                weights_.size() / word_bits, members().first, members().last, errors_);
+  return errors_;
+}
+
+Moments Odds::moments(const RowSet& rows) const {
+  return sum_moments(rows.words(), gradients_.data(), curvatures_.data());
+}
+
+double Odds::shared_curvature(const RowSet& a, const RowSet& b, std::size_t stride) const {
+  return sum_shared(a.words(), b.words().data(), stride, curvatures_.data());
+}
+
+}  // namespace aq::weighted

@@ -1,68 +1,89 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
-#include <cstdint>
 #include <span>
 #include <vector>
 
-#include "aq/core/random.hpp"
-#include "induce/cases/term.hpp"
-#include "induce/star/star_cases.hpp"
+#include "induce/cases/training_set.hpp"
 
-namespace aq {
+namespace aq::weighted {
 
-/// What a weighted rule set believes of each training case: a class's probability is in proportion
-/// to exp(its base + the weights of its matching rules). One concept at a time is in focus and may
-/// change, which makes the model a logistic one and keeps memory free of the number of classes.
-class Odds {
- public:
-  /// Over some cases: the concept's expected weight among them, and that sum's variance.
-  struct Moments {
-    double mean = 0;
-    double variance = 0;
+/// Sums over cases of y - p and of p (1 - p): the slope and curvature of the log-likelihood along
+/// the weight of a rule that matches them.
+struct Moments {
+  double gradient = 0;
+  double curvature = 0;
 
-    Moments operator+(const Moments& other) const {
-      return {mean + other.mean, variance + other.variance};
-    }
-  };
-
-  /// Starts from the bases ln(cost x size). A case weighs its concept's cost.
-  Odds(const TrainingSet& cases, std::span<const double> costs);
-
-  /// `base` and `clauses` must be the concept's as they were when it was last in focus.
-  void focus(std::size_t concept_index, double base, std::span<const Clause> clauses);
-
-  /// Adds to the focused concept's log-odds.
-  void shift(const SparseRows& cases, double amount);
-  /// The moments that such a shift would give.
-  Moments moments(const SparseRows& cases, double amount = 0) const;
-
-  /// Draws each case about `copies` x its weight x the probability that the model denies its
-  /// membership, or claims it: the errors that are left for another rule to mend. The log-odds
-  /// are taken to be `shift` higher than they are.
-  void sample_errors(float copies, double shift, Random& random, StarCases& sample) const;
-
-  /// The negative log-likelihood of the focused concept's cases.
-  double loss() const;
-
-  /// A value for each case of one word.
-  template <class T>
-  struct alignas(32) WordOf : std::array<T, word_bits> {
-    /// Leaves the values unset, so that threads share the first touch of a large vector's pages.
-    WordOf() {}  // NOLINT(modernize-use-equals-default)
-  };
-
- private:
-  const TrainingSet* cases_;
-  std::size_t focus_ = 0;
-  /// The distinct words of the cases' weights, and each word's place among them.
-  std::vector<WordOf<float>> weights_;
-  std::vector<std::uint32_t> weights_of_word_;
-  std::vector<WordOf<float>> odds_;
-  /// The other concepts' sum of exp(support).
-  std::vector<WordOf<double>> others_;
-  float heaviest_ = 0;
+  Moments operator-(const Moments& part) const {
+    return {gradient - part.gradient, curvature - part.curvature};
+  }
 };
 
-}  // namespace aq
+/// How many rows each case counts as, padded with zeros to whole words.
+using CaseWeights = std::vector<float>;
+
+/// The one loss of the weighted modes: the deviance of a softmax over each concept's base and rule
+/// weights. One concept at a time is in focus, and is fitted as a logistic model against the rest.
+class Odds {
+ public:
+  /// How well the concept in focus is told from the rest.
+  struct Errors {
+    Moments moments;
+    /// Sums of |y - p| and of its square.
+    double absolute = 0;
+    double squared = 0;
+    double deviance = 0;
+  };
+
+  /// The concept in focus, as it was.
+  struct Snapshot {
+    std::vector<float> strengths;
+    double base = 0;
+  };
+
+  /// Starts with no rules, and each concept at its share of the weights.
+  Odds(const TrainingSet& cases, CaseWeights weights);
+
+  void focus(std::size_t index);
+  std::size_t focused() const { return focused_; }
+  const TrainingSet::Concept& members() const { return cases_.concepts()[focused_]; }
+
+  /// Adds to the log-odds of the concept in focus.
+  void shift(const RowSet& rows, double weight);
+  void shift_base(double weight);
+  void save(Snapshot& snapshot) const;
+  void restore(const Snapshot& snapshot);
+
+  const std::vector<double>& bases() const { return bases_; }
+  /// By case, e to the power of the concept's score.
+  std::span<const float> strengths(std::size_t index) const {
+    return std::span(strengths_).subspan(index * weights_.size(), weights_.size());
+  }
+
+  /// Brings all that follows up to date after a shift or a new focus.
+  const Errors& measure();
+  const Errors& errors() const { return errors_; }
+  /// By case, times its weight.
+  std::span<const float> gradients() const { return gradients_; }
+  Moments moments(const RowSet& rows) const;
+  /// The curvature of the cases that are in both sets, in every `stride`th word.
+  double shared_curvature(const RowSet& a, const RowSet& b, std::size_t stride) const;
+
+ private:
+  float* own() { return strengths_.data() + focused_ * weights_.size(); }
+
+  const TrainingSet& cases_;
+  CaseWeights weights_;
+  std::vector<double> bases_;
+  std::vector<float> strengths_;
+  std::size_t focused_ = 0;
+  /// By case, the sum of the strengths of the concepts that are not in focus.
+  std::vector<double> exact_rest_;
+  std::vector<float> rest_;
+  std::vector<float> gradients_;
+  std::vector<float> curvatures_;
+  Errors errors_;
+  bool is_measured_ = false;
+};
+
+}  // namespace aq::weighted

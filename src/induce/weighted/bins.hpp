@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "induce/cases/training_set.hpp"
+#include "induce/weighted/sample.hpp"
+
+namespace aq::weighted {
+
+/// The errors of some sampled cases, in the sample's units: of members of the concept in focus,
+/// which pull its odds up, and of the others.
+struct Pull {
+  std::uint32_t up = 0;
+  std::uint32_t down = 0;
+
+  bool empty() const { return (up | down) == 0; }
+  Pull& operator+=(Pull other) { return *this = {up + other.up, down + other.down}; }
+  Pull operator-(Pull part) const { return {up - part.up, down - part.down}; }
+};
+
+Pull pull_of(const ErrorSample& sample, const RowSet& rows);
+
+struct Histogram {
+  std::vector<Pull> bins;
+  Pull total;
+
+  void subtract(const Histogram& part);
+};
+
+/// The training cases with each cell reduced to a bin: a value, a run of ordered ones, or missing.
+class Bins {
+ public:
+  /// The bins of one attribute.
+  struct Axis {
+    std::uint32_t attribute = 0;
+    /// Where they start in a histogram.
+    std::uint32_t first = 0;
+    /// The lowest training code in each. One more bin has the cells that are not known.
+    std::vector<Code> codes;
+    /// The bin of so many cells that they are left out, and found by subtraction.
+    std::optional<std::uint32_t> usual;
+    bool is_ordered = false;
+    /// Whether every case is in one bin for certain, which LERS's missing values are not.
+    bool is_plain = true;
+    bool has_missing = false;
+    /// Whether the mix of concepts changes within a block, so that one bin may stand out.
+    bool is_rough = false;
+  };
+
+  explicit Bins(const TrainingSet& cases);
+
+  const TrainingSet& cases() const { return cases_; }
+  /// Those of the attributes that tell some cases apart.
+  const std::vector<Axis>& axes() const { return axes_; }
+  /// The bins of all axes.
+  std::size_t size() const { return size_; }
+  /// The cells that counting every case would visit.
+  std::size_t cell_count() const { return starts_.back(); }
+
+  /// Counts the sampled cases among `rows`.
+  void count(const ErrorSample& sample, const RowSet& rows, Histogram& histogram) const;
+
+ private:
+  template <class Bin>
+  void store_cells(std::vector<Bin>& cells);
+
+  const TrainingSet& cases_;
+  std::vector<Axis> axes_;
+  std::uint32_t size_ = 0;
+  /// Case by case, the bins of its cells; and where each case's begin.
+  std::variant<std::vector<std::uint16_t>, std::vector<std::uint32_t>> cells_;
+  std::vector<std::size_t> starts_;
+};
+
+}  // namespace aq::weighted

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "aq/core/row_set.hpp"
+
+// Eight cases at a time. Sums run by lane, so every processor adds in the same order.
+
+namespace aq::weighted::lanes {
+
+inline constexpr std::size_t width = 8;
+inline constexpr std::size_t in_word = word_bits / width;
+
+using Floats [[gnu::vector_size(32), gnu::may_alias, gnu::aligned(4)]] = float;
+using Ints [[gnu::vector_size(32), gnu::may_alias, gnu::aligned(4)]] = std::int32_t;
+using Unsigneds [[gnu::vector_size(32), gnu::may_alias, gnu::aligned(4)]] = std::uint32_t;
+
+inline constexpr Ints numbers = {0, 1, 2, 3, 4, 5, 6, 7};
+inline constexpr Ints bits = {1, 2, 4, 8, 16, 32, 64, 128};
+
+inline const Floats* of(const float* values) { return reinterpret_cast<const Floats*>(values); }
+inline Floats* of(float* values) { return reinterpret_cast<Floats*>(values); }
+
+/// The eight bits of a word that go with one group of lanes.
+inline std::int32_t byte_of(Word word, std::size_t group) {
+  return static_cast<std::int32_t>((word >> (width * group)) & 0xffU);
+}
+
+[[gnu::always_inline]] inline double sum(const Floats& x) {
+  return ((x[0] + x[4]) + (x[2] + x[6])) + ((x[1] + x[5]) + (x[3] + x[7]));
+}
+
+}  // namespace aq::weighted::lanes

@@ -1,0 +1,121 @@
+#pragma once
+
+#include <cstddef>
+
+// All that is left to taste in the weighted modes. Prices and evidence are in deviance, where
+// chance alone gains about 1 for each thing tried. "Unexplained" is the deviance that is left over
+// that of the bases alone: near 1 on a noisy table and near 0 on a clean one.
+
+namespace aq::weighted::settings {
+
+// Bins and conditions.
+
+/// An ordered attribute starts with this many bins of equal size.
+inline constexpr std::size_t bins = 32;
+/// What a change in the mix of classes must show, beyond the best of chance, to split a bin.
+inline constexpr float change_point_evidence = 12;
+/// A value's errors are ranked as if it had this much more of the usual ones.
+inline constexpr float value_smoothing = 2;
+/// A table is never taken to be cleaner than this.
+inline constexpr double least_unexplained = 0.02;
+
+// The search for one rule.
+
+/// It sees this many cases, or this share of them if that is more.
+inline constexpr double search_cases = 4000;
+inline constexpr double search_share = 0.12;
+/// Cases with less error than this are sampled even in a small table.
+inline constexpr double certain_error = 0.15;
+inline constexpr float search_smoothing = 2;
+inline constexpr std::size_t most_terms = 10;
+
+// The probe for attributes that tell nothing one by one.
+
+/// It runs when the search has failed with more than this unexplained.
+inline constexpr double probe_unexplained = 0.5;
+inline constexpr double probe_sample = 8000;
+inline constexpr std::size_t probe_depth = 8;
+/// It splits no fewer cases than this.
+inline constexpr std::size_t probe_cases = 40;
+/// It tries very many rules, so each of their terms must show this much.
+inline constexpr float probe_evidence = 12;
+
+// Compact sets and scorecards.
+
+/// The price of a condition against chance, on 1,000 rows. It follows the rows to the power
+/// `chance_growth`, up to `chance_rows`, since small tables can afford no strict test.
+inline constexpr double chance_price = 3.2;
+inline constexpr double chance_growth = 0.3;
+inline constexpr double chance_rows = 5000;
+/// With more attributes than this, most must be idle, and the price rises with their logarithm.
+inline constexpr double many_attributes = 64;
+/// What a further attribute in a rule costs more, in chance prices, with all unexplained.
+inline constexpr double interaction_price = 2.5;
+inline constexpr double ioff = 0.3;
+/// The price of reading: a set that grows by 1% must lower the deviance by this many per cent of
+/// unexplained x explained. A set counts as having from `least_size` to `most_size` conditions
+/// more.
+inline constexpr double reading_price = 0.12;
+inline constexpr double least_size = 10;
+inline constexpr double most_size = 40;
+/// What doubling a list of values costs, in conditions.
+inline constexpr float doubling_price = 0.5;
+/// The ridge with all unexplained. Clean tables need large weights.
+inline constexpr double compact_ridge = 2.5;
+/// A concept is finished after this many searches that gave no rule.
+inline constexpr std::size_t compact_patience = 2;
+/// The search underrates a rule that overlaps others, so one is fitted that gains this share of its
+/// price there.
+inline constexpr float hopeful_share = 0.5;
+/// Two rules whose cases have this correlation, of either sign, say the same.
+inline constexpr double repeat_correlation = 0.9;
+/// Weights are fitted until less than this share of a condition's price is left to gain.
+inline constexpr double fit_tolerance = 0.05;
+/// What a rounder threshold may cost.
+inline constexpr double rounding_allowance = 1;
+inline constexpr std::size_t scorecard_lines = 10;
+inline constexpr int most_points = 5;
+
+// Ensembles.
+
+/// Each run holds out one of this many parts, but no more cases than `most_held_out`.
+inline constexpr std::size_t parts = 5;
+inline constexpr std::size_t most_held_out = 15000;
+/// The runs together see about this many cases, and are at most as many as the parts.
+inline constexpr double run_cases = 60000;
+inline constexpr double run_pow = 0.6;
+/// The share of Newton's step that a tree takes. From `rate_cases` it grows with the fourth root of
+/// the cases, as steps grow surer.
+inline constexpr double rate = 0.25;
+inline constexpr double rate_cases = 16000;
+inline constexpr double most_rate = 0.5;
+inline constexpr double longest_step = 4;
+inline constexpr float tree_ridge = 3;
+inline constexpr float tree_smoothing = 2;
+/// The price of a split below the first, with all unexplained.
+inline constexpr float split_price = 10;
+inline constexpr float price_pow = 1;
+inline constexpr float price_upow = 1;
+inline constexpr float list_price = 0.5;
+/// A tree sees this share of the cases, and each split this share of the attributes.
+inline constexpr double tree_share = 0.5;
+inline constexpr double tree_cases = 10000;
+inline constexpr double tree_cases_pow = 0.15;
+inline constexpr double column_share = 0.5;
+inline constexpr double least_columns = 3;
+/// A tree tries this many times as many splits as have lately paid, up to `most_splits`.
+inline constexpr float exploration = 3;
+inline constexpr float most_splits = 63;
+/// Boosting stops when the held-out deviance has not fallen by `least_gain` of its first value in
+/// the last quarter of the rounds and `patience` more.
+inline constexpr double least_gain = 0.0005;
+inline constexpr std::size_t patience = 12;
+inline constexpr std::size_t most_rounds = 400;
+/// Held-out deviances this close are a tie, which the later round wins.
+inline constexpr double held_out_tie = 2;
+inline constexpr double slack = 0;
+/// Up to this many rules are better chosen together, at this simplicity, than cut from an ensemble.
+inline constexpr std::size_t few_rules = 100;
+inline constexpr double few_rules_simplicity = 0.5;
+
+}  // namespace aq::weighted::settings

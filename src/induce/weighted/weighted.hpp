@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+
+#include "aq/induce/induce.hpp"
+#include "induce/cases/training_set.hpp"
+
+namespace aq::weighted {
+
+/// A compact set, a scorecard or an ensemble, for `voting odds`. With two concepts, `positive` is
+/// the one that all rules speak of.
+RuleSet learn_rules(const TrainingSet& cases, std::optional<Code> positive,
+                    const InduceOptions& options, const Monitor& monitor);
+
+}  // namespace aq::weighted
