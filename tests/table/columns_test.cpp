@@ -229,6 +229,7 @@ TEST_CASE("two-digit years keep a column's dates together") {
 TEST_CASE("a second header above columns of words is refused") {
   CHECK_THAT(read(rows("q1,q2\nDo you smoke?,Your verdict", "a{1},c{1}", 30)).error,
              ContainsSubstring("line 2") && ContainsSubstring("second header"));
+  CHECK(read(rows("q1,q2\n,", "a{1},c{1}", 30)).error.empty());
   CHECK(read(rows("q1,q2\na1,rare", "a{1},c{1}", 30)).error.empty());
 }
 

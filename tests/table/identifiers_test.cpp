@@ -29,6 +29,8 @@ TEST_CASE("a column with too few rows behind its values is left out with a note"
       with_column("", 7, numbered("", 2, 10, 10)), with_column("Unnamed: 0", 7, numbered("", 3)),
       with_column("CustomerID", 7, numbered("", 1, 900, 7)), with_column("name", 7, numbered("p")),
       with_column("who", 21, numbered("p")), with_column("who", 200, numbered("p", 4)),
+      with_column("cust_no", 90, numbered("", 3, 7000, 13)),
+      with_column("phone", 50, numbered("", 1, 5550000, 71)),
       with_column("patient_nbr", 480, numbered("", 6, 1000)),
       with_column("line", 60, numbered("", 1, 5001)),
       with_column("left", 60, numbered("", 1, 60, -1)),

@@ -23,6 +23,7 @@ TEST_CASE("every dialect gives the clean table") {
       with('\n', ",\n"), with('\n', "\n\n"), with('\n', "\n,,\n"), with('\n', "\n \t\n"),
       with(',', "\u00a0,"), clean.substr(0, clean.size() - 1), "\xef\xbb\xbf" + clean,
       "sep=;\n" + with(',', ";"), "\xef\xbb\xbfsep=~\r\n" + with(',', "~"), "\n\n" + clean,
+      "```csv\n" + clean + "```\n",
       "\"size\",\"colour\",\"class\"\n\"1.5\", \" red \" ,yes\n2,\"blue\",no\n3,red,\"no\"\n"s,
       "size,colour,class\n----,------,-----\n1.5,red,yes\n2,blue,no\n3,red,no\n"s, with(',', " "),
       "size  colour class\n 1.5  red    yes \n   2  blue\tno\n   3  red    no\n"s,

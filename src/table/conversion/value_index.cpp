@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "table/text/characters.hpp"
-#include "table/text/numbers.hpp"
 
 namespace aq {
 namespace {
@@ -32,17 +31,13 @@ ValueIndex::ValueIndex(const std::vector<std::string>& values, LetterCase letter
       continue;
     }
     company_.add(value);
-    keeps_fractions_ = keeps_fractions_ || (value.contains('.') && plain_number(value));
     const auto [entry, is_new] = respelt_.try_emplace(respelling_key(value), code);
     if (!is_new) entry->second.reset();
   }
-  keeps_fractions_ = keeps_fractions_ && !company_.is_of_numbers();
 }
 
 std::optional<Code> ValueIndex::find(std::string_view text) const {
   const std::optional<std::size_t> value = index_.find(text);
-  if (value && text == (*values_)[*value]) return static_cast<Code>(*value);
-  if (keeps_fractions_ && plain_number(text)) return std::nullopt;
   if (value) {
     if (differs_only_in_case(text, *value) && !may_fold(text)) return std::nullopt;
     return static_cast<Code>(*value);

@@ -39,8 +39,6 @@ class ValueIndex {
   Company company_;
   /// Whether the domain is one value or two that say true and false.
   bool is_boolean_;
-  /// Whether it has the likes of 250.0 among words, which only its own spelling matches.
-  bool keeps_fractions_ = false;
   /// Empty for a key that several values have.
   std::unordered_map<std::string, std::optional<Code>> respelt_;
   std::optional<Code> rare_;

@@ -33,9 +33,10 @@ void check_for_units(const Sheet& sheet, const Coding& decision) {
 }
 
 /// Nor is one whose every cell is a word that occurs nowhere else, above columns of few values.
-void check_for_second_header(const Sheet& sheet) {
+void check_for_second_header(const Sheet& sheet, const Coding& decision) {
   if (sheet.row_count < 20 || sheet.header.format != Format::csv) return;
-  if (sheet.header.roles[sheet.decision] != Role::unstated) return;
+  if (sheet.header.roles[sheet.decision] != Role::unstated || is_undecided(sheet, decision, 0))
+    return;
   const auto is_repetitive = [&sheet](const Spellings& column) {
     return column.size() > 0 && 5 * std::size_t{column.size()} <= sheet.row_count;
   };
@@ -157,7 +158,7 @@ Coding code_classes(const Sheet& sheet) {
 Coding code_decision(Sheet& sheet, const Monitor& monitor) {
   Coding decision = code_classes(sheet);
   check_for_units(sheet, decision);
-  check_for_second_header(sheet);
+  check_for_second_header(sheet, decision);
   check_for_totals(last_row(sheet, decision), sheet.place(sheet.row_count - 1, 0));
   if (decision.has_missing()) {
     drop_undecided_rows(sheet, decision, monitor);

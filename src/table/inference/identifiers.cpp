@@ -66,6 +66,14 @@ bool counts_rows(const RawColumn& column, const Coding& coding) {
          number_in(0) == coding.numbers.front();
 }
 
+/// Whether numbers under a name such as `cust_no` or `phone` are many and equally long, as no
+/// quantity is.
+bool are_serial_numbers(const RawColumn& column, const Coding& coding) {
+  const std::vector<double>& numbers = coding.numbers;
+  return numbers.size() > few_values && numbers.front() >= 1000 &&
+         numbers.back() < 10 * numbers.front() && is_named_like_code(column.name(), Naming::label);
+}
+
 void pool_rare_values(const Support& support, Coding& coding) {
   const auto pool = static_cast<Code>(support.rows.size() - support.rare_values);
   std::vector<std::string> values;
@@ -113,7 +121,7 @@ Screening screen(const RawColumn& column, Coding& coding) {
                         column.name().starts_with("Unnamed: 0");
   if (is_index && !is_text) return leave_out("it labels the rows");
   const Naming naming = is_index ? Naming::label : naming_of(column.name());
-  const bool is_id = naming == Naming::id;
+  const bool is_id = naming == Naming::id || are_serial_numbers(column, coding);
   const bool is_varied = 2 * std::size_t{coding.levels()} > sheet.row_count;
   const auto is_whole = [](double number) { return number == std::floor(number); };
   if (!(is_id || is_varied || (is_text && coding.levels() > few_values)) ||

@@ -18,9 +18,9 @@ bool is_ruled(std::string_view line) {
          line.find("---") != std::string_view::npos;
 }
 
-/// What database shells print among the rows: a rule, or `(3 rows)`.
+/// What database shells and Markdown put among the rows: a rule, a fence, or `(3 rows)`.
 bool is_shell_remark(std::string_view cell) {
-  if (is_ruled(cell)) return true;
+  if (is_ruled(cell) || cell == "```") return true;
   return take(cell, "(") && !take_while(cell, is_digit).empty() && cell.starts_with(" row");
 }
 
