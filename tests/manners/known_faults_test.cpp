@@ -54,6 +54,22 @@ TEST_CASE("exported rules treat missing values as the classifier does") {
         scratch.output("lers-classify t.csv --rules t.rules | tail -n +2 | cut -d, -f1,2"));
 }
 
+TEST_CASE("the rule file carries the century of its dates, and its pool of rare values") {
+  const Scratch scratch;
+  const std::string predicted =
+      "aq-induce t.csv | lers-classify new.csv | tail -n +2 | cut -d, -f2";
+  scratch.write("t.csv", "born,class\n1940-03-05,old\n1950-03-05,old\n1980-03-05,young\n");
+  scratch.write("new.csv", "born\n03/18/49\n03/18/85\n");
+  CHECK(scratch.output(predicted) == "old\nyoung\n");
+
+  std::string csv = "remark,x,class\n";
+  for (int row = 0; row < 30; ++row) csv += aq::format("fine,1,p\nfine,1,p\nask Ann {},1,q\n", row);
+  scratch.write("t.csv", csv);
+  scratch.write("new.csv", "remark,x\nask Bo,1\nfine,1\n");
+  CHECK(scratch.output(predicted) == "q\np\n");
+  CHECK_THAT(scratch.output("aq-induce t.csv"), !ContainsSubstring("Ann"));
+}
+
 TEST_CASE("a hand-written rule on an unknown column is an error that names it") {
   const Workplace place;
   const Outcome outcome = place.run(

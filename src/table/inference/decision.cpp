@@ -48,9 +48,12 @@ void check_for_second_header(const Sheet& sheet, const Coding& decision) {
   if (is_repetitive(classes) && starts_with_own_word(classes) &&
       std::ranges::count_if(sheet.columns, is_repetitive) > 1 &&
       std::ranges::all_of(sheet.columns, starts_with_own_word)) {
-    sheet.fail(sheet.decision, 0,
-               "is in a row like no other, as a second header would be: remove the row, or insist "
-               "with --nominal on this column");
+    std::size_t first = 0;
+    while (sheet.columns[first].size() == 0 || sheet.columns[first].text(0).empty()) ++first;
+    sheet.fail(first, 0,
+               aq::format("starts a row like no other, as units or a second header would: remove "
+                          "the row, or insist with --nominal {}",
+                          cited(decision.attribute.name)));
   }
 }
 
