@@ -86,10 +86,8 @@ void add_cases(const ErrorSample& sample, std::span<const Word> rows, const std:
 Pull pull_of(const ErrorSample& sample, const RowSet& rows) {
   Pull total;
   for (std::size_t index = 0; index < rows.words().size(); ++index) {
-    for_each_bit(rows.words()[index] & sample.rows.words()[index], index, [&](Row position) {
-      const std::uint32_t error = sample.errors[position];
-      total += sample.is_member(position) ? Pull{error, 0} : Pull{0, error};
-    });
+    for_each_bit(rows.words()[index] & sample.rows.words()[index], index,
+                 [&](Row position) { total += pull_of(sample, position); });
   }
   return total;
 }

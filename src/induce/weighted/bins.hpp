@@ -22,6 +22,10 @@ struct Pull {
   Pull operator-(Pull part) const { return {up - part.up, down - part.down}; }
 };
 
+inline Pull pull_of(const ErrorSample& sample, Row position) {
+  const std::uint32_t error = sample.errors[position];
+  return sample.is_member(position) ? Pull{error, 0} : Pull{0, error};
+}
 Pull pull_of(const ErrorSample& sample, const RowSet& rows);
 
 struct Histogram {

@@ -90,7 +90,11 @@ bool BoostingRun::add_hidden_rules() {
   std::size_t added = 0;
   for (const std::size_t index : problem_.ruled) {
     odds_.focus(index);
-    while (added < most_hidden_rules && (add_hidden_rule() || add_hidden_rule())) ++added;
+    for (std::size_t failures = 0; failures < settings::probe_tries && added < most_hidden_rules;) {
+      const bool is_added = add_hidden_rule();
+      added += is_added ? 1 : 0;
+      failures = is_added ? 0 : failures + 1;
+    }
     if (added == 0) return false;
   }
   return true;

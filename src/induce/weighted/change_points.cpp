@@ -10,8 +10,9 @@
 namespace aq::weighted {
 namespace {
 
-/// Counts by code and concept are not made if they would outnumber the cases this many times.
-constexpr std::size_t most_counts_a_case = 8;
+/// Counts by code and concept are made if they are few, or a few for each case.
+constexpr std::size_t few_counts = 1U << 18U;
+constexpr std::size_t counts_a_case = 8;
 
 /// For each code, the cases of each concept that have a lower one.
 class CumulativeCounts {
@@ -86,7 +87,7 @@ std::vector<Code> bin_edges(const TrainingSet& cases, std::size_t attribute) {
     edges.push_back(blocks.first_code(bin));
   if (blocks.value_count() == edges.size() ||
       cases.size() < settings::change_point_evidence * static_cast<double>(edges.size()) ||
-      blocks.value_count() * cases.concepts().size() > most_counts_a_case * cases.size()) {
+      blocks.value_count() * cases.concepts().size() > few_counts + counts_a_case * cases.size()) {
     return edges;
   }
 

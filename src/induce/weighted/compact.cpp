@@ -38,8 +38,7 @@ class CompactLearner {
   bool run() {
     grow();
     // A tiny table can prove nothing, so there it is enough to explain a good part of it.
-    if (selection_.strongest_gain() <
-        std::min(simplicity_, 1.0) * std::min(beyond_chance_, first_deviance_ / 5)) {
+    if (selection_.strongest_gain() < std::min(beyond_chance_, first_deviance_ / 5)) {
       selection_.clear();
       return false;
     }
@@ -80,10 +79,15 @@ class CompactLearner {
     }
   }
 
+  /// A probe takes one of many ways, so it is repeated where it has paid, or nothing else has.
   bool add_hidden_rule() {
-    if (unexplained() < settings::probe_unexplained || problem_.limits.conditions < 2) return false;
-    // With nothing else found, there is time to look twice.
-    return selection_.add_hidden_rule() || (rule_count() < 4 && selection_.add_hidden_rule());
+    if (problem_.limits.conditions < 2) return false;
+    if (!has_hidden_rules_ && unexplained() < settings::probe_unexplained) return false;
+    const std::size_t tries = has_hidden_rules_ || rule_count() < 4 ? settings::probe_tries : 1;
+    for (std::size_t i = 0; i < tries; ++i) {
+      if (selection_.add_hidden_rule()) return has_hidden_rules_ = true;
+    }
+    return false;
   }
 
   void drop_weakest() {
@@ -125,7 +129,8 @@ class CompactLearner {
     const double left = unexplained();
     const auto end = static_cast<float>(simplicity_ * (chance_ + reading_price(left)));
     const auto interaction = static_cast<float>(
-        simplicity_ * chance_ * (settings::interaction_price * left * left - settings::ioff));
+        simplicity_ * chance_ *
+        std::lerp(settings::clean_interaction, settings::noisy_interaction, left * left));
     selection_.focus(index, {interaction, {end, end * settings::doubling_price, 1}},
                      settings::compact_ridge * left);
   }
@@ -139,6 +144,7 @@ class CompactLearner {
   double chance_ = 0;
   /// What the best of all single conditions seldom gains if none has any signal.
   double beyond_chance_ = 0;
+  bool has_hidden_rules_ = false;
   bool is_short_of_room_ = false;
 };
 

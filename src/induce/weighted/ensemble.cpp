@@ -100,7 +100,7 @@ class Jury {
       plainly_least_ = now;
       gained_at_ = rounds_;
     }
-    if (now > least_ + settings::held_out_tie + settings::slack * (first_ - least_)) return;
+    if (now > least_ + settings::held_out_tie) return;
     marked_ = rounds_;
     for (BoostingRun& run : runs_) run.mark();
   }
@@ -197,8 +197,8 @@ void keep_strongest(const Problem& problem, WeightedModel& model) {
 
 WeightedModel ensemble_model(const Problem& problem, std::optional<std::size_t> runs) {
   const std::size_t concepts = problem.cases.concepts().size();
-  const double affordable = std::round(
-      std::pow(settings::run_cases / static_cast<double>(problem.cases.size()), settings::run_pow));
+  const double affordable = std::round(std::pow(
+      settings::run_cases / static_cast<double>(problem.cases.size()), settings::run_growth));
   std::vector<WeightedModel> models(runs.value_or(
       std::clamp<std::size_t>(static_cast<std::size_t>(affordable), 1, settings::parts)));
   const Jury jury(problem, std::min(models.size(), settings::parts));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "induce/cases/term_cases.hpp"
@@ -42,13 +43,17 @@ void RuleFinder::look_at(const ErrorSample& sample, const RulePrices& prices) {
   has_root_ = false;
 }
 
+void RuleFinder::narrow_sample(std::span<const Term> terms) {
+  rows_ = sample_->rows;
+  for (const Term& term : terms) narrow(bins_.cases(), rows_, term);
+}
+
 const Histogram& RuleFinder::histogram_of(std::span<const Term> terms) {
   if (terms.empty()) {
     if (!std::exchange(has_root_, true)) bins_.count(*sample_, bins_.cases().all(), root_);
     return root_;
   }
-  rows_ = sample_->rows;
-  for (const Term& term : terms) narrow(bins_.cases(), rows_, term);
+  narrow_sample(terms);
   bins_.count(*sample_, rows_, histogram_);
   return histogram_;
 }
@@ -135,8 +140,7 @@ void RuleFinder::grow(Trend sign, std::size_t attempt, std::vector<Candidate>& f
 
 Candidate RuleFinder::polish(Conjunction terms, Trend sign) {
   Candidate rule{std::move(terms), sign};
-  rows_ = sample_->rows;
-  for (const Term& term : rule.terms) narrow(bins_.cases(), rows_, term);
+  narrow_sample(rule.terms);
   rule.profit =
       contrast_.gain(pull_of(*sample_, rows_), sign) - prices_.of(bins_.cases(), rule.terms);
   for (std::size_t turn = 0; turn < most_revisions; ++turn) {
@@ -148,9 +152,56 @@ Candidate RuleFinder::polish(Conjunction terms, Trend sign) {
   return rule;
 }
 
+void RuleFinder::sharpen_end(std::span<const Term> others, Term& end, Trend sign) {
+  const AttributeBlocks& blocks = bins_.cases().attribute(end.attribute);
+  if (end.kind != Term::Kind::range || (end.low == 0 && end.high == Term::unbounded) ||
+      blocks.value_count() == blocks.bin_count()) {
+    return;
+  }
+  const bool is_low = end.low > 0;
+  const std::size_t bin = blocks.bin_of(is_low ? end.low : end.high + 1);
+  const Code first = blocks.first_code(std::max<std::size_t>(bin, 2) - 1);
+  const Code last =
+      bin < blocks.bin_count() ? blocks.first_code(bin + 1) : blocks.column().levels();
+
+  narrow_sample(others);
+  RowSet near = rows_;
+  narrow(bins_.cases(), near, {end.attribute, Term::Kind::range, first, last - 1});
+  narrow(bins_.cases(), rows_, end);
+  const float before = contrast_.gain(pull_of(*sample_, rows_), sign);
+  Pull inside = pull_of(*sample_, rows_ -= near);
+  // The near cases, from the inside of the range outwards.
+  std::vector<std::pair<Code, Row>> order;
+  near.for_each([&](Row position) {
+    if (const Code code = blocks.code(position); blocks.is_known(code))
+      order.emplace_back(code, position);
+  });
+  std::ranges::sort(order);
+  if (is_low) std::ranges::reverse(order);
+
+  float best = before + settings::sharpening_evidence * sample_->dispersion;
+  for (std::size_t i = 0; i + 1 < order.size(); ++i) {
+    inside += pull_of(*sample_, order[i].second);
+    const auto [lower, upper] = std::minmax(order[i].first, order[i + 1].first);
+    const float gain = lower < upper ? contrast_.gain(inside, sign) : 0;
+    if (gain <= best) continue;
+    best = gain;
+    Code cut = std::midpoint(upper, lower);
+    while (!blocks.occurs(cut)) ++cut;
+    (is_low ? end.low : end.high) = is_low ? cut : cut - 1;
+  }
+}
+
+void RuleFinder::sharpen(Candidate& rule) {
+  for (std::size_t left = rule.terms.size(); left > 0; --left) {
+    std::ranges::rotate(rule.terms, rule.terms.begin() + 1);
+    sharpen_end(std::span(rule.terms).first(rule.terms.size() - 1), rule.terms.back(), rule.sign);
+  }
+}
+
 void RuleFinder::descend(Conjunction& path, const RowSet& rows, bool either_sign, Candidate& best) {
-  Histogram& histogram = histogram_;
-  bins_.count(*sample_, rows, histogram);
+  bins_.count(*sample_, rows, histogram_);
+  const Histogram& histogram = histogram_;
   // So much smoothing that the cut sets most error apart, and so tends to halve the cases.
   const float error = static_cast<float>(histogram.total.up + histogram.total.down) * sample_->unit;
   cuts_.aim({histogram.total, sample_->unit, error}, Trend::free, {.choice = 1});
@@ -165,8 +216,10 @@ void RuleFinder::descend(Conjunction& path, const RowSet& rows, bool either_sign
   }
   if (cut.axis == nullptr) return;
 
-  path.push_back(cuts_.term(histogram, cut));
-  for (int side = 0; side < 2; ++side, path.back() = opposite(path.back())) {
+  const Term term = cuts_.term(histogram, cut);
+  path.push_back(term);
+  for (const Term& side : {term, opposite(term)}) {
+    path.back() = side;
     RowSet part = rows;
     narrow(bins_.cases(), part, path.back());
     const Pull pull = pull_of(*sample_, part);

@@ -41,6 +41,9 @@ class RuleFinder {
   /// Adds, drops and replaces terms while that raises the profit.
   Candidate polish(Conjunction terms, Trend sign);
 
+  /// Moves each end of a range to the best place near it, where that is inside a bin.
+  void sharpen(Candidate& rule);
+
   /// Splits the cases again and again whether that pays or not, and polishes the best split that
   /// turns up. This finds attributes that tell nothing one by one, as in a parity. It draws
   /// a sample of its own, and raises the price of a term.
@@ -58,6 +61,8 @@ class RuleFinder {
   void take(const Histogram& histogram, const Step& step, Candidate& rule);
   void extend(Candidate& rule);
   bool revise(Candidate& rule, std::size_t settled);
+  void sharpen_end(std::span<const Term> others, Term& end, Trend sign);
+  void narrow_sample(std::span<const Term> terms);
   void descend(Conjunction& path, const RowSet& rows, bool either_sign, Candidate& best);
 
   const Bins& bins_;

@@ -37,12 +37,11 @@ RuleTree::Node& RuleTree::add_node(std::size_t parent, const Term& term) {
 }
 
 /// The cut's own cases, the known ones on either side of them, and the missing ones.
-void RuleTree::add_children(std::size_t index, const Cut& cut) {
+void RuleTree::add_children(std::size_t index, const Cut& cut, const Term& term) {
   const TrainingSet& cases = problem_.cases;
   Node& node = nodes_[index];
   node.first_child = used_;
   node.is_parted = cut.axis->is_plain;
-  const Term term = cuts_.term(node.histogram, cut);
   const auto add = [&](const Term& own) {
     Node& child = add_node(index, own);
     narrow(cases, child.rows, child.term);
@@ -100,8 +99,13 @@ double RuleTree::gain(const Node& node) const {
 
 void RuleTree::propose(Node& node, Random& random) {
   node.cuts.clear();
-  cuts_.aim({node.histogram.total, sample_.unit, settings::tree_smoothing * ridge_}, Trend::free,
-            prices_);
+  // No splits can gain more than parting the errors by their signs would.
+  const Pull total = node.histogram.total;
+  const Contrast contrast = {total, sample_.unit, 2 * ridge_};
+  if (contrast.gain({total.up, 0}, Trend::free) <
+      settings::least_prospect * (node.attributes.empty() ? 0 : prices_.end))
+    return;
+  cuts_.aim(contrast, Trend::free, prices_);
   const bool is_full = node.attributes.size() >= problem_.limits.conditions;
   const std::vector<Bins::Axis>& axes = problem_.bins.axes();
   const double share =
@@ -125,18 +129,21 @@ void RuleTree::split(std::size_t index) {
   const Cut* best = nullptr;
   for (const Cut& cut : node.cuts) {
     used_ = first;
-    add_children(index, cut);
+    add_children(index, cut, cuts_.term(node.histogram, cut));
     // A list's price rose with the sample's noise, which all the cases do not have.
     const double extra =
         (cut.gain - cut.profit) * (cut.axis->is_ordered ? 1 : dispersion_ / sample_.dispersion);
-    const double profit = gain(node) - (index == 0 ? 0 : prices_.end) - extra;
+    const double profit =
+        gain(node) -
+        (index == 0 ? 0 : std::max(prices_.end, alone_[cut.axis - problem_.bins.axes().data()])) -
+        extra;
     if (best != nullptr && profit <= node.profit) continue;
     node.profit = profit;
     best = &cut;
   }
   if (best == &node.cuts.back()) return;
   used_ = first;
-  add_children(index, *best);
+  add_children(index, *best, cuts_.term(node.histogram, *best));
 }
 
 /// Undoes each split that, with those below it, does not pay. Returns how many are left.
@@ -211,11 +218,26 @@ void RuleTree::prepare(Random& random) {
   ridge_ = settings::tree_ridge * dispersion_;
   const auto size = static_cast<double>(problem_.cases.size());
   const double share = settings::tree_share * std::min(1.0, std::pow(settings::tree_cases / size,
-                                                                     settings::tree_cases_pow));
+                                                                     settings::tree_thinning));
   sample_.draw(*odds_, share * size, 1, random);
-  prices_ = {settings::split_price * std::pow(dispersion_, settings::price_pow) *
-                 std::pow(unexplained, settings::price_upow),
-             0, settings::list_price * sample_.dispersion};
+  prices_ = {settings::least_split_price + settings::split_price * dispersion_ * unexplained, 0,
+             settings::list_price * sample_.dispersion};
+}
+
+/// What each attribute would gain on its own, and the cuts of those that plainly would.
+void RuleTree::find_main_effects() {
+  const Histogram& histogram = nodes_[0].histogram;
+  cuts_.aim({histogram.total, sample_.unit, 2 * ridge_}, Trend::free, prices_);
+  alone_.clear();
+  main_effects_.clear();
+  const float chance = settings::main_evidence * sample_.dispersion;
+  for (const Bins::Axis& axis : problem_.bins.axes()) {
+    const Cut cut = cuts_.best(histogram, axis, problem_.limits.trends[axis.attribute], chance);
+    alone_.push_back(cut.profit);
+    if (cut.axis == nullptr) continue;
+    const Term term = cuts_.term(histogram, cut);
+    main_effects_.emplace_back(cut, term);
+  }
 }
 
 /// Splits the most promising node, again and again, whether that pays or not.
@@ -225,6 +247,8 @@ void RuleTree::grow(std::size_t most_splits, Random& random) {
   root.children = 0;
   root.moments = odds_->errors().moments;
   problem_.bins.count(sample_, root.rows, root.histogram);
+
+  find_main_effects();
 
   std::priority_queue<std::pair<float, std::size_t>> open;
   const auto offer = [&](std::size_t index) {
@@ -253,8 +277,20 @@ void RuleTree::boost(Odds& odds, Random& random, std::vector<Branch>& branches) 
            std::min(std::ceil(settings::exploration * paying) + 1, settings::most_splits)),
        random);
   paying += (static_cast<float>(prune()) - paying) / 5;
-  weigh();
+  apply(branches);
+  // One at a time, since an attribute may have lost its effect to one before it.
+  for (const auto& [cut, term] : main_effects_) {
+    used_ = 1;
+    nodes_[0].moments = odds.measure().moments;
+    add_children(0, cut, term);
+    if (gain(nodes_[0]) > std::max(prices_.end, cut.profit / 2)) apply(branches);
+  }
+}
 
+/// Makes rules of the nodes that have weights, and moves the odds by them.
+void RuleTree::apply(std::vector<Branch>& branches) {
+  Odds& odds = *odds_;
+  weigh();
   odds.shift_base(rate_ * nodes_[0].weight);
   for (std::size_t i = 1; i < used_; ++i) {
     Node& node = nodes_[i];

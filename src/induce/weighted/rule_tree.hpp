@@ -65,15 +65,17 @@ class RuleTree {
   };
 
   void prepare(Random& random);
+  void find_main_effects();
   void grow(std::size_t most_splits, Random& random);
   Node& add_node(std::size_t parent, const Term& term);
-  void add_children(std::size_t index, const Cut& cut);
+  void add_children(std::size_t index, const Cut& cut, const Term& term);
   double gain(const Node& node) const;
   void propose(Node& node, Random& random);
   void split(std::size_t index);
   std::size_t prune();
   void count_children(Node& node);
   void weigh();
+  void apply(std::vector<Branch>& branches);
 
   const Problem& problem_;
   std::vector<Memory> memories_;
@@ -81,6 +83,9 @@ class RuleTree {
   Odds* odds_ = nullptr;
   ErrorSample sample_;
   CutSearch cuts_;
+  /// By axis, what a split of all cases would gain, if that is beyond chance.
+  std::vector<float> alone_;
+  std::vector<std::pair<Cut, Term>> main_effects_;
   /// Kept from tree to tree for their memory; the first `used_` are this tree's.
   std::deque<Node> nodes_;
   std::size_t used_ = 0;

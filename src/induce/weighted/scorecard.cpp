@@ -95,7 +95,7 @@ Points whole_points(const Problem& problem, Selection& selection) {
 
 WeightedModel scorecard_model(const Problem& problem) {
   Selection selection(problem);
-  select_rules(problem, 1, selection);
+  select_rules(problem, settings::scorecard_simplicity, selection);
   if (selection.rules().empty()) return selection.model();
 
   const Points card = whole_points(problem, selection);

@@ -175,8 +175,9 @@ bool Selection::add_rule(std::size_t attempt) {
   std::ranges::stable_sort(found, std::greater{}, &Candidate::profit);
   return std::ranges::any_of(found, [this](Candidate& rule) {
     const double full = price(rule.terms);
-    return rule.profit + full >= settings::hopeful_share * full &&
-           try_new_rule(std::move(rule.terms), tolerance());
+    if (rule.profit + full < settings::hopeful_share * full) return false;
+    finder_.sharpen(rule);
+    return try_new_rule(std::move(rule.terms), tolerance());
   });
 }
 
@@ -196,6 +197,7 @@ void Selection::revise_rules() {
     odds_.shift_base(std::clamp(newton_step(odds_.measure().moments, ridge_), -1.0, 1.0));
     look();
     Candidate variant = finder_.polish(old.terms, old.weight > 0 ? Trend::rising : Trend::falling);
+    finder_.sharpen(variant);
     if (std::ranges::is_permutation(variant.terms, old.terms) ||
         !try_rule(std::move(variant.terms), old.weight, to_beat)) {
       go_back();
@@ -231,7 +233,8 @@ void Selection::drop_weakest_rule() {
 bool Selection::restate(std::size_t place, const Conjunction& terms, double weight) {
   std::optional<WeightedRule> rule = admit(terms, place);
   if (!rule) return false;
-  const double to_beat = odds_.measure().deviance + settings::rounding_allowance;
+  const double to_beat =
+      odds_.measure().deviance + std::min<double>(settings::rounding_allowance, prices_.terms.end);
   odds_.save(before_.odds);
   WeightedRule& old = own()[place];
   odds_.shift(*old.rows, -old.weight);

@@ -22,17 +22,20 @@ inline constexpr double least_unexplained = 0.02;
 // The search for one rule.
 
 /// It sees this many cases, or this share of them if that is more.
-inline constexpr double search_cases = 4000;
+inline constexpr double search_cases = 3000;
 inline constexpr double search_share = 0.12;
 /// Cases with less error than this are sampled even in a small table.
 inline constexpr double certain_error = 0.15;
 inline constexpr float search_smoothing = 2;
 inline constexpr std::size_t most_terms = 10;
+/// What a threshold inside a bin must gain over one between bins.
+inline constexpr float sharpening_evidence = 4;
 
 // The probe for attributes that tell nothing one by one.
 
 /// It runs when the search has failed with more than this unexplained.
 inline constexpr double probe_unexplained = 0.5;
+inline constexpr std::size_t probe_tries = 3;
 inline constexpr double probe_sample = 8000;
 inline constexpr std::size_t probe_depth = 8;
 /// It splits no fewer cases than this.
@@ -49,15 +52,16 @@ inline constexpr double chance_growth = 0.3;
 inline constexpr double chance_rows = 5000;
 /// With more attributes than this, most must be idle, and the price rises with their logarithm.
 inline constexpr double many_attributes = 64;
-/// What a further attribute in a rule costs more, in chance prices, with all unexplained.
-inline constexpr double interaction_price = 2.5;
-inline constexpr double ioff = 0.3;
-/// The price of reading: a set that grows by 1% must lower the deviance by this many per cent of
-/// unexplained x explained. A set counts as having from `least_size` to `most_size` conditions
+/// In chance prices, what a further attribute in a rule costs more than the first: with all
+/// unexplained, and with none. Between them it goes by the square.
+inline constexpr double noisy_interaction = 2.2;
+inline constexpr double clean_interaction = -0.3;
+/// The price of reading a condition is this x the deviance of the bases x unexplained x explained,
+/// over the set's size. That is `least_size` more than its conditions, up to `most_size` a concept.
 /// more.
 inline constexpr double reading_price = 0.12;
 inline constexpr double least_size = 10;
-inline constexpr double most_size = 40;
+inline constexpr double most_size = 30;
 /// What doubling a list of values costs, in conditions.
 inline constexpr float doubling_price = 0.5;
 /// The ridge with all unexplained. Clean tables need large weights.
@@ -71,9 +75,11 @@ inline constexpr float hopeful_share = 0.5;
 inline constexpr double repeat_correlation = 0.9;
 /// Weights are fitted until less than this share of a condition's price is left to gain.
 inline constexpr double fit_tolerance = 0.05;
-/// What a rounder threshold may cost.
-inline constexpr double rounding_allowance = 1;
+/// What a rounder threshold may cost, unless a whole condition costs less.
+inline constexpr double rounding_allowance = 3;
 inline constexpr std::size_t scorecard_lines = 10;
+/// Its lines are there to be used.
+inline constexpr double scorecard_simplicity = 0.5;
 inline constexpr int most_points = 5;
 
 // Ensembles.
@@ -81,39 +87,43 @@ inline constexpr int most_points = 5;
 /// Each run holds out one of this many parts, but no more cases than `most_held_out`.
 inline constexpr std::size_t parts = 5;
 inline constexpr std::size_t most_held_out = 15000;
-/// The runs together see about this many cases, and are at most as many as the parts.
-inline constexpr double run_cases = 60000;
-inline constexpr double run_pow = 0.6;
+/// One run is enough for this many cases. Fewer get more runs, up to one for each part.
+inline constexpr double run_cases = 150000;
+inline constexpr double run_growth = 0.6;
 /// The share of Newton's step that a tree takes. From `rate_cases` it grows with the fourth root of
 /// the cases, as steps grow surer.
 inline constexpr double rate = 0.25;
 inline constexpr double rate_cases = 16000;
 inline constexpr double most_rate = 0.5;
 inline constexpr double longest_step = 4;
+/// Times the dispersion of the errors.
 inline constexpr float tree_ridge = 3;
-inline constexpr float tree_smoothing = 2;
-/// The price of a split below the first, with all unexplained.
-inline constexpr float split_price = 10;
-inline constexpr float price_pow = 1;
-inline constexpr float price_upow = 1;
+/// The price of a split below the first is `least_split_price` + this x dispersion x unexplained.
+inline constexpr float split_price = 8;
+inline constexpr float least_split_price = 0.1F;
+/// A node is split only if parting all its errors by sign would gain this many prices.
+inline constexpr float least_prospect = 3;
+/// A list pays for this share of the ways in which it could have been chosen: all that noise gains.
 inline constexpr float list_price = 0.5;
-/// A tree sees this share of the cases, and each split this share of the attributes.
+/// An attribute that shows this much on its own gets a rule of its own in every round.
+inline constexpr float main_evidence = 10;
+/// A tree sees this share of up to `tree_cases` cases, and a slowly falling share of more.
 inline constexpr double tree_share = 0.5;
 inline constexpr double tree_cases = 10000;
-inline constexpr double tree_cases_pow = 0.15;
-inline constexpr double column_share = 0.5;
+inline constexpr double tree_thinning = 0.15;
+/// A split sees this share of the attributes, but about `least_columns` at least.
+inline constexpr double column_share = 0.4;
 inline constexpr double least_columns = 3;
 /// A tree tries this many times as many splits as have lately paid, up to `most_splits`.
-inline constexpr float exploration = 3;
+inline constexpr float exploration = 2.5;
 inline constexpr float most_splits = 63;
 /// Boosting stops when the held-out deviance has not fallen by `least_gain` of its first value in
-/// the last quarter of the rounds and `patience` more.
-inline constexpr double least_gain = 0.0005;
+/// the last fifth of the rounds and `patience` more.
+inline constexpr double least_gain = 0.001;
 inline constexpr std::size_t patience = 12;
 inline constexpr std::size_t most_rounds = 400;
 /// Held-out deviances this close are a tie, which the later round wins.
 inline constexpr double held_out_tie = 2;
-inline constexpr double slack = 0;
 /// Up to this many rules are better chosen together, at this simplicity, than cut from an ensemble.
 inline constexpr std::size_t few_rules = 100;
 inline constexpr double few_rules_simplicity = 0.5;
