@@ -8,9 +8,9 @@
 #include "aq/rules/matcher.hpp"
 #include "aq/rules/rule_text.hpp"
 
-// The rules of `--mode compact` vote together, and one alone may be true of few of the rows that it
-// matches. A description is read rule by rule, so here many noise-tolerant covers offer rules, and
-// each cluster takes the few that best state it on their own.
+// Weighted rules vote together, and an exact cover's are many. A description is read rule by rule,
+// so here both only offer their conditions, and each cluster takes the few that best state it on
+// their own. The ensemble's are broad; the cover's reach the clusters that it passes over as noise.
 
 namespace aq {
 namespace {
@@ -26,8 +26,9 @@ struct Offer {
   RowList matched;
 };
 
-/// Adds each rule to the offers for its cluster, whose name is its index.
-void add_offers(const Table& table, const RuleSet& rules, std::vector<std::vector<Offer>>& offers) {
+/// Offers each rule to the cluster that has most of its rows, whatever it concludes.
+void add_offers(const Table& table, const Clustering& clustering, const RuleSet& rules,
+                std::vector<std::vector<Offer>>& offers) {
   std::vector<RowList> matched(rules.rules.size());
   const Matcher matcher(rules, table.schema());
   Matcher::Block block(matcher);
@@ -41,11 +42,14 @@ void add_offers(const Table& table, const RuleSet& rules, std::vector<std::vecto
     rest = rest.subspan(count);
   }
   for (std::size_t i = 0; i < matched.size(); ++i) {
-    const Rule& rule = rules.rules[i];
-    offers[std::stoul(rules.schema.decision.values[rule.decision])].push_back(
-        {{conditions_text(rules.schema, rule.conditions), rule.coverage},
-         rule.conditions.size(),
-         std::move(matched[i])});
+    std::vector<std::size_t> sizes(offers.size());
+    for (const Row row : matched[i]) ++sizes[clustering.cluster_of[row]];
+    const auto most = std::ranges::max_element(sizes);
+    const std::vector<Condition>& conditions = rules.rules[i].conditions;
+    offers[most - sizes.begin()].push_back({{conditions_text(rules.schema, conditions),
+                                             {.right = *most, .matched = matched[i].size()}},
+                                            conditions.size(),
+                                            std::move(matched[i])});
   }
 }
 
@@ -92,21 +96,16 @@ ClusterRules describe_clusters(const Table& table, const Clustering& clustering,
   for (std::size_t i = 0; i < count; ++i) decision.values.push_back(std::to_string(i));
   const Table labelled = table.relabelled(std::move(decision), clustering.cluster_of);
 
-  std::vector<std::vector<Offer>> offers(count);
   const RowList rows = table.all_rows();
-  const InduceOptions covers{
+  const InduceOptions ensemble{
       .mode = Mode::ensemble, .max_conditions = most_conditions, .seed = seed};
-  add_offers(table, induce_rules(labelled, rows, covers, {.on_progress = monitor.on_progress}),
-             offers);
+  const Monitor quiet{.on_progress = monitor.on_progress, .stop = monitor.stop};
+  std::vector<std::vector<Offer>> offers(count);
+  add_offers(table, clustering, induce_rules(labelled, rows, ensemble, quiet), offers);
+  add_offers(table, clustering, induce_rules(labelled, rows, {.seed = seed}, quiet), offers);
 
   ClusterRules described(count);
-  parallel_for(count, [&](std::size_t i) {
-    if (offers[i].empty()) {
-      // The covers have passed over a tiny cluster as noise. An exact cover of it is small too.
-      add_offers(table, induce_rules(labelled, rows, {.target = std::to_string(i)}), offers);
-    }
-    described[i] = choose(offers[i], clustering, i);
-  });
+  parallel_for(count, [&](std::size_t i) { described[i] = choose(offers[i], clustering, i); });
   return described;
 }
 
