@@ -52,7 +52,7 @@ TEST_CASE("an unwritable output is found before the work") {
   const Workplace place;
   place.output("echo broken >bad.csv; mkdir folder");
   for (const std::string& command : commands_reading("bad.csv")) {
-    for (const std::string path : {"absent/out", "folder", "iris.rules/out"}) {
+    for (const std::string path : {"absent/out", "absent/../out", "folder", "iris.rules/out"}) {
       CAPTURE(command, path);
       const Outcome outcome = failure(place, aq::format("{} -o {}", command, path));
       CHECK(outcome.status == 1);

@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 std::optional<int> descriptor_named(const fs::path& folder, const std::string& name) {
   std::error_code absent;
   if (folder != fs::canonical("/proc/self/fd", absent) &&
-      folder != fs::canonical("/proc/thread-self/fd", absent) && folder != "/dev/fd") {
+      folder != fs::canonical("/proc/thread-self/fd", absent)) {
     return std::nullopt;
   }
   int number = 0;
@@ -50,7 +50,7 @@ Destination destination_of(const std::string& path) {
   fs::path file = path;
   for (int links = 0; links < most_links; ++links) {
     std::error_code error;
-    const fs::path folder = fs::weakly_canonical(fs::absolute(file, error).parent_path(), error);
+    const fs::path folder = fs::canonical(fs::absolute(file, error).parent_path(), error);
     if (error) break;
     if (const auto descriptor = descriptor_named(folder, file.filename())) return {descriptor};
     file = folder / file.filename();
