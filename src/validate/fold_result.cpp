@@ -49,8 +49,12 @@ FoldSummary summarise(std::span<const FoldResult> folds) {
   summary.tested = total(folds, &FoldResult::test_rows);
   summary.errors = total(folds, &FoldResult::errors);
   summary.error_rate = pooled_error_rate(folds);
+  const double design_effect =
+      total(folds, [](const FoldResult& fold) { return fold.design_effect * fold.test_rows; }) /
+      summary.tested;
+  summary.redundancy = static_cast<double>(summary.repeats) * std::max(design_effect, 1.0);
   std::tie(summary.low, summary.high) =
-      interval_of(summary.errors, summary.tested, summary.repeats).value();
+      interval_of(summary.errors, summary.tested, summary.redundancy).value();
   if (by_repeat.size() > 1) summary.repeat_deviation = std::sqrt(sample_variance(by_repeat));
   summary.rules = per_fold([](const FoldResult& fold) { return fold.size.rules; });
   summary.conditions = per_fold([](const FoldResult& fold) { return fold.size.conditions; });

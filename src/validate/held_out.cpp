@@ -42,10 +42,9 @@ Scorecard score_rows(const Classifier& model, const Table& table, RowSpan rows,
 
 Scorecard score_rules(const RuleSet& rules, const Table& table, RowSpan rows,
                       const InduceOptions& options) {
-  const Pipeline pipeline{.rules = options};
-  const Table scored = scored_table(table, pipeline);
+  const Table scored = scored_table(table, {.rules = options});
   return score_rows(RuleClassifier(rules, scored.schema()), scored, rows,
-                    class_of_interest(scored, pipeline));
+                    class_of_interest(scored, scored.all_rows(), options));
 }
 
 }  // namespace aq

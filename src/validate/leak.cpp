@@ -15,7 +15,9 @@ namespace {
 /// Shares of the majority baseline's errors: the most that a leak leaves, and the least that the
 /// other attributes must leave for the table to count as noisy.
 constexpr double left_by_leak = 0.15;
-constexpr double left_by_noise = 0.4;
+constexpr double left_by_noise = 0.25;
+/// A strong attribute among good ones is no leak: the others must make this many times its errors.
+constexpr double least_gap = 4;
 /// With fewer errors to explain, one of many attributes may explain them by chance.
 constexpr std::size_t least_baseline_errors = 20;
 
@@ -116,7 +118,10 @@ std::optional<PossibleLeak> find_possible_leak(const Table& table) {
     leak.error_rate_without = std::clamp(alone, leak.error_rate, leak.error_rate_without);
     if (alone < leak.error_rate) leak = {attribute, alone, leak.error_rate_without};
   }
-  const auto is_noisy = [&] { return leak.error_rate_without >= left_by_noise * baseline; };
+  const auto is_noisy = [&] {
+    return leak.error_rate_without >=
+           std::max(left_by_noise * baseline, least_gap * leak.error_rate);
+  };
   if (leak.error_rate > left_by_leak * baseline || !is_noisy()) return std::nullopt;
   leak.error_rate_without =
       std::min(leak.error_rate_without,

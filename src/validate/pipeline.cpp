@@ -1,7 +1,6 @@
 #include "aq/validate/pipeline.hpp"
 
 #include <algorithm>
-#include <array>
 #include <ranges>
 
 #include "aq/classify/bayes.hpp"
@@ -14,7 +13,7 @@
 #include "aq/prepare/cluster_editing.hpp"
 #include "aq/prepare/wilson.hpp"
 #include "aq/table/classes.hpp"
-#include "validate/recall.hpp"
+#include "validate/refits.hpp"
 
 namespace aq {
 namespace {
@@ -84,8 +83,14 @@ class Fitting {
           learn_weights(table_, training_, distance_, *pipeline_.weighting, monitor_).weights;
     }
     if (pipeline_.editing == Editing::wilson) {
-      return decompose_and_learn(
-          table_, wilson_edit(table_, training_, distance_, pipeline_.edit_neighbours, monitor_));
+      const auto fit = [this](RowSpan part, const Monitor& own) {
+        Fitting fitting(table_, part, pipeline_, own);
+        fitting.distance_ = distance_;
+        return fitting.decompose_and_learn(
+            table_, wilson_edit(table_, part, distance_, pipeline_.edit_neighbours, own));
+      };
+      const std::size_t least_rows = std::max(pipeline_.edit_neighbours + 1, pipeline_.neighbours);
+      return fit_tempered(table_, training_, least_rows, fit, monitor_);
     }
     if (pipeline_.editing == Editing::cluster) {
       if (pipeline_.learner == Learner::knn && pipeline_.neighbours == 1 &&
@@ -140,20 +145,6 @@ Table scored_table(const Table& table, const Pipeline& pipeline) {
   return pipeline.rules.target ? against_rest(table, *pipeline.rules.target) : table;
 }
 
-std::optional<Code> class_of_interest(const Table& table, const Pipeline& pipeline) {
-  const InduceOptions& options = pipeline.rules;
-  if (options.positive)
-    return class_named(table.schema().decision, *options.positive, "--positive");
-  if (options.target) return target_class;
-  if (table.class_count() != 2) return std::nullopt;
-  const std::span<const double> weights = table.row_weights();
-  std::array<double, 2> sizes{};
-  for (Row row = 0; row < table.row_count(); ++row) {
-    sizes[table.class_of(row)] += weights.empty() ? 1 : weights[row];
-  }
-  return sizes[0] < sizes[1] ? 0 : 1;
-}
-
 std::unique_ptr<Classifier> fit_pipeline(const Table& table, RowSpan rows, const Pipeline& pipeline,
                                          const Monitor& monitor) {
   const InduceOptions& rules = pipeline.rules;
@@ -166,7 +157,7 @@ std::unique_ptr<Classifier> fit_pipeline(const Table& table, RowSpan rows, const
   if (!rules.recall || (pipeline.learner == Learner::rules && !pipeline.has_preparation())) {
     return Fitting(table, rows, pipeline, monitor).run();
   }
-  const std::optional<Code> positive = class_of_interest(table, pipeline);
+  const std::optional<Code> positive = class_of_interest(table, rows, rules);
   if (!positive)
     throw OptionError("--recall", "needs --positive or --target, unless there are two classes");
   Pipeline plain = pipeline;

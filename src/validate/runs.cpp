@@ -33,11 +33,13 @@ enum Field : std::uint8_t {
   prototypes,
   folds,
   values,
+  design_effect,
   count
 };
 constexpr std::array<std::string_view, count> names = {
-    "table",  "label", "split",      "repeat",      "fold",       "train_rows", "test_rows",
-    "errors", "rules", "conditions", "fit_seconds", "prototypes", "folds",      "values"};
+    "table",       "label",      "split",  "repeat", "fold",
+    "train_rows",  "test_rows",  "errors", "rules",  "conditions",
+    "fit_seconds", "prototypes", "folds",  "values", "design_effect"};
 }  // namespace field
 
 /// Those with a column of their own, after the fields; a file may lack any.
@@ -93,6 +95,7 @@ class ResultFile {
     if (result.train_rows == 0) refuse(*columns_[field::train_rows], "above 0");
     if (result.test_rows == 0) refuse(*columns_[field::test_rows], "above 0");
     if (result.errors > result.test_rows) refuse(*columns_[field::errors], "at most test_rows");
+    if (columns_[field::design_effect]) result.design_effect = amount(field::design_effect);
     result.figures[Figure::error_rate] = result.error_rate();
     for (const auto& [name, column] : std::views::zip(fold_figures, figure_columns_)) {
       // R writes an empty cell back as NA.
@@ -170,10 +173,10 @@ std::string fold_csv_rows(std::string_view table, std::string_view label,
   append_csv_cell(names, label);
   std::string text;
   for (const FoldResult& fold : folds) {
-    text += aq::format("{},{},{},{},{},{},{},{},{},{:.6f},{},{},{}", names, fold.split, fold.repeat,
-                       fold.fold, fold.train_rows, fold.test_rows, fold.errors, fold.size.rules,
-                       fold.size.conditions, fold.fit_seconds, fold.size.prototypes,
-                       fold.fold_count, fold.size.values);
+    text += aq::format("{},{},{},{},{},{},{},{},{},{:.6f},{},{},{},{}", names, fold.split,
+                       fold.repeat, fold.fold, fold.train_rows, fold.test_rows, fold.errors,
+                       fold.size.rules, fold.size.conditions, fold.fit_seconds,
+                       fold.size.prototypes, fold.fold_count, fold.size.values, fold.design_effect);
     for (const FigureName& name : fold_figures) {
       text += ',';
       if (const Rate figure = fold.figures[name.figure]) text += shortest_decimal(*figure);

@@ -10,10 +10,9 @@
 
 namespace aq {
 
-std::optional<std::pair<double, double>> interval_of(double part, double whole,
-                                                     std::size_t repeats) {
+std::optional<std::pair<double, double>> interval_of(double part, double whole, double redundancy) {
   return rate(part, whole).transform([&](double share) {
-    return wilson_interval(share, whole / static_cast<double>(repeats));
+    return wilson_interval(share, whole / redundancy);
   });
 }
 

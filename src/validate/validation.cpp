@@ -11,6 +11,7 @@
 #include "aq/core/format.hpp"
 #include "aq/core/parallel.hpp"
 #include "aq/validate/held_out.hpp"
+#include "validate/group_errors.hpp"
 
 namespace aq {
 namespace {
@@ -57,6 +58,7 @@ class FoldLoop {
         pipeline_(pipeline),
         monitor_(monitor),
         result_(result),
+        group_errors_(result.folds.size()),
         warnings_(result.folds.size()),
         steps_(result.folds.size()) {}
 
@@ -64,6 +66,10 @@ class FoldLoop {
     if (takes_one_pass()) return leave_one_out_in_one_pass();
     parallel_for(result_.folds.size(), [this](std::size_t index) { run_fold(index); });
     relay_warnings();
+    for (std::size_t i = 0; i < result_.folds.size(); ++i) {
+      result_.folds[i].design_effect =
+          group_errors_[i].design_effect(result_.scorecard.error_rate());
+    }
   }
 
  private:
@@ -78,10 +84,12 @@ class FoldLoop {
     fold.fit_seconds = seconds_since(start);
     fold.size = model->size();
     fold.train_rows = weight_of(table_, split.train);
-    TestedRows* const kept = plan_.keeps_predictions ? &result_.predictions[index] : nullptr;
-    if (kept != nullptr) label(*kept, split.test);
+    const bool has_groups = !table_.groups().empty();
+    TestedRows tested;
     record(index, score_rows(*model, table_, split.test, result_.scorecard.positive(), monitor,
-                             kept != nullptr ? &kept->estimates : nullptr));
+                             has_groups || plan_.keeps_predictions ? &tested.estimates : nullptr));
+    if (has_groups) group_errors_[index] = {table_, split.test, tested.estimates.predictions};
+    keep(index, split.test, std::move(tested));
   }
 
   /// Where each row is a fold, k-NN and naive Bayes need one pass and not a fit for each. That pass
@@ -120,15 +128,17 @@ class FoldLoop {
       Scorecard scores(table_.class_count(), result_.scorecard.positive());
       add_estimates(scores, table_, {&row, 1}, own.estimates);
       record(index, std::move(scores));
-      if (plan_.keeps_predictions) label(result_.predictions[index] = std::move(own), {&row, 1});
+      keep(index, {&row, 1}, std::move(own));
     }
   }
 
-  void label(TestedRows& tested, RowSpan rows) const {
+  void keep(std::size_t index, RowSpan rows, TestedRows tested) {
+    if (!plan_.keeps_predictions) return;
     for (const Row row : rows) {
       tested.numbers.push_back(table_.row_number(row));
       tested.actual.push_back(table_.class_of(row));
     }
+    result_.predictions[index] = std::move(tested);
   }
 
   /// Folds are pooled in their own order, so that the sums do not depend on the threads.
@@ -190,6 +200,7 @@ class FoldLoop {
   const Pipeline& pipeline_;
   const Monitor& monitor_;
   Validation& result_;
+  std::vector<GroupErrors> group_errors_;
 
   std::mutex mutex_;
   std::vector<std::vector<std::string>> warnings_;
@@ -205,7 +216,7 @@ Validation validate(const Table& table, const Plan& plan, const Pipeline& pipeli
                     const Monitor& monitor) {
   check_groups(table, plan, monitor);
   const Table scored = scored_table(table, pipeline);
-  const std::optional<Code> positive = class_of_interest(scored, pipeline);
+  const std::optional<Code> positive = class_of_interest(scored, scored.all_rows(), pipeline.rules);
   const Design& design = table.design();
   Validation result{.rows = table.row_count(),
                     .attributes = table.attribute_count(),

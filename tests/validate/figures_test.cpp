@@ -113,6 +113,14 @@ TEST_CASE("after decomposition the probabilities are the classes'") {
   CHECK(confidence / 768 == Approx(right / 768).margin(0.1));
 }
 
+TEST_CASE("a model of edited rows knows that new rows are noisy") {
+  const Table table = test::random_table(5, {.rows = 900, .classes = 2, .noise = 0.6});
+  const Pipeline pipeline{.editing = Editing::wilson,
+                          .learner = GENERATE(Learner::knn, Learner::rules)};
+  CHECK(validate(table, draw_plan(table, {.folds = 3}), pipeline).scorecard.calibration_error() <
+        0.06);
+}
+
 TEST_CASE("a row of weight 3 counts as three rows in every figure") {
   const Scratch scratch;
   scratch.output(R"(awk -F, 'NR == 1 { print "w," $0 > "weighted.csv"; print > "copies.csv"; next }
@@ -127,15 +135,16 @@ TEST_CASE("a row of weight 3 counts as three rows in every figure") {
   CHECK(figures("weighted", "--row-weights w") == figures("copies", ""));
   for (const char* options :
        {"--learner knn", "--learner centroid", "--learner bayes --edit wilson",
-        "--mode compact --decompose per-class"}) {
+        "--mode compact --decompose per-class", "--mode exact", "--learner lem2"}) {
     check_refused(scratch, aq::format("aq-validate weighted.csv --row-weights w {}", options), 2,
                   "--row-weights");
   }
 }
 
 TEST_CASE("every learner finds about the recall that is asked for") {
-  const std::string options = GENERATE("--learner bayes", "--learner knn --neighbours 25",
-                                       "--learner centroid", "--mode compact --edit wilson");
+  const std::string options =
+      GENERATE("--mode compact", "--learner bayes", "--learner knn --neighbours 25",
+               "--learner centroid", "--mode compact --edit wilson");
   INFO(options);
   const double recall = std::stod(Scratch().output(
       "aq-validate diabetes.csv --folds 3 --recall 0.9 --print recall " + options));

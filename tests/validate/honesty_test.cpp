@@ -66,6 +66,24 @@ TEST_CASE("a group is never both trained on and tested, and the parts are even")
   }
 }
 
+TEST_CASE("copies of a row within its group do not narrow the interval") {
+  const auto width = [](int copies) {
+    Random random(3);
+    std::string csv = "patient,x,class\n";
+    for (int patient = 0; patient < 200; ++patient) {
+      const std::size_t x = random.below(1000);
+      const std::string row =
+          aq::format("p{},{},{}\n", patient, x, random.below(2) == 0 ? "a" : "b");
+      for (int copy = 0; copy < copies; ++copy) csv += row;
+    }
+    const Table table = parse_table(csv, {.group = "patient"});
+    const FoldSummary summary =
+        summarise(validate(table, draw_plan(table, {}), {.learner = Learner::knn}).folds);
+    return summary.high - summary.low;
+  };
+  CHECK(width(4) == Approx(width(1)).epsilon(0.02));
+}
+
 TEST_CASE("no fold is empty, however unequal the groups") {
   std::string csv = "site,x,class\nb,1,p\nc,2,q\n";
   for (int row = 0; row < 1200; ++row)
@@ -99,6 +117,20 @@ TEST_CASE("by time, every training row is earlier than every tested row") {
       return known.contains(table.groups()[row]);
     })));
   }
+}
+
+TEST_CASE("validation keeps the rows of a left-out ID together, and says so") {
+  const Scratch scratch;
+  scratch.write("visits.csv", visits(200));
+  const std::string run = "aq-validate visits.csv --learner knn --ignore day --print error-rate";
+  const test::Outcome found = scratch.run(run);
+  CHECK_THAT(found.err, ContainsSubstring("same 'patient_id' are kept together"));
+  CHECK(std::stod(found.out) > 0.35);
+  CHECK(found.out == scratch.output(run + " --group patient_id"));
+
+  scratch.output("tail -n +2 visits.csv | awk '{ print NR % 2 }' > folds");
+  CHECK_THAT(scratch.run(run + " --folds-file folds").err,
+             ContainsSubstring("warning: the given folds part"));
 }
 
 TEST_CASE("groups and times that cannot be followed are refused") {

@@ -27,6 +27,8 @@ struct FoldResult {
   double fit_seconds = 0;
   /// Those that the fold's rows define.
   Figures figures;
+  /// How many times the variance of the errors exceeds that of independent rows, because of groups.
+  double design_effect = 1;
 
   double error_rate() const { return errors / test_rows; }
 };
@@ -40,7 +42,10 @@ struct FoldSummary {
   double tested = 0;
   double errors = 0;
   double error_rate = 0;
-  /// Wilson's 95% interval on the rows of one repeat: testing a row again is no new evidence.
+  /// The tested rows that are worth one independent trial: the repeats, times the folds' design
+  /// effect if that is above 1.
+  double redundancy = 1;
+  /// Wilson's 95% interval on those trials.
   double low = 0;
   double high = 0;
   /// The standard deviation of the repeats' error rates, if there are several.

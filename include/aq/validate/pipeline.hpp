@@ -40,9 +40,6 @@ struct Pipeline {
 /// The table with the classes that the pipeline predicts: with a target, that class and the rest.
 Table scored_table(const Table& table, const Pipeline& pipeline);
 
-/// In a scored_table: the positive class if one is named, else the target, else the rarer of two.
-std::optional<Code> class_of_interest(const Table& table, const Pipeline& pipeline);
-
 /// Fits every step on `rows` of a scored_table alone. The classifier takes and predicts its codes.
 std::unique_ptr<Classifier> fit_pipeline(const Table& table, RowSpan rows, const Pipeline& pipeline,
                                          const Monitor& monitor = {});

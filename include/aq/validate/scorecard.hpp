@@ -16,10 +16,10 @@
 
 namespace aq {
 
-/// Wilson's 95% interval for `part / whole`, on the rows of one of several repeats: testing a row
-/// again is no new evidence.
+/// Wilson's 95% interval for `part / whole`, where `redundancy` rows are worth one independent
+/// trial: see FoldSummary.
 std::optional<std::pair<double, double>> interval_of(double part, double whole,
-                                                     std::size_t repeats = 1);
+                                                     double redundancy = 1);
 
 struct ClassScore {
   double actual = 0;

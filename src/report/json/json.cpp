@@ -78,8 +78,9 @@ void add_summary(Json& json, const FoldSummary& summary) {
 void add_classes(Json& json, const Validation& validation) {
   const Scorecard& scores = validation.scorecard;
   const std::vector<std::string>& names = validation.decision.values;
+  const double redundancy = summarise(validation.folds).redundancy;
   const auto interval = [&](double part, double whole) {
-    const auto ends = interval_of(part, whole, validation.protocol.repeats);
+    const auto ends = interval_of(part, whole, redundancy);
     return ends ? Json{ends->first, ends->second} : Json();
   };
   Json classes = Json::array();
@@ -122,7 +123,7 @@ Json calibration_json(const Scorecard::Bins& bins) {
 }
 
 Json fold_json(const FoldResult& fold) {
-  Json json = object(20);
+  Json json = object(21);
   json["split"] = fold.split;
   json["repeat"] = fold.repeat;
   json["fold"] = fold.fold;
@@ -134,6 +135,7 @@ Json fold_json(const FoldResult& fold) {
   json["values"] = fold.size.values;
   json["prototypes"] = fold.size.prototypes;
   json["fit_seconds"] = fold.fit_seconds;
+  json["design_effect"] = fold.design_effect;
   add_figures(json, fold.figures);
   return json;
 }

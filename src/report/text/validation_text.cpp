@@ -16,8 +16,8 @@ using Names = std::vector<std::string>;
 
 std::string rate_text(Rate value) { return value ? aq::format("{:.4f}", *value) : "-"; }
 
-std::string interval_text(double part, double whole, std::size_t repeats) {
-  const auto interval = interval_of(part, whole, repeats);
+std::string interval_text(double part, double whole, double redundancy) {
+  const auto interval = interval_of(part, whole, redundancy);
   if (!interval) return "";
   return aq::format("{} of {}; 95% interval {:.4f} to {:.4f}", amount_text(part),
                     amount_text(whole), interval->first, interval->second);
@@ -35,7 +35,7 @@ std::string figures(const Validation& validation) {
   const auto line = [&](Figure figure, const std::string& remark = "") {
     return figure_line(name_of(figure).title, rate_text(scores.figure(figure)), remark);
   };
-  std::string spread = interval_text(summary.errors, summary.tested, summary.repeats);
+  std::string spread = interval_text(summary.errors, summary.tested, summary.redundancy);
   if (summary.repeat_deviation) {
     spread += aq::format("; standard deviation of repeats {:.4f}", *summary.repeat_deviation);
   }
@@ -58,8 +58,9 @@ std::string figures(const Validation& validation) {
   if (const std::optional<Code> positive = scores.positive()) {
     const ClassScore& score = scores.classes()[*positive];
     text += "\n" + figure_line("Positive class", printable(names[*positive]));
-    text += line(Figure::recall, interval_text(score.right, score.actual, summary.repeats));
-    text += line(Figure::precision, interval_text(score.right, score.predicted, summary.repeats));
+    text += line(Figure::recall, interval_text(score.right, score.actual, summary.redundancy));
+    text +=
+        line(Figure::precision, interval_text(score.right, score.predicted, summary.redundancy));
   }
   const std::string remark = one_class_remark(validation);
   return remark.empty() ? text : aq::format("{}\nNote: {}.\n", text, remark);
