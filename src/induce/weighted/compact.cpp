@@ -69,7 +69,7 @@ class CompactLearner {
         focus(index);
         std::size_t quota = problem_.is_binary() ? 1 : 1 + selection_.rules().size() / 2;
         while (quota > 0 && selection_.add_rule(failures[index])) --quota;
-        if (quota > 0 && !add_hidden_rule()) {
+        if (quota > 0 && (failures[index] > 0 || !add_hidden_rule())) {
           ++failures[index];
           is_short_of_room_ |= selection_.refused_gain() > beyond_chance_;
         }
