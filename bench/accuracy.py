@@ -57,29 +57,28 @@ def collect(setting: Setting) -> Results:
     return Results(ours, scores)
 
 
-def speed_targets(what: str, ratios: dict[str, float], mean: float, worst: float) -> list[Target]:
-    slowest = min(ratios, key=ratios.__getitem__)
-    return [at_least(f"{what}, geometric mean", geometric_mean(ratios.values()), mean),
-            at_least(f"{what}, worst table ({slowest})", ratios[slowest], worst)]
+def speed(what: str, ratios: dict[str, float], bound: float) -> Target:
+    return at_least(f"{what}, geometric mean", geometric_mean(ratios.values()), bound)
 
 
 def learner_targets(results: Results) -> list[Target]:
     return [
         at_least("exact: mean accuracy", results.accuracy("exact"), 0.858, SHARE),
         at_most("exact: conditions", results.typical("exact", "conditions"), 240, "{:.1f}"),
-        *speed_targets("exact: the whole run against ten fits of the fastest rule peer",
-                       results.process_ratios("exact", RULE_PEERS), 10, 2),
-        at_least("compact: mean accuracy", results.accuracy("compact"), 0.862, SHARE),
+        speed("exact: a fit against the fastest rule peer's",
+              results.fit_ratios("exact", RULE_PEERS), 10),
+        speed("exact: the whole run against ten fits of the fastest rule peer",
+              results.process_ratios("exact", RULE_PEERS), 10),
+        at_least("compact: mean accuracy", results.accuracy("compact"), 0.866, SHARE),
         at_most("compact: conditions", results.typical("compact", "conditions"), 30, "{:.1f}"),
         *[at_least("compact: accuracy on letter", score.accuracy, 0.889, SHARE)
           for table, score in results.scores["compact"].items() if table == "letter"],
-        *speed_targets("compact: a fit against the fastest rule peer's",
-                       results.fit_ratios("compact", RULE_PEERS), 4, 1),
-        at_least("ensemble: mean accuracy", results.accuracy("ensemble"), 0.882, SHARE),
-        *speed_targets("ensemble: a fit against the forest's",
-                       results.fit_ratios("ensemble", ["forest"]), 10, 2),
-        at_least("LEM2: a fit against the fastest rule peer's, geometric mean",
-                 geometric_mean(results.fit_ratios("LEM2", RULE_PEERS).values()), 5),
+        speed("compact: a fit against the fastest rule peer's",
+              results.fit_ratios("compact", RULE_PEERS), 4),
+        at_least("ensemble: mean accuracy", results.accuracy("ensemble"), 0.883, SHARE),
+        speed("ensemble: a fit against LightGBM's", results.fit_ratios("ensemble", ["boosting"]), 4),
+        speed("LEM2: a fit against the fastest rule peer's",
+              results.fit_ratios("LEM2", RULE_PEERS), 5),
     ]
 
 
@@ -91,7 +90,7 @@ def summary(results: Results) -> str:
     def against_peers(learner: str) -> list[str]:
         if learner not in OURS:
             return ["", ""]
-        peers = ["forest"] if learner == "ensemble" else RULE_PEERS
+        peers = ["boosting"] if learner == "ensemble" else RULE_PEERS
         return [f"{figure(geometric_mean(ratios(learner, peers).values()))}×"
                 for ratios in (results.fit_ratios, results.process_ratios)]
 

@@ -1,4 +1,4 @@
-"""How fast `lers-classify` streams a million rows."""
+"""How fast `lers-classify` streams a million rows, with their probabilities."""
 
 import generate
 import measure
@@ -17,22 +17,21 @@ def sections(setting: Setting) -> dict[str, str]:
     (tokens, token_peak), (few, few_peak), (_, tenth_peak), (many, many_peak) = (
         measure.with_memory(command, setting.output) for command in (
             [setting.program("tokenise"), task.test],
-            setting.aq("classify", task.test, "--rules", compact.rule_file),
-            setting.aq("classify", tenth, "--rules", compact.rule_file),
-            setting.aq("classify", task.test, "--rules", ensemble.rule_file)))
-    forest_seconds = ROWS / setting.peers.score("forest", task).rows_per_second
+            *(setting.aq("classify", table, "--rules", model.rule_file, "--probabilities")
+              for table, model in [(task.test, compact), (tenth, compact), (task.test, ensemble)])))
+    peer_seconds = ROWS / setting.peers.score("boosting", task).rows_per_second
 
     runs = [("libcsv, only tokenising", tokens.cpu_seconds, megabytes(token_peak)),
             (f"compact, {compact.rules} rules", few.cpu_seconds, megabytes(few_peak)),
             (f"ensemble, {ensemble.rules:,} rules", many.cpu_seconds, megabytes(many_peak)),
-            ("random forest, rows already in memory", forest_seconds, "")]
+            ("LightGBM, rows already in memory", peer_seconds, "")]
     return {"classifying": "\n".join([
         page.targets([
             at_most("compact: time against only tokenising",
                     few.cpu_seconds / tokens.cpu_seconds, 2),
             at_most("compact: peak memory at ten times the rows", few_peak / tenth_peak, 1.1),
-            at_least("ensemble: rows a second against the forest's",
-                     forest_seconds / many.cpu_seconds, 2)]),
+            at_least("ensemble: rows a second against LightGBM's",
+                     peer_seconds / many.cpu_seconds, 2)]),
         page.table(["Work", "Time", "Rows a second", "Peak memory"],
                    [[work, duration(seconds), page.figure(ROWS / seconds), peak]
                     for work, seconds, peak in runs])])}

@@ -7,6 +7,7 @@ from pathlib import Path
 from time import perf_counter
 
 import accuracy
+import blind_spots
 import classifying
 import clustering
 import decomposition
@@ -16,6 +17,7 @@ import large
 import learning
 import page
 import plot
+import ranking
 import startup
 import threads
 from peers import Peers
@@ -23,14 +25,14 @@ from setting import Setting
 
 BUILD = Path(__file__).parent.parent / "build"
 BENCHMARKS = {module.__name__: module.sections
-              for module in (accuracy, startup, large, classifying, threads, growth, learning,
-                             editing, clustering, decomposition)}
+              for module in (accuracy, ranking, blind_spots, startup, large, classifying, threads,
+                             growth, learning, editing, clustering, decomposition)}
 
 
 def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
     parser.add_argument("data", type=Path,
-                        help="a folder with uci/NAME.csv, folds/NAME.txt and maybe lers/keller.d")
+                        help="a folder with the tables and their folds: see docs/benchmarks.md")
     parser.add_argument("--only", nargs="+", choices=BENCHMARKS, default=list(BENCHMARKS),
                         help="the benchmarks to run (default: all)")
     parser.add_argument("--work", type=Path, default=BUILD / "bench" / "work",

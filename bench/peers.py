@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 from dataclasses import asdict, dataclass
+from math import nan
 from pathlib import Path
 from statistics import fmean
 
@@ -24,7 +25,7 @@ from tasks import Folded, Task
 RUNNERS = Path(__file__).parent / "peers"
 WEKA_JAR = "/usr/share/java/weka.jar"
 NAMES = {"jrip": "JRip", "part": "PART", "j48": "J48", "c50": "C5.0 rules",
-         "forest": "random forest"}
+         "forest": "random forest", "boosting": "LightGBM"}
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 LOADING_SECONDS = 60
 
@@ -39,6 +40,8 @@ class Fit:
     conditions: float
     fit_seconds: float
     predict_seconds: float = 0
+    auc: float = nan
+    log_loss: float = nan
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,8 @@ class Score:
     conditions: float
     fit_seconds: float
     rows_per_second: float
+    auc: float
+    log_loss: float
 
 
 def score(fits: list[Fit]) -> Score:
@@ -57,7 +62,8 @@ def score(fits: list[Fit]) -> Score:
     predicting = sum(fit.predict_seconds for fit in fits)
     return Score(1 - sum(fit.errors for fit in fits) / tested, fmean(fit.rules for fit in fits),
                  fmean(fit.conditions for fit in fits), fmean(fit.fit_seconds for fit in fits),
-                 tested / predicting if predicting else float("nan"))
+                 tested / predicting if predicting else nan,
+                 fmean(fit.auc for fit in fits), fmean(fit.log_loss for fit in fits))
 
 
 def read_table(path: Path) -> pd.DataFrame:
@@ -89,8 +95,8 @@ def write_coded(task: Task, table_file: Path, folds_file: Path) -> None:
 def command(peer: str) -> list[str]:
     if peer == "c50":
         return [str(Path(sys.executable).with_name("Rscript")), str(RUNNERS / "c50.R")]
-    if peer == "forest":
-        return [sys.executable, str(RUNNERS / "forest.py")]
+    if peer in ("forest", "boosting"):
+        return [sys.executable, str(RUNNERS / f"{peer}.py")]
     return ["java", "-Xmx6g", "-Xss64m", "-XX:+UseSerialGC", "-cp", WEKA_JAR,
             str(RUNNERS / "Weka.java"), peer]
 

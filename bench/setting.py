@@ -3,6 +3,7 @@
 import csv
 import json
 from dataclasses import dataclass
+from math import nan
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from tasks import Folded, Holdout, folded_tables
 EXACT: Command = []
 COMPACT: Command = ["--mode", "compact"]
 ENSEMBLE: Command = ["--mode", "ensemble"]
+SCORECARD: Command = ["--mode", "scorecard"]
 LEM2: Command = ["--learner", "lem2"]
 
 
@@ -55,7 +57,10 @@ class Setting:
         return self.work / "output"
 
     def tables(self) -> list[Folded]:
-        return folded_tables(self.data)
+        return folded_tables(self.data / "uci", self.data / "folds")
+
+    def risk_tables(self) -> list[Folded]:
+        return folded_tables(self.data / "risk" / "tables", self.data / "risk" / "folds")
 
     def program(self, name: str) -> Path:
         return self.build / "bench" / name
@@ -84,7 +89,8 @@ class Setting:
 
 def validation(report: dict[str, Any], usage: Usage) -> Validation:
     fits = [Fit(fold["test_rows"], fold["errors"], fold["rules"], fold["conditions"],
-                fold["fit_seconds"]) for fold in report["folds"]]
+                fold["fit_seconds"], auc=fold["auc"] or nan, log_loss=fold["log_loss"] or nan)
+            for fold in report["folds"]]
     return Validation(score(fits), usage.cpu_seconds, report["calibration_error"],
                       {entry["class"]: entry["recall"] for entry in report["classes"]},
                       {entry["class"]: entry["precision"] for entry in report["classes"]})

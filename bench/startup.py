@@ -11,6 +11,7 @@ from setting import COMPACT, ENSEMBLE, LEM2, Setting
 
 FLU = Path(__file__).parent.parent / "data" / "flu.csv"
 CALLS = 500
+MOST_MILLISECONDS = 5
 
 
 def median_seconds(setting: Setting, command: Command) -> float:
@@ -24,8 +25,6 @@ def sections(setting: Setting) -> dict[str, str]:
     aq = setting.build / "bin" / "aq"
     rules = setting.induce(FLU, []).rule_file
     commands: dict[str, Command] = {
-        "`int main() {}`": [setting.program("empty")],
-        "the same, loading libstdc++": [setting.program("empty_with_runtime")],
         "`aq-induce`": [aq.with_name("aq-induce"), FLU],
         "`aq-induce --mode compact`": [aq, "induce", FLU, *COMPACT],
         "`aq-induce --mode ensemble`": [aq, "induce", FLU, *ENSEMBLE],
@@ -38,10 +37,9 @@ def sections(setting: Setting) -> dict[str, str]:
         **{f"`aq {name}`": [aq, name, FLU] for name in ("cluster", "edit", "weights", "decompose")},
     }
     seconds = {label: median_seconds(setting, command) for label, command in commands.items()}
-    empty, with_runtime, induce, *_ = seconds.values()
+    slowest = max(seconds, key=seconds.__getitem__)
     return {"startup": "\n".join([
-        page.targets([page.at_most("`aq-induce` against `int main() {}`", induce / empty, 3),
-                      page.at_most("`aq-induce` against the same, loading libstdc++",
-                                   induce / with_runtime, 3)]),
+        page.targets([page.at_most(f"The slowest call: {slowest}", 1000 * seconds[slowest],
+                                   MOST_MILLISECONDS, "{:.1f} ms")]),
         page.table(["Command", "One call"],
                    [[label, page.duration(time)] for label, time in seconds.items()])])}

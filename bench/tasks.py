@@ -25,9 +25,11 @@ class Holdout:
 Task = Folded | Holdout
 
 
-def folded_tables(folder: Path) -> list[Folded]:
-    """Each FOLDER/uci/NAME.csv with FOLDER/folds/NAME.txt, smallest first."""
-    tables = sorted((folder / "uci").glob("*.csv"), key=lambda path: path.stat().st_size)
+def folded_tables(folder: Path, folds: Path) -> list[Folded]:
+    """Each FOLDER/NAME.csv or NAME.csv.gz with FOLDS/NAME.txt, smallest first."""
+    tables = sorted(folder.glob("*.csv*"), key=lambda path: path.stat().st_size)
     if not tables:
-        raise SystemExit(f"{folder / 'uci'} holds no CSV tables")
-    return [Folded(path.stem, path, folder / "folds" / f"{path.stem}.txt") for path in tables]
+        raise SystemExit(f"{folder} holds no CSV tables")
+    names = [path.name.partition(".csv")[0] for path in tables]
+    return [Folded(name, path, folds / f"{name}.txt")
+            for name, path in zip(names, tables, strict=True)]

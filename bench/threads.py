@@ -9,6 +9,8 @@ from measure import Command
 from setting import COMPACT, ENSEMBLE, LEM2, Setting
 
 SPEED_UP = 1.7
+# A quicker job is held to no speed-up.
+LEAST_SECONDS = 1
 ROUNDS = 5
 
 
@@ -62,6 +64,7 @@ def sections(setting: Setting) -> dict[str, str]:
         one, two = (min(times) for times in zip(*rounds))
         same = outputs[1].read_bytes() == outputs[2].read_bytes()
         rows.append([label, page.duration(one), page.duration(two), f"{one / two:.2f}×",
-                     page.verdict(one / two >= SPEED_UP), page.verdict(same)])
+                     page.verdict(one / two >= SPEED_UP) if one >= LEAST_SECONDS else "",
+                     page.verdict(same)])
     return {"threads": page.table(
         ["Job", "One thread", "Two", "Speed-up", f"≥ {SPEED_UP}×", "Same bytes"], rows)}

@@ -1,2 +1,0 @@
-// The least that starting a program can cost.
-int main() {}
