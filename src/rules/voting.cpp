@@ -165,10 +165,11 @@ double aq_allowance(const Attribute& attribute, const Condition& condition) {
     return static_cast<double>(condition.negated ? domain - listed : listed) /
            static_cast<double>(domain);
   }
-  const bool two_sided = condition.test == Test::interval &&
-                         std::isfinite(condition.interval.low) &&
-                         std::isfinite(condition.interval.high);
-  return two_sided ? 1.0 / 3 : 0.5;
+  const Interval& interval = condition.interval;
+  const bool two_sided = condition.test == Test::interval && std::isfinite(interval.low) &&
+                         std::isfinite(interval.high);
+  const bool is_flag = interval.low == interval.high && (interval.low == 0 || interval.low == 1);
+  return two_sided && !is_flag ? 1.0 / 3 : 0.5;
 }
 
 Vote aq_vote(double score, double scale) { return std::llround(-std::log(1 - score) * scale); }

@@ -18,9 +18,40 @@ namespace {
 constexpr std::size_t fewest_rows_to_calibrate = 30;
 /// More would take time, and change the calibration by less than 0.01.
 constexpr std::size_t most_stand_in_rows = 50'000;
-constexpr std::size_t most_trials = 10'000;
+constexpr std::size_t most_trials = 4000;
+constexpr std::size_t fewest_trials = 50;
+/// A rule of a self-evident cover stands on at least this many rows, on average.
+constexpr std::size_t rows_behind_a_rule = 20;
+constexpr std::size_t values_like_a_rule = 4;
 /// The class priors count for so many unmatched rows.
 constexpr double unmatched_prior_rows = 2;
+
+/// Many rules take most of the rows to learn again, and so does a large table's detail. For a small
+/// model of a small table that would double the time and gain little, so the share falls to a fifth.
+double stand_in_share(std::size_t rules, std::size_t rows) {
+  return std::clamp(std::max(static_cast<double>(rules) / 600, static_cast<double>(rows) / 15'000),
+                    0.2, 2.0 / 3);
+}
+
+/// Pure rules that are few beside their rows cannot have memorised them: about one new row errs for
+/// each rule, so the raw estimate is already within 1 / rows_behind_a_rule. That must hold for the
+/// largest class and for the others apart, or a rare class could hide. Long lists and a wide choice
+/// of columns memorise too. Only partial matching spares measuring the rows that no rule matches.
+bool is_self_evident(const RuleSet& rules, std::size_t columns) {
+  if (!rules.exact_cover || !has_partial_matching(rules.voting) || rules.target) return false;
+  const Code largest = tie_order(rules).front();
+  std::size_t of_largest = 0;
+  std::size_t of_others = 0;
+  for (const Rule& rule : rules.rules) {
+    if (rule.coverage.right != rule.coverage.matched) return false;
+    std::size_t& count = rule.decision == largest ? of_largest : of_others;
+    ++count;
+    for (const Condition& condition : rule.conditions) count += condition.values.size() / values_like_a_rule;
+  }
+  const std::size_t size = rules.class_sizes[largest];
+  return std::max(of_largest, columns) * rows_behind_a_rule <= size &&
+         of_others * rows_behind_a_rule <= rules.training_rows() - size;
+}
 
 RowList at_most(std::size_t most, const Table& table, RowSpan rows, Random& random) {
   if (rows.size() <= most) return {rows.begin(), rows.end()};
@@ -39,7 +70,7 @@ RuleSet stand_in(const Table& table, RowSpan part, const Refit& refit) {
 /// Calls `visit(row, tally)` for each of `rows`, in order.
 template <class Visit>
 void tally_rows(const Voter& voter, const Table& table, RowSpan rows, const Visit& visit) {
-  constexpr std::size_t batch_size = 4 * RowBits::capacity;
+  constexpr std::size_t batch_size = RowBits::capacity;
   for (std::size_t first = 0; first < rows.size(); first += batch_size) {
     const RowSpan batch = rows.subspan(first, std::min(batch_size, rows.size() - first));
     const auto listener = [&](std::size_t i, const Tally& tally) { visit(batch[i], tally); };
@@ -91,9 +122,10 @@ void calibrate(RuleSet& rules, const Table& table, RowSpan rows, const Refit& re
   if (rules.voting.scheme == Scheme::first) recount(rules, table, rows);
   rules.calibration = {};
   if (rows.size() < fewest_rows_to_calibrate || rules.class_sizes.size() < 2) return;
+  if (is_self_evident(rules, table.attribute_count())) return;
   Random random(1);
-  const Split halves = hold_out(table, rows, 0.5, random);
-  const RowList part = at_most(most_stand_in_rows, table, halves.train, random);
+  const Split split = hold_out(table, rows, 1 - stand_in_share(rules.rules.size(), rows.size()), random);
+  const RowList part = at_most(most_stand_in_rows, table, split.train, random);
   if (part.empty()) return;
   const Voter voter(stand_in(table, part, refit), table.schema());
   const AnswerKey key(voter.rules(), table.schema().decision);
@@ -103,7 +135,8 @@ void calibrate(RuleSet& rules, const Table& table, RowSpan rows, const Refit& re
   std::vector<Trial> complete;
   std::vector<Trial> partial;
   Unmatched unmatched(rules, table);
-  const RowList tried = at_most(most_trials, table, halves.test, random);
+  const RowList tried = at_most(std::clamp(part.size(), fewest_trials, most_trials), table, split.test, random);
+  complete.reserve(tried.size());
   tally_rows(voter, table, tried, [&](Row row, const Tally& tally) {
     const auto [favourite, raw] = tally.raw;
     if (raw > 0) {

@@ -14,7 +14,8 @@ namespace aq {
 using Refit = std::function<RuleSet(RowSpan)>;
 
 /// Sets the calibration of rules that were learnt from `rows`, and counts the rows that reach each
-/// rule of a decision list. It refits once, on at most half the rows, and takes no seed.
+/// rule of a decision list. It refits once, on a part of the rows, and takes no seed. Too few
+/// rows, and a pure cover that is far smaller than its table, are left with the raw estimate.
 void calibrate(RuleSet& rules, const Table& table, RowSpan rows, const Refit& refit);
 
 /// Sets the highest threshold at which the rules should find the share `recall` of the positive

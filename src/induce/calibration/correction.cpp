@@ -35,6 +35,7 @@ Figures newton_step(Curvature curvature, Figures gradient) {
 }  // namespace
 
 Correction fit_correction(std::span<const Trial> trials) {
+  if (trials.empty()) return {};
   constexpr int most_steps = 30;
   // From zero, where the curvature is greatest, Newton's steps fall short and do not overshoot.
   Figures figures{};
@@ -48,14 +49,16 @@ Correction fit_correction(std::span<const Trial> trials) {
     for (const Trial& trial : trials) {
       const Figures x = {trial.raw, 1, trial.prior};
       const double p = sigmoid(figures[0] * x[0] + figures[1] + figures[2] * x[2]);
+#pragma GCC unroll 3
       for (std::size_t i = 0; i < x.size(); ++i) {
         gradient[i] += ((trial.is_right ? 1 : 0) - p) * x[i];
+        #pragma GCC unroll 3
         for (std::size_t j = 0; j < x.size(); ++j) curvature[i][j] += p * (1 - p) * x[i] * x[j];
       }
     }
     const Figures change = newton_step(curvature, gradient);
     std::ranges::transform(figures, change, figures.begin(), std::plus{});
-    if (std::ranges::all_of(change, [](double move) { return std::abs(move) < 0.02; })) break;
+    if (std::ranges::all_of(change, [](double move) { return std::abs(move) < 0.05; })) break;
   }
   // Adding 0 turns -0 into 0.
   for (double& figure : figures) figure = std::round(100 * figure) / 100 + 0.0;
