@@ -132,7 +132,12 @@ TEST_CASE("1-NN's confidence is its accuracy, not its unanimous vote") {
   const Table table = sample_table("diabetes");
   const auto model = fit_knn(table, first_rows(600));
   CHECK(model->size().prototypes == 600);
-  CHECK(model->classify(Cases(table, RowList{700}))[0].confidence == Approx(0.69).margin(0.05));
+  const RowList all = table.all_rows();
+  double claimed = 0;
+  for (const Prediction& one : model->classify(Cases(table, RowSpan(all).subspan(600)))) {
+    claimed += one.confidence / static_cast<double>(all.size() - 600);
+  }
+  CHECK(claimed == Approx(0.69).margin(0.05));
 
   // Edited rows nearly all agree with each other, which says nothing about new rows.
   const RowList kept = wilson_edit(table, first_rows(600));
@@ -150,7 +155,7 @@ TEST_CASE("the nearest centroid has its cluster's majority class") {
   CHECK(model->size().prototypes == 2);
   CHECK(table.schema().decision.values[predictions[0].decision] == "a");
   CHECK(table.schema().decision.values[predictions[1].decision] == "b");
-  CHECK(predictions[0].confidence == Approx(3.0 / 5));
+  CHECK(predictions[0].confidence == Approx((2 + 2 * 2.0 / 6) / 5));
   const Table iris = sample_table("iris");
   CHECK(fit_centroid(iris, iris.all_rows())->size().prototypes == 15);
 

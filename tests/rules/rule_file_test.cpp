@@ -72,15 +72,31 @@ TEST_CASE("all that changes a prediction survives the file") {
     rules.costs = {1, 0.1, 10};
     rules.bases = {-0.85, 0, 2};
     rules.calibration.complete.slope = 1.0 / 3;
+    rules.calibration.partial = {0.5, -1, 2};
+    rules.calibration.unmatched = {0.25, 0, 0.75};
+    rules.positive = 2;
+    rules.threshold = 0.125;
+    rules.exact_cover = random.below(2) == 0;
+    if (voting.scheme == Scheme::odds) rules.point_worth = 0.35;
+    if (voting.scheme == Scheme::first) rules.rules[1].decided = {1, 2};
+    rules.schema.attributes[2].first_year = 1915;
     rules.rules[0].specificity = 7;
     rules.schema.missing = static_cast<Missing>(random.below(missing_kinds));
     rules.schema.missing_marks = {"-999", "n/a"};
     rules.schema.notation = {static_cast<LetterCase>(random.below(3)), ".,"[random.below(2)],
                              random.below(2) == 0 ? "mdy" : "%d \"%b\" %Y"};
     rename(rules.schema, awkward_names(), random);
+    rules.usual = {{rules.schema.attributes[0].name, {}, 0},
+                   {rules.schema.attributes[1].name, {{-1e300, 2.5}}, 0.125}};
     CAPTURE(rule_file_text(rules));
     CHECK(survives(rules));
   }
+}
+
+TEST_CASE("no file is written that would be refused") {
+  RuleSet rules = parse_rules(flu_rules);
+  rules.costs = {1e20, 1};
+  CHECK_THROWS_WITH(rule_file_text(rules), ContainsSubstring("would not be read back"));
 }
 
 TEST_CASE("any names, values and thresholds survive the file") {
