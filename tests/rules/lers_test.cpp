@@ -43,8 +43,8 @@ TEST_CASE_METHOD(Scratch, "LERS rules keep their triples under --recount") {
 TEST_CASE("the chapter's signs are negation, conjunction and an arrow") {
   CHECK(parse_rules("(a,¬no) ∧ (b, ¬ x) → (d,yes)") ==
         parse_rules("(a,not no) & (b,not x) -> (d,yes)"));
-  const RuleSet signed_value =
-      parse_rules("decision d: y\nattribute a: \"¬x\"\nIF a = \"¬x\" THEN d = y\nOTHERWISE d = y\n");
+  const RuleSet signed_value = parse_rules(
+      "decision d: y\nattribute a: \"¬x\"\nIF a = \"¬x\" THEN d = y\nOTHERWISE d = y\n");
   const RuleSet again = parse_rules(lers_file_text(signed_value, Negation::automatic));
   CHECK_FALSE(again.rules[0].conditions[0].negated);
 }
@@ -53,13 +53,15 @@ TEST_CASE_METHOD(Scratch, "rules without strength vote 0, and the tie-break is n
   write("r.rul", uncounted);
   CHECK_THAT(output("lers-classify flu.csv --rules r.rul --explain 3"),
              ContainsSubstring("strength 0 x specificity 2 = 0\n") &&
-                 ContainsSubstring("rules without strength break it") && !ContainsSubstring("e-09"));
+                 ContainsSubstring("rules without strength break it") &&
+                 !ContainsSubstring("e-09"));
 }
 
 TEST_CASE_METHOD(Scratch, "a recount teaches LERS rules the table's values and classes") {
   write("r.rul", uncounted);
   CHECK(run("aq export r.rul --recount flu.csv -o counted.txt").err.empty());
-  CHECK(run("lers-classify flu.csv --rules counted.txt").err == "error rate 0.0000 (0 of 7 rows)\n");
+  CHECK(run("lers-classify flu.csv --rules counted.txt").err ==
+        "error rate 0.0000 (0 of 7 rows)\n");
   CHECK_THAT(output("head -n 2 r.rul | aq export --recount flu.csv"),
              ContainsSubstring("decision Flu: yes (4), no (3)\n"));
 }
@@ -70,7 +72,8 @@ TEST_CASE_METHOD(Scratch, "rules for another voting go to LERS only when that is
   CHECK(refused.status == 2);
   CHECK(refused.out.empty());
   CHECK_THAT(refused.err, ContainsSubstring("--voting lers"));
-  CHECK(run("aq export compact.txt --to lers --voting lers | lers-classify diabetes.csv").status == 0);
+  CHECK(run("aq export compact.txt --to lers --voting lers | lers-classify diabetes.csv").status ==
+        0);
 }
 
 TEST_CASE("our LERS file is refused if cut short, but may be edited") {

@@ -53,7 +53,8 @@ TEST_CASE("every voting gives probabilities, which costs never move") {
 
 TEST_CASE("the probabilities are those of the manual's formula") {
   const std::string head = "decision y: a (5), b (2), c (0)\nattribute x: number\n";
-  const std::string tail = "IF x > 0 THEN y = a [3 of 4]\nIF x > 1 THEN y = b [1 of 1]\nOTHERWISE y = b\n";
+  const std::string tail =
+      "IF x > 0 THEN y = a [3 of 4]\nIF x > 1 THEN y = b [1 of 1]\nOTHERWISE y = b\n";
   Cases cases(1, 2);
   cases.at(0, 0) = Cell::of_number(2);
   const Estimates counted = estimates_of(
@@ -64,7 +65,8 @@ TEST_CASE("the probabilities are those of the manual's formula") {
   CHECK(counted.predictions[1].decision == 1);
   CHECK(counted.predictions[1].confidence == Approx(0.3));
 
-  const Estimates by_odds = estimates_of(parse_rules(head + "voting odds\nbase c = -9\n" + tail), cases);
+  const Estimates by_odds =
+      estimates_of(parse_rules(head + "voting odds\nbase c = -9\n" + tail), cases);
   CHECK(by_odds.of(0)[2] == Approx(std::exp(-9) / (2 + 2 + std::exp(-9))));
   CHECK(by_odds.of(1)[2] == Approx(std::exp(-9) / (2 + std::exp(-9))));
 }
@@ -119,7 +121,8 @@ TEST_CASE("the other classifiers give probabilities too") {
     CHECK(model->estimate(cases).classes == 3);
     CHECK(unsound(model->estimate(cases), model->classify(cases)) == 0);
   }
-  CHECK(unsound(knn_leave_one_out_estimates(iris, rows, {}, 3), knn_leave_one_out(iris, rows, {}, 3)) == 0);
+  CHECK(unsound(knn_leave_one_out_estimates(iris, rows, {}, 3),
+                knn_leave_one_out(iris, rows, {}, 3)) == 0);
   CHECK(unsound(bayes_leave_one_out_estimates(iris, rows), bayes_leave_one_out(iris, rows)) == 0);
 }
 
@@ -145,7 +148,8 @@ TEST_CASE("in naive Bayes a row of weight 3 counts as three rows") {
              Catch::Matchers::Approx(probabilities(table_from(repeated + copies))));
 }
 
-TEST_CASE("the smallest change gives another class, and no single change does where it needs more") {
+TEST_CASE(
+    "the smallest change gives another class, and no single change does where it needs more") {
   Random random(5);
   std::size_t longer = 0;
   for (std::size_t round = 0; round < 25; ++round) {

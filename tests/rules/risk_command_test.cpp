@@ -35,7 +35,8 @@ TEST_CASE_METHOD(CardFolder, "a scorecard's points are its model, and reasons ar
         "3,paid,0.881,default,,0.880797,0.119203,,\n");
   CHECK_THAT(output("aq export card.txt | tr -s ' '"),
              ContainsSubstring("weight -1 # -1 point; 3.3% of its rows are late\n") &&
-                 ContainsSubstring("\n# 1 18.2% paid\n") && ContainsSubstring("\n# 5 62.2% late\n"));
+                 ContainsSubstring("\n# 1 18.2% paid\n") &&
+                 ContainsSubstring("\n# 5 62.2% late\n"));
   CHECK_THAT(output("sed 's/^base.*/&\\nthreshold 0.15/' card.txt | aq export | tr -s ' '"),
              ContainsSubstring("\n# 0 11.9% paid\n# 1 18.2% late\n"));
 }

@@ -27,7 +27,8 @@ constexpr std::size_t values_like_a_rule = 4;
 constexpr double unmatched_prior_rows = 2;
 
 /// Many rules take most of the rows to learn again, and so does a large table's detail. For a small
-/// model of a small table that would double the time and gain little, so the share falls to a fifth.
+/// model of a small table that would double the time and gain little, so the share falls to a
+/// fifth.
 double stand_in_share(std::size_t rules, std::size_t rows) {
   return std::clamp(std::max(static_cast<double>(rules) / 600, static_cast<double>(rows) / 15'000),
                     0.2, 2.0 / 3);
@@ -46,7 +47,8 @@ bool is_self_evident(const RuleSet& rules, std::size_t columns) {
     if (rule.coverage.right != rule.coverage.matched) return false;
     std::size_t& count = rule.decision == largest ? of_largest : of_others;
     ++count;
-    for (const Condition& condition : rule.conditions) count += condition.values.size() / values_like_a_rule;
+    for (const Condition& condition : rule.conditions)
+      count += condition.values.size() / values_like_a_rule;
   }
   const std::size_t size = rules.class_sizes[largest];
   return std::max(of_largest, columns) * rows_behind_a_rule <= size &&
@@ -124,7 +126,8 @@ void calibrate(RuleSet& rules, const Table& table, RowSpan rows, const Refit& re
   if (rows.size() < fewest_rows_to_calibrate || rules.class_sizes.size() < 2) return;
   if (is_self_evident(rules, table.attribute_count())) return;
   Random random(1);
-  const Split split = hold_out(table, rows, 1 - stand_in_share(rules.rules.size(), rows.size()), random);
+  const Split split =
+      hold_out(table, rows, 1 - stand_in_share(rules.rules.size(), rows.size()), random);
   const RowList part = at_most(most_stand_in_rows, table, split.train, random);
   if (part.empty()) return;
   const Voter voter(stand_in(table, part, refit), table.schema());
@@ -135,7 +138,8 @@ void calibrate(RuleSet& rules, const Table& table, RowSpan rows, const Refit& re
   std::vector<Trial> complete;
   std::vector<Trial> partial;
   Unmatched unmatched(rules, table);
-  const RowList tried = at_most(std::clamp(part.size(), fewest_trials, most_trials), table, split.test, random);
+  const RowList tried =
+      at_most(std::clamp(part.size(), fewest_trials, most_trials), table, split.test, random);
   complete.reserve(tried.size());
   tally_rows(voter, table, tried, [&](Row row, const Tally& tally) {
     const auto [favourite, raw] = tally.raw;

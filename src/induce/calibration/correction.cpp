@@ -52,7 +52,7 @@ Correction fit_correction(std::span<const Trial> trials) {
 #pragma GCC unroll 3
       for (std::size_t i = 0; i < x.size(); ++i) {
         gradient[i] += ((trial.is_right ? 1 : 0) - p) * x[i];
-        #pragma GCC unroll 3
+#pragma GCC unroll 3
         for (std::size_t j = 0; j < x.size(); ++j) curvature[i][j] += p * (1 - p) * x[i] * x[j];
       }
     }
