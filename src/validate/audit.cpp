@@ -1,14 +1,27 @@
 #include "aq/validate/audit.hpp"
 
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <ranges>
 #include <unordered_map>
 
 #include "aq/classify/rule_classifier.hpp"
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
+#include "aq/rules/risk.hpp"
 #include "aq/table/text.hpp"
 
 namespace aq {
 namespace {
+
+constexpr std::size_t most_effects = 12;
+
+std::size_t rows_in(const RowBits& rows) {
+  std::size_t count = 0;
+  for (const std::uint64_t word : rows.words) count += std::popcount(word);
+  return count;
+}
 
 class Auditor {
  public:
@@ -17,28 +30,35 @@ class Auditor {
         reader_(reader),
         options_(options),
         classifier_(rules, rules.schema),
+        is_scorecard_(is_risk_model(rules) && !risk_table(rules).empty()),
+        positive_(rules.schema.decision.values.size() == 2 ? positive_class(rules) : std::nullopt),
         sample_(rules.schema.attributes.size()),
-        audit_{rules.schema.decision.values, Scorecard(rules.schema.decision.values.size())} {
+        rarer_(positive_.transform(
+            [&](Code) -> Code { return rules.class_sizes[0] < rules.class_sizes[1] ? 0 : 1; })),
+        rare_sample_(positive_ ? rules.schema.attributes.size() : 0),
+        audit_{rules.schema.decision.values,
+               Scorecard(rules.schema.decision.values.size(), positive_)} {
     audit_.rules.resize(rules.rules.size());
   }
 
   void add_batch() {
     const Cases& cases = reader_.cases();
-    const Verdicts verdicts = classifier_.judge(cases, 0, cases.size());
+    const Voter& voter = classifier_.voters().front();
     classes_.assign(cases.size(), Cell::unseen);
-    for (std::size_t row = 0; row < cases.size(); ++row) {
-      if (reader_.actual()[row].is_missing()) continue;
+    const auto score = [&](std::size_t row, const Tally& tally) {
+      if (reader_.actual()[row].is_missing()) return;
       classes_[row] = class_of(row);
-      audit_.scorecard.add(classes_[row], verdicts.predictions[row]);
-      ++audit_.matches[static_cast<std::size_t>(verdicts.matches[row])];
+      audit_.scorecard.add(classes_[row], {tally.decision, tally.probabilities[tally.decision]},
+                           tally.probabilities);
+      ++audit_.matches[static_cast<std::size_t>(tally.match)];
+      if (is_scorecard_) count_total(tally, classes_[row]);
       sample_.offer(cases, row, classes_[row]);
-    }
-    Matcher::Block block(classifier_.voters().front().matcher());
+      if (classes_[row] == rarer_) rare_sample_.offer(cases, row, classes_[row]);
+    };
+    voter.tally(cases, 0, cases.size(), score, is_scorecard_);
+    Matcher::Block block(voter.matcher());
     for (std::size_t first = 0; first < cases.size(); first += RowBits::capacity) {
-      block.load(cases, first);
-      for (std::size_t rule = 0; rule < rules_.rules.size(); ++rule) {
-        block.matching(rule).for_each([&](std::size_t row) { count_match(rule, first + row); });
-      }
+      count_matches(block, first, block.load(cases, first));
     }
   }
 
@@ -46,7 +66,18 @@ class Auditor {
     if (audit_.scorecard.tested() == 0) {
       throw DataError("no row has a decision, so there is nothing to check the rules against");
     }
-    audit_.attributes = attribute_importance(classifier_, sample_, monitor);
+    audit_.scorecard.settle();
+    sample_.close();
+    if (positive_ && audit_.scorecard.figure(Figure::auc)) audit_.importance_by = Figure::auc;
+    audit_.attributes =
+        attribute_importance(classifier_, audit_.importance_by, sample_, rare_sample_, monitor);
+    if (rules_.voting.scheme == Scheme::odds) {
+      std::vector<std::size_t> shown;
+      for (const Importance& one : audit_.attributes | std::views::take(most_effects)) {
+        shown.push_back(one.attribute);
+      }
+      audit_.effects = additive_effects(rules_, sample_.cases(), shown);
+    }
     return std::move(audit_);
   }
 
@@ -65,15 +96,39 @@ class Auditor {
     return entry->second;
   }
 
-  void count_match(std::size_t index, std::size_t row) {
-    if (classes_[row] == Cell::unseen) return;
-    const Rule& rule = rules_.rules[index];
-    RuleAudit& audit = audit_.rules[index];
-    const bool right = classes_[row] == rule.decision;
-    ++audit.coverage.matched;
-    if (right) ++audit.coverage.right;
-    std::vector<ExampleRow>& examples = right ? audit.right : audit.wrong;
-    if (examples.size() < options_.examples) examples.push_back(example(rule, row));
+  void count_total(const Tally& tally, Code actual) {
+    double total = 0;
+    for (const Ballot& ballot : tally.fired) total += points_of(rules_, rules_.rules[ballot.rule]);
+    Coverage& rows = audit_.totals[std::lround(total)];
+    ++rows.matched;
+    if (actual == positive_) ++rows.right;
+  }
+
+  /// The block holds `size` rows of the batch from `first` on.
+  void count_matches(const Matcher::Block& block, std::size_t first, std::size_t size) {
+    RowBits decided;
+    std::vector<RowBits> by_class(audit_.classes.size());
+    for (std::size_t row = 0; row < size; ++row) {
+      if (classes_[first + row] == Cell::unseen) continue;
+      decided.insert(row);
+      by_class[classes_[first + row]].insert(row);
+    }
+    for (std::size_t i = 0; i < rules_.rules.size(); ++i) {
+      const Rule& rule = rules_.rules[i];
+      RuleAudit& audit = audit_.rules[i];
+      const RowBits matched = block.matching(i) & decided;
+      const RowBits right = matched & by_class[rule.decision];
+      audit.coverage.matched += rows_in(matched);
+      audit.coverage.right += rows_in(right);
+      const auto keep = [&](const RowBits& rows, std::vector<ExampleRow>& examples) {
+        if (examples.size() == options_.examples) return;
+        rows.for_each([&](std::size_t row) {
+          if (examples.size() < options_.examples) examples.push_back(example(rule, first + row));
+        });
+      };
+      keep(right, audit.right);
+      keep(matched - right, audit.wrong);
+    }
   }
 
   ExampleRow example(const Rule& rule, std::size_t row) const {
@@ -94,7 +149,13 @@ class Auditor {
   const CaseReader& reader_;
   const AuditOptions& options_;
   const RuleClassifier classifier_;
+  const bool is_scorecard_;
+  /// Only with two classes.
+  const std::optional<Code> positive_;
   CaseSample sample_;
+  /// Of two classes, the one with fewer training rows, and a sample of it alone.
+  const std::optional<Code> rarer_;
+  CaseSample rare_sample_;
   Audit audit_;
   /// The classes that the rules lack, by a key that their spellings share.
   std::unordered_map<std::string, Code> new_classes_;

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "aq/classify/rule_classifier.hpp"
+#include "aq/validate/scorecard.hpp"
 
 namespace aq {
 namespace {
@@ -12,26 +13,76 @@ constexpr std::size_t most_shuffled = 100;
 constexpr std::size_t sample_cells = 1U << 21U;
 constexpr std::size_t least_sample = 256;
 constexpr std::size_t largest_sample = 4096;
+constexpr std::size_t most_extra_rows = 1024;
 
-double accuracy(const Classifier& classifier, CaseSample& sample) {
-  const std::vector<Prediction> predictions = classifier.classify(sample.cases());
-  double right = 0;
-  for (std::size_t row = 0; row < predictions.size(); ++row) {
-    if (predictions[row].decision == sample.classes()[row]) ++right;
+std::size_t sample_capacity(std::size_t attributes) {
+  return std::clamp(sample_cells / std::max<std::size_t>(attributes, 1), least_sample,
+                    largest_sample);
+}
+
+void copy_case(const Cases& from, std::size_t row, Cases& to, std::size_t place) {
+  for (std::size_t attribute = 0; attribute < to.attribute_count(); ++attribute) {
+    to.at(attribute, place) = from.at(attribute, row);
   }
-  return right / static_cast<double>(predictions.size());
 }
 
-/// Leaves the sample as it was.
-double accuracy_when_shuffled(const Classifier& classifier, CaseSample& sample,
-                              std::size_t attribute) {
-  std::span<Cell> column(&sample.cases().at(attribute, 0), sample.cases().size());
-  const std::vector<Cell> original(column.begin(), column.end());
-  Random(1).shuffle(column);
-  const double result = accuracy(classifier, sample);
-  std::ranges::copy(original, column.begin());
-  return result;
-}
+/// The rows that a figure is measured on, as they are and with one attribute's cells replaced.
+class ShuffleTrial {
+ public:
+  ShuffleTrial(const RuleClassifier& classifier, Figure figure, const CaseSample& sample,
+               const CaseSample& rare)
+      : classifier_(classifier), figure_(figure), donors_(sample.cases()) {
+    const std::size_t size = sample.classes().size();
+    // Whole copies of a small table let one shuffle do the work of many.
+    const std::size_t copied = sample_capacity(donors_.attribute_count()) / size * size;
+    const std::size_t extra = figure == Figure::auc && sample.is_partial()
+                                  ? std::min(rare.classes().size(), most_extra_rows)
+                                  : 0;
+    cases_ = Cases(donors_.attribute_count(), copied + extra);
+    const auto take = [&](const CaseSample& from, std::size_t row) {
+      copy_case(from.cases(), row, cases_, classes_.size());
+      donor_rows_.push_back(classes_.size() % size);
+      classes_.push_back(from.classes()[row]);
+    };
+    for (std::size_t i = 0; i < copied; ++i) take(sample, i % size);
+    for (std::size_t i = 0; i < extra; ++i) take(rare, i * rare.classes().size() / extra);
+    Random(1).shuffle(donor_rows_);
+    intact_ = loss();
+  }
+
+  double loss_when_shuffled(std::size_t attribute) {
+    const std::span<Cell> column(&cases_.at(attribute, 0), cases_.size());
+    const std::vector<Cell> original(column.begin(), column.end());
+    std::ranges::transform(donor_rows_, column.begin(),
+                           [&](Row row) { return donors_.at(attribute, row); });
+    const double shuffled = loss();
+    std::ranges::copy(original, column.begin());
+    return shuffled - intact_;
+  }
+
+ private:
+  double loss() const {
+    const RuleSet& rules = classifier_.voters().front().rules();
+    const Estimates estimates = classifier_.estimate(cases_);
+    Scorecard scores(estimates.classes, positive_class(rules));
+    for (std::size_t row = 0; row < classes_.size(); ++row) {
+      while (classes_[row] >= scores.classes().size()) scores.add_class();
+      scores.add(classes_[row], estimates.predictions[row], estimates.of(row));
+    }
+    scores.settle();
+    const double value = scores.figure(figure_).value_or(0);
+    return name_of(figure_).is_loss ? value : -value;
+  }
+
+  const RuleClassifier& classifier_;
+  const Figure figure_;
+  const Cases& donors_;
+  Cases cases_;
+  std::vector<Code> classes_;
+  /// For each of `cases_`, the donor of its shuffled cells.
+  RowList donor_rows_;
+  double intact_ = 0;
+};
 
 /// The attributes that the rules test, by the summed strength of those rules.
 std::vector<Importance> by_strength(const RuleSet& rules) {
@@ -53,47 +104,28 @@ std::vector<Importance> by_strength(const RuleSet& rules) {
 }  // namespace
 
 CaseSample::CaseSample(std::size_t attributes)
-    : capacity_(std::clamp(sample_cells / std::max<std::size_t>(attributes, 1), least_sample,
-                           largest_sample)),
-      cases_(attributes, capacity_) {}
+    : capacity_(sample_capacity(attributes)), cases_(attributes, capacity_) {}
 
 void CaseSample::offer(const Cases& cases, std::size_t row, Code actual) {
   ++offered_;
   const std::size_t place = offered_ <= capacity_ ? offered_ - 1 : random_.next() % offered_;
   if (place >= capacity_) return;
-  copy(cases, row, place);
+  copy_case(cases, row, cases_, place);
   classes_.resize(std::min(offered_, capacity_));
   classes_[place] = actual;
 }
 
-void CaseSample::fill_up() {
-  const std::size_t distinct = classes_.size();
-  const std::size_t size = capacity_ / distinct * distinct;
-  for (std::size_t place = distinct; place < size; ++place) {
-    copy(cases_, place - distinct, place);
-    classes_.push_back(classes_[place - distinct]);
-  }
-  cases_.resize(size);
-}
-
-void CaseSample::copy(const Cases& cases, std::size_t row, std::size_t place) {
-  for (std::size_t attribute = 0; attribute < cases_.attribute_count(); ++attribute) {
-    cases_.at(attribute, place) = cases.at(attribute, row);
-  }
-}
-
-std::vector<Importance> attribute_importance(const RuleClassifier& classifier, CaseSample& sample,
+std::vector<Importance> attribute_importance(const RuleClassifier& classifier, Figure figure,
+                                             const CaseSample& sample, const CaseSample& rare,
                                              const Monitor& monitor) {
-  sample.fill_up();
-  const double intact = accuracy(classifier, sample);
+  ShuffleTrial trial(classifier, figure, sample, rare);
   std::vector<Importance> attributes = by_strength(classifier.voters().front().rules());
   const std::size_t shuffled = std::min(attributes.size(), most_shuffled);
   for (std::size_t i = 0; i < shuffled; ++i) {
     monitor.progress("weighing attributes", i, shuffled);
-    attributes[i].accuracy_lost =
-        intact - accuracy_when_shuffled(classifier, sample, attributes[i].attribute);
+    attributes[i].loss = trial.loss_when_shuffled(attributes[i].attribute);
   }
-  std::ranges::stable_sort(attributes, std::greater{}, &Importance::accuracy_lost);
+  std::ranges::stable_sort(attributes, std::greater{}, &Importance::loss);
   return attributes;
 }
 

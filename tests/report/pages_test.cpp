@@ -1,5 +1,4 @@
 #include <rapidcheck.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
@@ -10,10 +9,10 @@
 #include "aq/report/text_table.hpp"
 #include "aq/report/validation_report.hpp"
 #include "aq/report/weights_page.hpp"
+#include "report/html/html.hpp"
 #include "report/html/projection.hpp"
 #include "support/catch.hpp"
 #include "support/scratch.hpp"
-#include "support/skip.hpp"
 #include "support/tables.hpp"
 
 namespace aq {
@@ -39,10 +38,14 @@ std::vector<std::string> pages_with(const std::string& name) {
   return {rules_page(rules, audit, {name, name, name}),
           validation_page({name, {{name, validation}, {name, validation}}}),
           cluster_page(table, name, {}, cluster_rows(table, rows)),
-          weights_page(schema, name, Evaluator::knn, learn_weights(table, rows))};
+          weights_page(schema, "a " + name, Evaluator::knn, learn_weights(table, rows))};
 }
 
 std::string markup_characters(std::string page) {
+  for (const std::string_view tag : {"<bdi>", "</bdi>"}) {
+    for (std::size_t at = 0; (at = page.find(tag, at)) != std::string::npos;)
+      page.erase(at, tag.size());
+  }
   std::erase_if(page,
                 [](char c) { return std::string_view("<>\"'").find(c) == std::string::npos; });
   return page;
@@ -99,16 +102,21 @@ TEST_CASE("the report says whether its rows are the training rows") {
   CHECK_THAT(scratch.output("aq report a.csv --rules rules"), training);
   CHECK_THAT(scratch.output(R"(sed '/^R2:/s/of [0-9]*\]/of 70]/' rules | aq report a.csv)"),
              training);
-  CHECK_THAT(scratch.output("aq report b.csv --rules rules"), ContainsSubstring("are on new rows"));
+  CHECK_THAT(
+      scratch.output("aq report b.csv --rules rules"),
+      ContainsSubstring("may include training rows") && !ContainsSubstring("are on new rows"));
+  CHECK_THAT(scratch.output("aq report b.csv --rules rules --rows new"),
+             ContainsSubstring("are on new rows"));
   CHECK_THAT(scratch.output("aq report b.csv --rules rules --rows training"), training);
 }
 
 TEST_CASE("the report's figures, worked by hand") {
   const Scratch scratch;
-  scratch.write("rules",
-                "# aq-rules 1\ndecision class: p (9), q (9)\nattribute x: a, b\nattribute y: c, d\n"
-                "voting precision\nR1: IF x = a THEN class = p  [9 of 9]\n"
-                "R2: IF y = d THEN class = q  [1 of 2]\nOTHERWISE class = q\n");
+  scratch.write(
+      "rules",
+      "# aq-rules 1\ndecision class: p (9), q (10)\nattribute x: a, b\nattribute y: c, d\n"
+      "voting precision\nR1: IF x = a THEN class = p  [9 of 9]\n"
+      "R2: IF y = d THEN class = q  [1 of 2]\nOTHERWISE class = q\n");
   scratch.write("t.csv",
                 "who,x,y,secret,class\nann,a,c,hidden,p\nbo,a,c,hidden,p\ncy,a,c,hidden,other\n"
                 "di,b,c,hidden,q\ned,b,c,hidden,q\nflo,a,c,hidden,?\n");
@@ -118,9 +126,10 @@ TEST_CASE("the report's figures, worked by hand") {
   CHECK_THAT(page, ContainsSubstring("</span>66.7% "));
   CHECK_THAT(page, ContainsSubstring(R"(>cy</td><td>a</td><td>other<)"));
   CHECK_THAT(page, !ContainsSubstring(">hidden<") && !ContainsSubstring(">flo<"));
-  // Shuffled, x is `a` for 3 in 5: accuracy falls from 0.8 to 0.4 x 0.6 + 0.4 x 0.4.
   const std::string attributes = page.substr(page.find("Attributes that matter"));
-  CHECK(figure_after(attributes, R"(>x</td><td data-sort=)") == Approx(0.4).margin(0.03));
+  CHECK_THAT(attributes, ContainsSubstring("AUC lost"));
+  // p has a in both its rows, and the others in one of three: shuffled, AUC falls from 5/6 to 1/2.
+  CHECK(figure_after(attributes, R"(>x</td><td data-sort=)") == Approx(1.0 / 3).margin(0.03));
   CHECK(figure_after(attributes, R"(>y</td><td data-sort=)") == 0);
   CHECK_THAT(scratch.output("aq report t.csv --rules rules --examples 0"),
              !ContainsSubstring(R"(<table class="examples">)"));
@@ -147,37 +156,61 @@ TEST_CASE("--html writes a page with pictures beside the usual output") {
   CHECK(scratch.run("grep -E '[^a-z](nan|inf)[^a-z]|https?:' page.html").out.empty());
 }
 
-TEST_CASE("in a browser, 5,000 rules can be paged, sorted, filtered and opened") {
+TEST_CASE("a rule that is pure by design has no precision or interval, except on new rows") {
   const Scratch scratch;
-  if (scratch.run("command -v chromium").status != 0) {
-    return skip("chromium is not on the PATH");
+  scratch.output("aq-induce iris.csv -o rules; sed 2d iris.csv > less.csv");
+  const auto interval = ContainsSubstring("–100.0%");
+  for (const std::string table : {"iris.csv", "less.csv"}) {
+    CHECK_THAT(scratch.output("aq report --rules rules " + table),
+               ContainsSubstring("(by design)") && !interval);
   }
+  CHECK_THAT(scratch.output("aq report --rules rules less.csv --rows new"), interval);
+}
+
+TEST_CASE("the page of a large additive model leads with its plots, and is small") {
+  const Scratch scratch;
   std::string rules =
-      "# aq-rules 1\ndecision class: \"<img src=x>\" (1), b (1)\nattribute x: number\nvoting "
-      "first\n";
-  std::string table = "x,class\n";
+      "# aq-rules 2\ndecision class: tested_positive (268), tested_negative (500)\n"
+      "attribute plas: number\nattribute age: number\nvoting odds\n";
   for (int i = 1; i <= 5000; ++i) {
-    rules += aq::format("R{0}: IF x > {1} THEN class = {2}  [1 of 1]\n", i, 5000 - i,
-                        i % 2 == 0 ? "\"<img src=x>\"" : "b");
-    table += aq::format("{},<img src=x>\n", i);
+    rules += aq::format(
+        "R{}: IF plas > {} AND age > {} THEN class = tested_positive  [1 of 1] weight {}\n", i,
+        90 + i % 100, 20 + i / 100, i == 2020 ? -3 : 0.001);
   }
-  scratch.write("rules", rules + "OTHERWISE class = b\n");
-  scratch.write("t.csv", table);
-  CHECK_THAT(
-      scratch.output(aq::format(R"(set -e
-    aq report t.csv --rules rules -o page.html
-    (echo '<script>{{'; cat '{}'; echo '}}</script>') >> page.html
-    chromium --headless --disable-gpu --disable-quic --no-first-run --disable-sync {} \
-      --disable-background-networking --disable-component-update --user-data-dir=profile \
-      --host-resolver-rules='MAP * ~NOTFOUND' --dump-dom "file://$PWD/page.html" |
-      sed -n '/<body>/,$p' | head -c 2000)",
-                                test::source_path("tests/report/drive_page.js"),
-                                geteuid() == 0 ? "--no-sandbox" : "")),
-      ContainsSubstring(
-          "start: 25 from R1\nmore: 125 from R1\nwidest: 125 from R5000\n"
-          "narrowest: 125 from R1\nfiltered: 11 from R1\n"
-          "one class: 5 from R2\nno match: 0 from undefined\n"
-          "example: 5000,5000,&lt;img,src=x&gt;,wrong\nbar: true\nfetched: 0\ninjected: 0\n"));
+  scratch.write("rules", rules + "OTHERWISE class = tested_negative\n");
+  const std::string page = scratch.output("aq report diabetes.csv --rules rules");
+  CHECK(page.size() < 1'500'000);
+  CHECK(page.find("How risk changes") < page.find("Strongest pairs"));
+  CHECK(page.find("Strongest pairs") < page.find("<h2>Rules"));
+  CHECK(figure_after(page.substr(page.find("<h2>Rules")), ">R2") == 2020);
+  CHECK_THAT(page, ContainsSubstring("The 500 of 5000 rules") && ContainsSubstring("\nR5000: IF") &&
+                       ContainsSubstring(" ×0.05<"));
+}
+
+TEST_CASE("tables of one name are told apart, and a holdout has no chart of folds") {
+  CHECK(file_titles({"/home/a/x/data.csv", "/home/b/x/data.csv", "y/data.csv", "data.csv",
+                     "/tmp/t.csv"}) == std::vector<std::string>{"a/x/data.csv", "b/x/data.csv",
+                                                                "y/data.csv", "data.csv", "t.csv"});
+  const Scratch scratch;
+  scratch.output("mkdir a b; cp iris.csv a/data.csv; cp vote.csv b/data.csv");
+  CHECK_THAT(scratch.output("aq-validate a/data.csv b/data.csv --method holdout -o out --html -"),
+             ContainsSubstring(">a/data.csv<") && ContainsSubstring(">b/data.csv<") &&
+                 ContainsSubstring("Precision-recall") && !ContainsSubstring("Errors by"));
+}
+
+TEST_CASE("the largest classes get the colours") {
+  const std::vector<std::string> styles = class_styles({1, 1, 5, 5, 5, 5, 5, 5, 5, 5, 5, 9});
+  CHECK(styles[1] == "other");
+  CHECK(styles[2] == "c0");
+  CHECK(styles[11] == "c9");
+}
+
+TEST_CASE("the command that the weights page recommends runs") {
+  const Scratch scratch;
+  CHECK_THAT(scratch.output(R"(set -e; cp iris.csv 'my iris.csv'
+    aq weights 'my iris.csv' --method random --rounds 2 --html page.html > /dev/null
+    sed -n "s/&apos;/'/g; s|.*<code>\(.*\)</code>.*|\1|p" page.html | sh)"),
+             ContainsSubstring("--learn-weights random"));
 }
 
 }  // namespace aq

@@ -172,7 +172,6 @@ TEST_CASE(
     const Cases row(attributes, 1);
     CaseSample sample(attributes);
     for (int i = 0; i < 20'000; ++i) sample.offer(row, 0, i < 10'000 ? 0 : 1);
-    sample.fill_up();
     return sample.classes();
   };
   const std::vector<Code> narrow = classes_sampled(5);

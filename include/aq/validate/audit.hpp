@@ -3,12 +3,14 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "aq/rules/rule_set.hpp"
 #include "aq/table/case_reader.hpp"
+#include "aq/validate/effects.hpp"
 #include "aq/validate/importance.hpp"
 #include "aq/validate/scorecard.hpp"
 
@@ -45,6 +47,12 @@ struct Audit {
   std::vector<RuleAudit> rules;
   /// Most important first.
   std::vector<Importance> attributes;
+  /// What their losses are in: AUC if the rows have both of two classes, else log loss.
+  Figure importance_by = Figure::log_loss;
+  /// For an additive model, those of the attributes that matter most.
+  Effects effects;
+  /// For a scorecard, by total points: the rows, and those of them in the positive class.
+  std::map<long, Coverage> totals;
 };
 
 /// Streams the rows of `reader`, which reads by the rules' schema.
@@ -52,7 +60,7 @@ Audit audit_rules(const RuleSet& rules, CaseReader& reader, const AuditOptions& 
                   const Monitor& monitor = {});
 
 /// Whether the audited rows seem to be the training rows: the rules' own counts come back, or the
-/// class sizes do and at least half the counts, as after an edit.
+/// class sizes do and at least half the counts, as after an edit. If not, they may still be.
 bool is_training_table(const RuleSet& rules, const Audit& audit);
 
 }  // namespace aq

@@ -7,6 +7,7 @@
 #include "aq/core/monitor.hpp"
 #include "aq/core/random.hpp"
 #include "aq/table/cases.hpp"
+#include "aq/validate/figure.hpp"
 
 namespace aq {
 
@@ -20,15 +21,15 @@ class CaseSample {
 
   void offer(const Cases& cases, std::size_t row, Code actual);
 
-  /// Fills spare room with whole copies of the cases, so that one shuffle does the work of many.
-  void fill_up();
+  /// Drops the room that no case took. Call it after the last offer.
+  void close() { cases_.resize(classes_.size()); }
 
-  Cases& cases() { return cases_; }
+  /// Whether some case that was offered is not in it.
+  bool is_partial() const { return offered_ > capacity_; }
+  const Cases& cases() const { return cases_; }
   const std::vector<Code>& classes() const { return classes_; }
 
  private:
-  void copy(const Cases& cases, std::size_t row, std::size_t place);
-
   std::size_t capacity_;
   Cases cases_;
   std::vector<Code> classes_;
@@ -40,13 +41,16 @@ struct Importance {
   std::size_t attribute = 0;
   /// The rules that test it.
   std::size_t rules = 0;
-  /// The fall in accuracy when its cells are shuffled among the rows. It is measured for the 100
-  /// attributes whose rules are strongest together.
-  std::optional<double> accuracy_lost;
+  /// How much worse the figure gets when its cells are shuffled among the rows. It is measured for
+  /// the 100 attributes whose rules are strongest together.
+  std::optional<double> loss;
 };
 
-/// For the attributes that a single rule set tests, most important first.
-std::vector<Importance> attribute_importance(const RuleClassifier& classifier, CaseSample& sample,
+/// For the attributes that a single rule set tests, most important first. `figure` is AUC or log
+/// loss. AUC does not depend on the classes' shares, so it also uses `rare`, a sample of the rarer
+/// class alone, of which `sample` may have too few.
+std::vector<Importance> attribute_importance(const RuleClassifier& classifier, Figure figure,
+                                             const CaseSample& sample, const CaseSample& rare,
                                              const Monitor& monitor = {});
 
 }  // namespace aq

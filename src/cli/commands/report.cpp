@@ -13,10 +13,12 @@ class ReportCommand final : public Command {
     return {
         "Writes one self-contained HTML page on how a rule set fares on a table: each rule's "
         "coverage, precision and example rows, the confusion matrix, and the attributes that "
-        "matter.",
+        "matter. Two classes get ROC, precision-recall and gains curves; a weighted model, plots "
+        "of "
+        "how risk changes with each attribute; a scorecard, a card to print.",
         {{"Look at a rule set", "aq report table.csv --rules rules.txt -o report.html"},
          {"See how rules hold up on rows that they were not learnt from",
-          "aq-induce train.csv --mode compact | aq report test.csv -o report.html"}}};
+          "aq-induce train.csv --mode compact | aq report test.csv --rows new -o report.html"}}};
   }
 
   void define(Options& options) override {
@@ -25,7 +27,7 @@ class ReportCommand final : public Command {
     options
         .choice("--rows", "KIND", training_, Choices<bool>{{"training", true}, {"new", false}},
                 "Whether the rules were learnt from these rows")
-        .defaults_to("training if the table gives back the rules' counts");
+        .defaults_to("training if the table gives back the rules' counts, else unknown");
     options
         .value("--examples", "N", audit_.examples,
                "Show N rows that each rule gets right and N that it gets wrong; 0 keeps all rows "
@@ -48,8 +50,8 @@ class ReportCommand final : public Command {
       monitor.note(is_training_table(rules, audit)
                        ? "the rules' counts fit the table, so its rows are reported as training "
                          "rows; --rows new overrides that"
-                       : "the rules' counts do not fit the table, so its rows are reported as new; "
-                         "--rows training overrides that");
+                       : "the page says that its rows may include training rows; if they do not, "
+                         "add --rows new");
     }
     output.write(rules_page(rules, audit, {table_, rules_, id_.value_or("row"), training_}));
     output.commit();

@@ -67,7 +67,12 @@ class WeightsCommand final : public Command {
 
     output.write(weights_file_text(table.schema(), learnt.weights));
     if (rounds) rounds->write(weight_rounds_csv(table.schema(), learnt));
-    if (page) page->write(weights_page(table.schema(), table_, learning_.evaluator, learnt));
+    if (page) {
+      const Choices<WeightSearch> searches = weight_searches();
+      const auto search = std::ranges::find(searches, learning_.search,
+                                            [](const auto& choice) { return choice.second; });
+      page->write(weights_page(table.schema(), table_, learning_.evaluator, learnt, search->first));
+    }
     if (rounds) rounds->commit();
     if (page) page->commit();
     output.commit();

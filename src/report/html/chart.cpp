@@ -2,27 +2,59 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "aq/core/format.hpp"
+#include "aq/table/dates.hpp"
 
 namespace aq {
 namespace {
 
 constexpr double margin = 14;
-constexpr double axis_margin = 48;
+constexpr double tick_room = 40;
+constexpr double title_room = 18;
 constexpr double ring_radius = 10;
+/// With half the line round it, and a hair of space.
+constexpr double ring_clearance = 2;
+constexpr std::size_t most_rings_apart = 400;
 constexpr double most_tick_steps = 6;
+constexpr double seconds_a_day = 86'400;
 
 std::string pixels(double length) { return aq::format("{:.1f}", length); }
 
-/// The multiples within the axis of a round step: 1, 2 or 5 times a power of ten.
-std::vector<double> tick_values(const Axis& axis) {
-  if (axis.ticks == Ticks::none) return {};
-  const double least_step =
-      std::max((axis.high - axis.low) / most_tick_steps, axis.ticks == Ticks::whole ? 1.0 : 0.0);
-  double step = std::pow(10, std::floor(std::log10(least_step)));
+std::string circle_path(Spot centre, double radius) {
+  return aq::format("M{0:.1f} {1:.1f}m-{2:.1f} 0a{2:.1f} {2:.1f} 0 1 0 0-.01", centre.x, centre.y,
+                    radius);
+}
+
+/// The least of 1, 2 or 5 times a power of ten that is at least `least`.
+double round_step(double least) {
+  double step = std::pow(10, std::floor(std::log10(least)));
   for (const double factor : {2.0, 2.5, 2.0}) {
-    if (step < least_step) step *= factor;
+    if (step < least) step *= factor;
+  }
+  return step;
+}
+
+double tick_step(const Axis& axis) {
+  const double least = (axis.high - axis.low) / most_tick_steps;
+  switch (axis.ticks) {
+    case Ticks::whole: return round_step(std::max(least, 1.0));
+    // A date is as long as two numbers.
+    case Ticks::date: return seconds_a_day * std::ceil(2 * least / seconds_a_day);
+    case Ticks::odds:
+      if (least <= std::numbers::ln2) return std::numbers::ln2;
+      return std::numbers::ln10 * std::ceil(least / std::numbers::ln10);
+    default: return round_step(least);
+  }
+}
+
+/// The multiples within the axis of a round step.
+std::vector<double> tick_values(const Axis& axis) {
+  const double step = tick_step(axis);
+  // Past this, multiples of the step are not told apart.
+  if (axis.ticks == Ticks::none || !std::isfinite(step) || !(std::abs(axis.low / step) < 1e15)) {
+    return {};
   }
   std::vector<double> values;
   for (auto i = static_cast<long>(std::ceil(axis.low / step));; ++i) {
@@ -32,15 +64,27 @@ std::vector<double> tick_values(const Axis& axis) {
   }
 }
 
-View tick_view(const Axis& axis, double value, double pixel) {
-  return {{"at", pixels(pixel)},
-          {"text", axis.ticks == Ticks::percent ? aq::format("{:g}%", 100 * value)
-                                                : aq::format("{:g}", value)}};
+std::string tick_text(Ticks ticks, double value) {
+  switch (ticks) {
+    case Ticks::percent: return aq::format("{:g}%", 100 * value);
+    case Ticks::date: return format_date(value);
+    case Ticks::odds: return aq::format("{}{:g}", value < 0 ? "÷" : "×", std::exp(std::abs(value)));
+    default: return aq::format("{:g}", value);
+  }
 }
 
-View mark_view(std::string_view shape, std::string path, const Mark& mark) {
+View tick_view(const Axis& axis, double value, double pixel) {
+  return {{"at", pixels(pixel)}, {"text", tick_text(axis.ticks, value)}};
+}
+
+/// Beside the axis, for its ticks and title.
+double room_of(const Axis& axis, double for_ticks) {
+  return (axis.ticks == Ticks::none ? margin : for_ticks) + (axis.title.empty() ? 0 : title_room);
+}
+
+View mark_view(std::string_view shape, const std::string& path, const Mark& mark) {
   return {{"style", aq::format("{} {}", shape, mark.colour)},
-          {"path", std::move(path)},
+          {"path", path},
           {"tip", mark.tip},
           {"group", mark.group}};
 }
@@ -50,13 +94,14 @@ View mark_view(std::string_view shape, std::string path, const Mark& mark) {
 Chart::Chart(Axis x, Axis y, double width, double height)
     : x_(std::move(x)),
       y_(std::move(y)),
-      left_(margin + (y_.ticks == Ticks::none ? 0 : axis_margin)),
+      left_(room_of(y_, tick_room)),
       right_(width - margin),
-      bottom_(height - (x_.ticks == Ticks::none ? margin : axis_margin)),
+      bottom_(height - room_of(x_, tick_room - margin)),
       view_{{"width", pixels(width)},
             {"height", pixels(height)},
             {"left", pixels(left_)},
             {"right", pixels(right_)},
+            {"top", pixels(margin)},
             {"bottom", pixels(bottom_)},
             {"middle", pixels((left_ + right_) / 2)},
             {"centre", pixels((margin + bottom_) / 2)},
@@ -86,35 +131,66 @@ void Chart::column(double from, double to, double height, const Mark& mark) {
 }
 
 void Chart::dot(Spot centre, double radius, const Mark& mark) {
-  view_.add("marks", mark_view("dot", circle(centre, radius), mark));
+  view_.add("marks", mark_view("dot", circle_path(pixel(centre), radius), mark));
 }
 
 void Chart::ring(Spot centre, const std::string& label, const Mark& mark) {
-  View ring =
-      mark_view("ring", circle(centre, label.empty() ? ring_radius / 2 : ring_radius), mark);
-  const Spot at = pixel(centre);
+  const Disc wanted{pixel(centre), label.empty() ? ring_radius / 2 : ring_radius};
+  const std::optional<Spot> room = room_for(wanted);
+  if (room) rings_.push_back({*room, wanted.radius});
+  const Spot at = room.value_or(wanted.centre);
+  if (at.x != wanted.centre.x || at.y != wanted.centre.y) {
+    const std::string path =
+        aq::format("{}M{}L{:.1f} {:.1f}", circle_path(wanted.centre, 1), place(centre), at.x, at.y);
+    view_.add("marks", mark_view("pointer", path, mark));
+  }
+  View ring = mark_view(room ? "ring" : "ring hollow", circle_path(at, wanted.radius), mark);
   ring.texts.insert(ring.texts.end(), {{"label", label}, {"x", pixels(at.x)}, {"y", pixels(at.y)}});
-  view_.add("marks", std::move(ring));
+  view_.add(room ? "rings" : "marks", std::move(ring));
+}
+
+std::optional<Spot> Chart::room_for(const Disc& disc) const {
+  if (rings_.size() >= most_rings_apart) return std::nullopt;
+  // A sunflower's spiral visits the places round a point evenly, the nearest first.
+  constexpr double golden_angle = std::numbers::pi * 2 / (std::numbers::phi * std::numbers::phi);
+  constexpr int places = 2000;
+  for (int i = 0; i < places; ++i) {
+    const double reach = disc.radius / 2 * std::sqrt(i);
+    const Spot at{disc.centre.x + reach * std::cos(i * golden_angle),
+                  disc.centre.y + reach * std::sin(i * golden_angle)};
+    if (i > 0 && (at.x < left_ || at.x > right_ || at.y < margin || at.y > bottom_)) continue;
+    const auto touches = [&](const Disc& ring) {
+      const double apart = ring.radius + disc.radius + 2 * ring_clearance;
+      const Spot gap{ring.centre.x - at.x, ring.centre.y - at.y};
+      return gap.x * gap.x + gap.y * gap.y < apart * apart;
+    };
+    if (std::ranges::none_of(rings_, touches)) return at;
+  }
+  return std::nullopt;
 }
 
 void Chart::curve(std::span<const Spot> spots, const Mark& mark) {
   std::string path;
   for (const Spot spot : spots) path += (path.empty() ? "M" : "L") + place(spot);
-  view_.add("marks", mark_view("curve", std::move(path), mark));
+  view_.add("marks", mark_view("curve", path, mark));
 }
 
 void Chart::spokes(Spot hub, std::span<const Spot> ends, const Mark& mark) {
   std::string path;
   for (const Spot end : ends) path += aq::format("M{}L{}", place(hub), place(end));
-  view_.add("marks", mark_view("spokes", std::move(path), mark));
+  view_.add("marks", mark_view("spokes", path, mark));
 }
 
 void Chart::guide(Spot from, Spot to) {
   view_.add("marks", mark_view("guide", aq::format("M{}L{}", place(from), place(to)), {""}));
 }
 
-void Chart::add_to_legend(std::string name, std::string colour) {
-  view_.add("legend", {{"name", std::move(name)}, {"style", std::move(colour)}});
+void Chart::add_to_legend(std::string_view name, std::string_view colour) {
+  view_.add("legend", {{"name", name}, {"style", colour}});
+}
+
+void Chart::add_cursor(std::string_view x_share, std::string_view y_share) {
+  view_.add("cursor", {{"x_share", x_share}, {"y_share", y_share}});
 }
 
 View Chart::finish() && {
@@ -131,10 +207,6 @@ Spot Chart::pixel(Spot spot) const {
 std::string Chart::place(Spot spot) const {
   const Spot at = pixel(spot);
   return aq::format("{:.1f} {:.1f}", at.x, at.y);
-}
-
-std::string Chart::circle(Spot centre, double radius) const {
-  return aq::format("M{0}m-{1:.1f} 0a{1:.1f} {1:.1f} 0 1 0 0-.01", place(centre), radius);
 }
 
 }  // namespace aq

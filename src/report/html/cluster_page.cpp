@@ -1,6 +1,7 @@
 #include "aq/report/cluster_page.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "aq/core/format.hpp"
 #include "aq/core/random.hpp"
@@ -32,14 +33,17 @@ Axis bare_axis(const std::vector<Spot>& spots, double Spot::* coordinate) {
   return {"", least.*coordinate - 1e-3, most.*coordinate + 1e-3, Ticks::none};
 }
 
-void add_legend(Chart& chart, const std::vector<std::string>& classes) {
-  for (Code decision = 0; decision < std::min(classes.size(), palette_size + 1); ++decision) {
-    chart.add_to_legend(decision < palette_size ? classes[decision] : "other classes",
-                        colour_style(decision));
+void add_legend(Chart& chart, const std::vector<std::string>& classes,
+                const std::vector<std::string>& styles) {
+  const std::string grey = colour_style(palette_size);
+  for (Code decision = 0; decision < classes.size(); ++decision) {
+    if (styles[decision] != grey) chart.add_to_legend(classes[decision], styles[decision]);
   }
+  if (classes.size() > palette_size) chart.add_to_legend("smaller classes", grey);
 }
 
-View map_view(const Table& table, const DistanceOptions& distance, const Clustering& clustering) {
+View map_view(const Table& table, const DistanceOptions& distance, const Clustering& clustering,
+              const std::vector<std::string>& styles) {
   const Metric metric(table, table.all_rows(), distance);
   const RowList rows = rows_to_draw(table, clustering);
   std::vector<Spot> spots;
@@ -51,7 +55,7 @@ View map_view(const Table& table, const DistanceOptions& distance, const Cluster
   const std::size_t count = clustering.clusters.size();
   const auto mark = [&](std::size_t i, Code decision, std::string_view role) {
     const std::size_t number = clustering.cluster_of[rows[i]] + 1;
-    return Mark{colour_style(decision),
+    return Mark{styles[decision],
                 aq::format("Row {}, {} cluster {}: {}", table.row_number(rows[i]), role, number,
                            names[table.class_of(rows[i])]),
                 std::to_string(number)};
@@ -67,21 +71,32 @@ View map_view(const Table& table, const DistanceOptions& distance, const Cluster
   for (std::size_t i = count; i < rows.size(); ++i) {
     chart.dot(spots[i], rows.size() < 1000 ? 4 : 2.5, mark(i, table.class_of(rows[i]), "in"));
   }
-  for (std::size_t i = count; i-- > 0;) {
+  for (std::size_t i = 0; i < count; ++i) {
     chart.ring(spots[i], i < most_rings_numbered ? std::to_string(i + 1) : "", hub_mark(i));
   }
-  add_legend(chart, names);
+  add_legend(chart, names, styles);
   return std::move(chart).finish();
 }
 
-View cluster_view(const Table& table, const Clustering& clustering, std::size_t index) {
+/// "b (12), c (3) and 2 more".
+Html other_classes(const Cluster& cluster, const std::vector<std::string>& names) {
+  const std::vector<Code> codes = classes_in(cluster);
+  std::vector<Html> parts;
+  for (const Code code : codes | std::views::drop(1) | std::views::take(most_other_classes)) {
+    parts.push_back(isolated(names[code]) + aq::format(" ({})", cluster.class_sizes[code]));
+  }
+  const std::size_t more = codes.size() - 1 - parts.size();
+  return comma_separated(parts) + (more > 0 ? aq::format(" and {} more", more) : "");
+}
+
+View cluster_view(const Table& table, const Clustering& clustering, std::size_t index,
+                  const std::vector<std::string>& styles) {
   const std::vector<std::string>& names = table.schema().decision.values;
   const Cluster& cluster = clustering.clusters[index];
-  const std::vector<std::string> counts = class_counts(cluster, table.schema().decision);
   return View{{"number", std::to_string(index + 1)},
               {"majority", names[cluster.majority]},
-              {"style", colour_style(cluster.majority)},
-              {"others", first_few({counts.begin() + 1, counts.end()}, most_other_classes)},
+              {"style", styles[cluster.majority]},
+              {"others", other_classes(cluster, names)},
               {"representative", std::to_string(table.row_number(cluster.representative))}}
       .add("bars",
            bar(cluster.size, static_cast<double>(clustering.clusters.front().size),
@@ -107,9 +122,11 @@ std::string cluster_page(const Table& table, std::string_view table_name,
   page.add("tiles", tile("q", aq::format("{:.4f}", clustering.q),
                          aq::format("impurity + {} × a penalty of {:.4f}; lower is better",
                                     clustering.beta, clustering.penalty)));
-  page.add("map", map_view(table, distance, clustering));
+  const std::vector<std::size_t> sizes = table.class_sizes(table.all_rows());
+  const std::vector<std::string> styles = class_styles({sizes.begin(), sizes.end()});
+  page.add("map", map_view(table, distance, clustering, styles));
   for (std::size_t i = 0; i < clustering.clusters.size(); ++i) {
-    page.add("clusters", cluster_view(table, clustering, i));
+    page.add("clusters", cluster_view(table, clustering, i, styles));
   }
   return render_page("clusters.html", page);
 }

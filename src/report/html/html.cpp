@@ -1,9 +1,11 @@
 #include "report/html/html.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <kainjow/mustache.hpp>
 
 #include "aq/core/format.hpp"
+#include "aq/core/rows.hpp"
 
 namespace aq {
 namespace {
@@ -36,11 +38,11 @@ std::string with_partials(std::string_view name, std::string_view body) {
 }
 
 mustache::data data_of(const View& view) {
-  if (view.texts.size() == 1 && view.texts[0].first == ".") return printable(view.texts[0].second);
+  if (view.texts.size() == 1 && view.texts[0].first == ".") return view.texts[0].second.html();
   mustache::data data;
   // Assigning moves a value, where set() would copy it twice.
   for (const auto& [name, text] : view.texts) {
-    data[std::string(name)] = text.empty() ? mustache::data(false) : printable(text);
+    data[std::string(name)] = text.html().empty() ? mustache::data(false) : text.html();
   }
   for (const auto& [name, items] : view.lists) {
     mustache::list list;
@@ -52,6 +54,7 @@ mustache::data data_of(const View& view) {
 }
 
 void render(mustache::mustache& parsed, const mustache::data& data, std::string& markup) {
+  parsed.set_custom_escape(std::identity());  // The texts are escaped already.
   parsed.render(
       data, mustache::mustache::render_handler([&](const std::string& part) { markup += part; }));
   if (!parsed.is_valid()) throw std::logic_error(parsed.error_message());
@@ -66,20 +69,22 @@ View& View::add(std::string_view list, View item) & {
   return *this;
 }
 
-std::string render_page(std::string_view body, const View& view, std::string rows) {
-  // Mustache would copy the rows three times, so it sees only a mark that no printable text holds.
-  constexpr char rows_mark = '\x01';
+std::string render_page(std::string_view body, const View& view,
+                        std::span<const std::string> lists) {
+  // Mustache would copy a list three times, so it sees only a mark that no printable text holds.
+  constexpr char list_mark = '\x01';
   mustache::data data = data_of(view);
-  data["rows_markup"] = std::string(1, rows_mark);
-  data["page_css"] = page_file("page.css");
-  data["page_js"] = page_file("page.js");
+  data["next_list"] = std::string(1, list_mark);
   mustache::mustache frame(with_partials("frame.html", body));
   std::string page;
   render(frame, data, page);
-  const std::size_t mark = page.find(rows_mark);
-  if (mark == std::string::npos) return page;
-  rows.insert(0, page, 0, mark).append(page, mark + 1);
-  return rows;
+  std::size_t at = 0;
+  for (const std::string& list : lists) {
+    at = page.find(list_mark, at);
+    if (at == std::string::npos) break;
+    page.replace(at, 1, list);
+  }
+  return page;
 }
 
 std::string render_rows(std::string_view row, std::size_t count,
@@ -94,17 +99,39 @@ std::string file_title(std::string_view path) {
   return std::string(path == "-" ? "standard input" : path.substr(path.rfind('/') + 1));
 }
 
+std::vector<std::string> file_titles(const std::vector<std::string>& paths) {
+  std::vector<std::string> titles;
+  for (const std::string& path : paths) {
+    std::size_t start = path.rfind('/') + 1;
+    const auto ends_alike = [&](const std::string& other) {
+      return other != path && ("/" + other).ends_with(path.substr(start - 1));
+    };
+    while (start > 1 && std::ranges::any_of(paths, ends_alike)) {
+      start = path.rfind('/', start - 2) + 1;
+    }
+    titles.push_back(path == "-" ? file_title(path) : path.substr(start));
+  }
+  return titles;
+}
+
 std::string percent(Rate share) { return share ? aq::format("{:.1f}%", 100 * *share) : "–"; }
 
 std::string percent_range(double low, double high) {
   return aq::format("{:.1f}–{:.1f}%", 100 * low, 100 * high);
 }
 
-View tile(std::string name, std::string figure, std::string remark) {
+std::string odds_factor(double log_odds) {
+  const double factor = std::exp(log_odds);
+  if (factor >= 10 && factor < 1e6) return aq::format("×{:.0f}", factor);
+  return factor >= 0.1 && factor < 10 ? aq::format("×{:.2f}", factor)
+                                      : aq::format("×{:.2g}", factor);
+}
+
+View tile(Html name, Html figure, Html remark) {
   return {{"name", std::move(name)}, {"figure", std::move(figure)}, {"remark", std::move(remark)}};
 }
 
-View bar(Rate value, double full, std::string figure, std::string remark) {
+View bar(Rate value, double full, Html figure, Html remark) {
   const double share = value && full > 0 ? std::clamp(*value / full, 0.0, 1.0) : 0;
   return {{"key", value ? aq::format("{:.7g}", *value) : ""},
           {"share", aq::format("{:.3f}", share)},
@@ -114,6 +141,16 @@ View bar(Rate value, double full, std::string figure, std::string remark) {
 
 std::string colour_style(std::size_t index) {
   return index < palette_size ? aq::format("c{}", index) : "other";
+}
+
+std::vector<std::string> class_styles(const std::vector<double>& sizes) {
+  RowList coloured = first_rows(sizes.size());
+  std::ranges::stable_sort(coloured, std::greater{}, [&](Row code) { return sizes[code]; });
+  coloured.resize(std::min(coloured.size(), palette_size));
+  std::ranges::sort(coloured);
+  std::vector<std::string> styles(sizes.size(), colour_style(palette_size));
+  for (std::size_t i = 0; i < coloured.size(); ++i) styles[coloured[i]] = colour_style(i);
+  return styles;
 }
 
 }  // namespace aq

@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "aq/core/format.hpp"
 #include "aq/report/validation_report.hpp"
 #include "report/html/chart.hpp"
+#include "report/html/views.hpp"
 #include "report/phrases.hpp"
 
 namespace aq {
@@ -16,7 +18,14 @@ std::size_t folds_per_column(const Validation& validation) {
   return (validation.folds.size() + most_columns - 1) / most_columns;
 }
 
-std::string fold_name(const FoldResult& fold, const Protocol& protocol) {
+/// Whether each repeat tests one part, as a holdout does.
+bool has_only_repeats(const Validation& validation) {
+  return validation.folds.size() == validation.protocol.repeats;
+}
+
+std::string fold_name(const FoldResult& fold, const Validation& validation) {
+  const Protocol& protocol = validation.protocol;
+  if (has_only_repeats(validation)) return aq::format("repeat {}", fold.repeat);
   return protocol.repeats == 1 ? aq::format("fold {}", fold.fold)
                                : aq::format("repeat {}, fold {}", fold.repeat, fold.fold);
 }
@@ -34,14 +43,15 @@ View fold_chart(const Validation& validation) {
   const bool repeated = validation.protocol.repeats > 1;
   const double start = (repeated ? 1 : validation.folds.front().fold) - 0.5;
   const double end = start + static_cast<double>(validation.folds.size());
-  Chart chart({repeated ? "Fold, counted through the repeats" : "Fold", start, end, Ticks::whole},
+  const char* const folds_title = repeated ? "Fold, counted through the repeats" : "Fold";
+  Chart chart({has_only_repeats(validation) ? "Repeat" : folds_title, start, end, Ticks::whole},
               {"Error rate", 0, std::min(1.0, 1.15 * highest), Ticks::percent});
   double left = start;
   for (const std::span<const FoldResult> folds : columns) {
     const FoldSummary summary = summarise(folds);
     const auto width = static_cast<double>(folds.size());
-    std::string name = fold_name(folds.front(), validation.protocol);
-    if (folds.size() > 1) name += " to " + fold_name(folds.back(), validation.protocol);
+    std::string name = fold_name(folds.front(), validation);
+    if (folds.size() > 1) name += " to " + fold_name(folds.back(), validation);
     chart.column(left + 0.12 * width, left + 0.88 * width, summary.error_rate,
                  {colour_style(folds.front().repeat % 2 == 1 ? 0 : 8),
                   aq::format("{}: {} of {} wrong", name, summary.errors, summary.tested)});
@@ -60,7 +70,8 @@ View calibration_chart(const Scorecard& scores) {
     const Rate accuracy = rate(bin.right, bin.rows);
     chart.dot({bin.mean_confidence(), *accuracy},
               2.5 + 10 * std::sqrt(*rate(bin.rows, scores.tested())),
-              {.tip = aq::format("{}: {} sure, {} right", amount_text(bin.rows) + " rows",
+              {.tip = aq::format("{}: {} sure, {} right",
+                                 amount_text(bin.rows) + (bin.rows == 1 ? " row" : " rows"),
                                  percent(bin.mean_confidence()), percent(accuracy))});
   }
   return std::move(chart).finish();
@@ -69,10 +80,12 @@ View calibration_chart(const Scorecard& scores) {
 void add_tiles(View& view, const Validation& validation) {
   const FoldSummary summary = summarise(validation.folds);
   const Scorecard& scores = validation.scorecard;
+  add_ranking_tiles(view, scores);
   view.add("tiles", tile("Error rate", percent(summary.error_rate),
                          "95% interval " + percent_range(summary.low, summary.high)));
-  view.add("tiles", tile("Majority baseline", percent(scores.majority_error_rate()),
-                         "always " + validation.decision.values[scores.majority_class()]));
+  view.add("tiles",
+           tile("Majority baseline error", percent(scores.majority_error_rate()),
+                "always " + isolated(validation.decision.values[scores.majority_class()])));
   view.add("tiles", tile("Balanced accuracy", percent(scores.balanced_accuracy()),
                          "mean recall of the classes"));
   view.add("tiles", tile("Calibration error", percent(scores.calibration_error()),
@@ -84,26 +97,30 @@ void add_tiles(View& view, const Validation& validation) {
                                    : aq::format("rules, {:.1f} conditions", summary.conditions)));
 }
 
-View table_view(const ValidatedTable& table, std::size_t number) {
+View table_view(const ValidatedTable& table, std::size_t number, const std::string& title) {
   const Validation& validation = table.validation;
   const std::size_t pooled = folds_per_column(validation);
   View view{{"number", std::to_string(number)},
-            {"name", file_title(table.name)},
+            {"name", title},
             {"shape", shape_phrase(validation)},
             {"protocol", protocol_phrase(validation)},
+            {"one_class", one_class_remark(validation)},
+            {"fold_unit", has_only_repeats(validation) ? "repeat" : "fold"},
             {"fold_remark", pooled > 1 ? aq::format("A column pools {} folds. ", pooled) : ""}};
   add_tiles(view, validation);
-  view.add("fold_chart", fold_chart(validation));
+  if (validation.folds.size() > 1) view.add("fold_chart", fold_chart(validation));
   view.add("calibration_chart", calibration_chart(validation.scorecard));
   view.add("scorecard", scorecard_view(validation.scorecard, validation.decision.values));
   return view;
 }
 
-View overview_row(const ValidatedTable& table, std::size_t number) {
+View overview_row(const ValidatedTable& table, std::size_t number, const std::string& title) {
   const FoldSummary summary = summarise(table.validation.folds);
+  const Rate auc = table.validation.scorecard.figure(Figure::auc);
   const double baseline = table.validation.scorecard.majority_error_rate();
   return View{{"number", std::to_string(number)},
-              {"name", file_title(table.name)},
+              {"name", title},
+              {"auc", auc ? aq::format("{:.3f}", *auc) : "–"},
               {"size", size_phrase(summary)}}
       .add("bars", bar(summary.error_rate, 1, percent(summary.error_rate),
                        percent_range(summary.low, summary.high)))
@@ -117,10 +134,13 @@ std::string validation_page(const ValidationReport& report) {
   View page{{"title", "Validation on " + (count == 1 ? file_title(report.tables.front().name)
                                                      : counted(count, "table"))},
             {"subtitle", "Learner: " + report.label}};
+  const std::vector<std::string> titles =
+      file_titles(report.tables | std::views::transform(&ValidatedTable::name) |
+                  std::ranges::to<std::vector>());
   View overview;
   for (std::size_t i = 0; i < count; ++i) {
-    page.add("tables", table_view(report.tables[i], i + 1));
-    overview.add("rows", overview_row(report.tables[i], i + 1));
+    page.add("tables", table_view(report.tables[i], i + 1, titles[i]));
+    overview.add("rows", overview_row(report.tables[i], i + 1, titles[i]));
   }
   if (count > 1) page.add("overview", std::move(overview));
   return render_page("validation.html", page);

@@ -1,6 +1,7 @@
 #include "aq/report/weights_page.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <functional>
 
 #include "aq/core/format.hpp"
@@ -10,6 +11,15 @@ namespace aq {
 namespace {
 
 constexpr std::size_t most_curves = 60;
+
+std::string shell_word(const std::string& file) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '.' || c == '_' || c == '-';
+  };
+  const std::string path = file.starts_with('-') ? "./" + file : file;
+  return std::ranges::all_of(file, is_plain) ? path
+                                             : "'" + replaced(path, {{'\'', R"('\'')"}}) + "'";
+}
 
 Axis round_axis(const LearntWeights& learnt) {
   return {"Round", 0, static_cast<double>(learnt.rounds.size() - 1), Ticks::whole};
@@ -30,7 +40,7 @@ View weight_chart(const Schema& schema, const LearntWeights& learnt, RowSpan hea
   for (const WeightRound& round : learnt.rounds) {
     for (const Row attribute : heaviest) highest = std::max(highest, round.weights[attribute]);
   }
-  Chart chart(round_axis(learnt), {"Weight", 0, 1.05 * highest}, 550, 330);
+  Chart chart(round_axis(learnt), {"Weight", 0, 1.05 * highest}, 460, 290);
   for (std::size_t rank = heaviest.size(); rank-- > 0;) {
     const auto weight = [&](const WeightRound& round) { return round.weights[heaviest[rank]]; };
     chart.curve(
@@ -50,7 +60,7 @@ View score_chart(const LearntWeights& learnt, Evaluator evaluator) {
   const auto [least, most] = std::ranges::minmax(scores, {}, &Spot::y);
   const double room = std::max(0.1 * (most.y - least.y), 0.005);
   Chart chart(round_axis(learnt),
-              {std::string(score_name(evaluator)), least.y - room, most.y + room}, 550, 330);
+              {std::string(score_name(evaluator)), least.y - room, most.y + room}, 460, 290);
   chart.curve(scores, {});
   const Spot kept = scores[learnt.chosen_round];
   chart.ring(kept, "", {.tip = aq::format("Round {}, kept: {:.4f}", learnt.chosen_round, kept.y)});
@@ -60,7 +70,7 @@ View score_chart(const LearntWeights& learnt, Evaluator evaluator) {
 }  // namespace
 
 std::string weights_page(const Schema& schema, std::string_view table_name, Evaluator evaluator,
-                         const LearntWeights& learnt) {
+                         const LearntWeights& learnt, std::string_view search) {
   RowList heaviest = first_rows(learnt.weights.size());
   std::ranges::stable_sort(heaviest, std::greater{}, [&](Row one) { return learnt.weights[one]; });
   const std::size_t drawn = std::min(heaviest.size(), most_curves);
@@ -68,6 +78,8 @@ std::string weights_page(const Schema& schema, std::string_view table_name, Eval
   View page{{"title", "Attribute weights for " + file_title(table_name)},
             {"subtitle", aq::format("Scored by {}; {} is better", score_name(evaluator),
                                     evaluator == Evaluator::q ? "lower" : "higher")},
+            {"table", shell_word(table_name == "-" ? "table.csv" : file_title(table_name))},
+            {"search", search},
             {"shown", drawn < heaviest.size()
                           ? aq::format("The weight of each of the {} heaviest attributes", drawn)
                           : "Each attribute's weight"}};
