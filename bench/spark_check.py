@@ -99,7 +99,7 @@ class Checker:
 
     def report(self, title: str, different: int, rows: int, start: float) -> None:
         self.agreed &= different == 0
-        print(f"{title:56}{different} of {rows} rows differ  {perf_counter() - start:.1f} s",
+        print(f"{title:60}{different} of {rows} rows differ  {perf_counter() - start:.1f} s",
               flush=True)
 
 

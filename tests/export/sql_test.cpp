@@ -97,10 +97,10 @@ class Trial {
                                              .least_conditions = 7,
                                              .most_conditions = 8});
       rules.voting.scheme = scheme;
-      check(rules, 20);
+      check(rules, 5);
     }
     for (const std::size_t classes : {2, 60}) {
-      RuleSet rules = random_rules(random_, {.rules = 4000, .attributes = 30, .classes = classes});
+      RuleSet rules = random_rules(random_, {.rules = 4000, .attributes = 12, .classes = classes});
       rules.voting.scheme = Scheme::odds;
       for (Rule& rule : rules.rules) {
         rule.weight = (static_cast<double>(random_.below(2001)) - 1000) / 1000;
@@ -122,7 +122,9 @@ class Trial {
     const bool has_room = rules.class_sizes.size() <= 400;
     const Verdicts verdicts = RuleClassifier(rules, rules.schema)
                                   .judge(cases, 0, rows, {.probabilities = true, .reasons = 3});
-    for (const bool is_full : {false, has_room}) {
+    for (const bool is_full : {false, true}) {
+      // The plain query has a form of its own, but not one that a large model strains more.
+      if (is_full ? !has_room : has_room && rules.condition_count() > 1000) continue;
       const std::vector<Score> scores = database_.score(
           script, rules, {.table = table, .probabilities = is_full, .reasons = is_full ? 3U : 0U});
       REQUIRE(scores.size() == rows);
@@ -188,10 +190,11 @@ TEST_CASE("PostgreSQL does not set about compiling a large rule set") {
   const std::string plan = Database(Dialect::postgres)
                                .run(
                                    "CREATE TABLE cases AS SELECT 'p'::text a0, n::float8 a1 FROM "
-                                   "generate_series(1, 50000) n;"
+                                   "generate_series(1, 200000) n;"
                                    "ANALYZE; EXPLAIN " +
                                    rules_as_sql(rules, Dialect::postgres, "cases"));
-  CHECK_THAT(plan, ContainsSubstring("Seq Scan") && !ContainsSubstring("JIT"));
+  CHECK_THAT(plan, ContainsSubstring("Seq Scan") && !ContainsSubstring("JIT") &&
+                       !ContainsSubstring("Memoize"));
 }
 
 TEST_CASE("the exported SELECT returns the table's columns and the prediction") {

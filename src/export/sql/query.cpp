@@ -159,18 +159,28 @@ std::string Query::for_sqlite(const Definitions& outputs) const {
                     for_each_row("JSON_ARRAY(JSON_ARRAY(" + joined(arrays, ",\n") + "))"), guard);
 }
 
-// PostgreSQL compiles a query whose estimated cost is high. It spreads the cost of the steps over
-// the rows that it expects from the second branch, which is empty and never runs.
+// PostgreSQL compiles a query whose estimated cost is high. It takes a union's cost of starting
+// from the first branch, which is empty, and spreads the rest over the rows that it expects from
+// the last, which never runs. A volatile test of the result keeps it from caching rows by their
+// cells.
 std::string Query::for_postgres(const Definitions& outputs) const {
-  const auto names = outputs | std::views::transform(&Definition::name);
+  Expressions names;
+  Expressions blanks;
+  for (const Definition& output : outputs) {
+    names.push_back(output.name);
+    blanks.push_back("NULL AS " + output.name);
+  }
   return aq::format(
       "-- A name is ambiguous here if the table has it already; aq export --prefix gives others\n"
-      "SELECT t.*, {}\nFROM {} CROSS JOIN LATERAL ({}\n"
-      "-- Keeps the JIT compiler, which would take minutes, away from the steps\n"
-      "UNION ALL SELECT {} FROM GENERATE_SERIES(1, 1000000) AS n WHERE n < 0 LIMIT 1) AS scored;\n",
-      joined({names.begin(), names.end()}, ", "), from_,
-      for_each_row(joined(aliased(outputs), ",\n")),
-      joined(Expressions(outputs.size(), "NULL"), ", "));
+      "SELECT t.*, {0}\nFROM {1} CROSS JOIN LATERAL (\n"
+      "-- This branch and the last add no row, but keep away the JIT compiler, which takes "
+      "minutes\n"
+      "SELECT {2} WHERE RANDOM() < 0 UNION ALL ({3})\n"
+      "UNION ALL SELECT {2} FROM GENERATE_SERIES(1, 1000000) LIMIT 1) AS scored\n"
+      "-- Always true; it keeps away a cache that costs more than it saves\n"
+      "WHERE {4} IS NULL OR RANDOM() <> -1;\n",
+      joined(names, ", "), from_, joined(blanks, ", "),
+      for_each_row(joined(aliased(outputs), ",\n")), names.front());
 }
 
 std::string Query::for_spark(const Definitions& outputs) const {
