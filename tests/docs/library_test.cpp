@@ -1,9 +1,11 @@
+#include <cmath>
 #include <iostream>
 #include <sstream>
 #include <string>
 
 #include "aq/classify/rule_classifier.hpp"
 #include "aq/table/case_reader.hpp"
+#include "aq/table/frame.hpp"
 #include "aq/table/read.hpp"
 #include "aq/validate/validation.hpp"
 #include "support/catch.hpp"
@@ -48,6 +50,18 @@ TEST_CASE("the library's example gives what the programs do") {
   CHECK(out.str().substr(error_rate.size() + 1) ==
         scratch.output("aq-induce vote.csv --mode compact | lers-classify vote.csv | "
                        "tail -n +2 | cut -d, -f2"));
+}
+
+TEST_CASE("the library's example of columns in memory makes a table and cases") {
+  const std::vector<double> ages = {34, 61, NAN, 47};  // NaN is missing.
+  const std::vector<std::string_view> risks = {"low", "high", "low", "high"};
+  const std::vector<aq::FrameColumn> frame = {{"age", aq::FrameColumn::Numbers{ages}},
+                                              {"risk", aq::FrameColumn::Texts{risks}}};
+  const aq::Table table = aq::make_table(frame);
+  const aq::Cases cases = aq::CaseCoder(table.schema()).code(frame);
+  CHECK(table.class_count() == 2);
+  CHECK(table.column(0).has_missing());
+  CHECK(cases.size() == 4);
 }
 
 }  // namespace
