@@ -78,13 +78,15 @@ class EffectPlot {
     View view{{"name", attribute_.name},
               {"range", aq::format("odds {} to {}", odds_factor(least_), odds_factor(most_))}};
     if (!effect_.histogram.empty()) view.add("steps", steps());
-    std::vector<Level> bars = effect_.levels;
-    std::erase_if(bars, is_range);
+    std::vector<const Level*> bars;
+    for (const Level& level : effect_.levels) {
+      if (!is_range(level)) bars.push_back(&level);
+    }
     if (attribute_.type == Type::nominal) {
       std::ranges::stable_sort(bars, std::greater{},
-                               [&](const Level& level) { return level.shifts[series_[0]]; });
+                               [&](const Level* level) { return level->shifts[series_[0]]; });
     }
-    for (const Level& level : bars) view.add("levels", level_bar(level));
+    for (const Level* level : bars) view.add("levels", level_bar(*level));
     for (std::size_t i = 0; i < series_.size() && !has_one_class(); ++i) {
       view.add("series",
                {{"name", audit_.classes[effects_.classes[series_[i]]]}, {"style", style(i)}});
