@@ -37,9 +37,11 @@ class TypedTable {
   void write(RowSpan rows, const Sink& sink) const;
   /// The same with the classes of `relabelled`, which has the rows of table(), as the decision.
   void write(RowSpan rows, const Table& relabelled, const Sink& sink) const;
+  /// Writes all the rows with only these attributes of table(), and then the decision.
+  void write_columns(std::span<const std::size_t> attributes, const Sink& sink) const;
 
  private:
-  void write_rows(RowSpan rows, const Table* relabelled, const Sink& sink) const;
+  void write_rows(RowSpan rows, RowSpan columns, const Table* relabelled, const Sink& sink) const;
 
   std::shared_ptr<Sheet> sheet_;
   Table table_;

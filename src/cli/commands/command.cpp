@@ -10,6 +10,7 @@ std::unique_ptr<Command> make_validate();
 std::unique_ptr<Command> make_compare();
 std::unique_ptr<Command> make_export();
 std::unique_ptr<Command> make_report();
+std::unique_ptr<Command> make_reduct();
 std::unique_ptr<Command> make_cluster();
 std::unique_ptr<Command> make_edit();
 std::unique_ptr<Command> make_weights();
@@ -25,6 +26,7 @@ std::span<const CommandEntry> commands() {
       {"compare", "", "Test whether one validation run is better than another", make_compare},
       {"export", "", "Write rules as SQL, JSON or a LERS rule file, or recount them", make_export},
       {"report", "", "Show how rules fare on a table, as one HTML page", make_report},
+      {"reduct", "", "Find the approximations, the core and a reduct of a table", make_reduct},
       {"cluster", "", "Find few clusters that each hold mostly one class", make_cluster},
       {"edit", "", "Make a table smaller: Wilson editing, or cluster representatives", make_edit},
       {"weights", "", "Learn the attribute weights of the distance", make_weights},
