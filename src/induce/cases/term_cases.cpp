@@ -52,9 +52,31 @@ void narrow_to_bins(const AttributeBlocks& blocks, RowSet& rows, const Term& ter
   }
 }
 
-/// Tests the cases one by one against the term's values.
-void narrow_to_values(const TrainingSet& cases, RowSet& rows, const Term& term) {
+/// Removes the cases that whole bins rule out, and returns whether others may be left. Testing them
+/// one by one is slow, and best left to finish_narrowing() once other terms have removed most.
+bool narrow_by_bins(const TrainingSet& cases, RowSet& rows, const Term& term) {
   const AttributeBlocks& blocks = cases.attribute(term.attribute);
+  if (is_set(term, blocks)) {
+    if (term.kind == Term::Kind::one_of) narrow_to_bins(blocks, rows, term);
+    return !blocks.is_regular();
+  }
+  bool splits_bin = false;
+  for_each_selector(term, blocks, [&](const Selector& one) {
+    const Block block = blocks.block(one);
+    if (block.is_exact()) return rows.keep(block.words, block.flip);
+    if (blocks.has_wild_cells()) return cases.narrow(rows, one);
+    const bool other_is_wider =
+        one.relation == Relation::at_most || one.relation == Relation::equal;
+    rows.keep(other_is_wider ? block.other : block.words, block.flip);
+    splits_bin = true;
+  });
+  return splits_bin;
+}
+
+void finish_narrowing(const TrainingSet& cases, SparseRows& rows, const Term& term) {
+  const AttributeBlocks& blocks = cases.attribute(term.attribute);
+  if (!is_set(term, blocks))
+    return for_each_selector(term, blocks, [&](const Selector& one) { cases.narrow(rows, one); });
   const Code levels = blocks.column().levels();
   RowSet accepted(levels + missing_kinds, 0, term.kind == Term::Kind::one_of ? 0 : levels);
   for (const Code value : term.values) accepted.words()[value / word_bits] ^= bit_of(value);
@@ -71,8 +93,11 @@ void narrow_to_values(const TrainingSet& cases, RowSet& rows, const Term& term) 
     }
     return *verdict;
   };
-  rows.for_each([&](Row position) {
-    if (!satisfies(position)) rows.erase(position);
+  rows.assign_filtered(rows, [&](Word bits, std::size_t index) {
+    Word kept = 0;
+    for_each_bit(bits, index,
+                 [&](Row position) { kept |= satisfies(position) ? bit_of(position) : 0; });
+    return kept;
   });
 }
 
@@ -82,26 +107,53 @@ void narrow(const TrainingSet& cases, RowSet& rows, const Term& term) {
   const AttributeBlocks& blocks = cases.attribute(term.attribute);
   if (!is_set(term, blocks))
     return for_each_selector(term, blocks, [&](const Selector& one) { cases.narrow(rows, one); });
-  if (term.kind == Term::Kind::one_of) narrow_to_bins(blocks, rows, term);
-  if (!blocks.is_regular()) narrow_to_values(cases, rows, term);
+  if (!narrow_by_bins(cases, rows, term)) return;
+  SparseRows left(rows);
+  finish_narrowing(cases, left, term);
+  std::ranges::fill(rows.words(), 0);
+  left.add_to(rows);
 }
 
-Clause TermReviser::revise(std::vector<Term> terms, const Revise& revise) {
-  if (after_.size() < terms.size()) after_.resize(terms.size());
-  for (std::size_t i = terms.size(); i-- > 0;) {
-    after_[i] = i + 1 == terms.size() ? cases_.all() : after_[i + 1];
-    if (i + 1 < terms.size()) narrow(cases_, after_[i], terms[i + 1]);
+Clause TermReviser::revise(std::vector<Term> terms, const std::function<bool(Term&)>& keeps) {
+  terms_ = std::move(terms);
+  const std::size_t count = terms_.size();
+  if (after_.size() < count) after_.resize(count);
+  is_unfinished_.assign(count, false);
+  for (std::size_t i = count; i-- > 0;) {
+    after_[i] = i + 1 == count ? cases_.all() : after_[i + 1];
+    if (i + 1 < count) start_narrowing(after_[i], i + 1);
   }
   before_ = cases_.all();
   Clause clause;
-  clause.terms.reserve(terms.size());
-  for (std::size_t i = 0; i < terms.size(); ++i) {
-    if (!revise(terms[i], after_[i] &= before_)) continue;
-    narrow(cases_, before_, terms[i]);
-    clause.terms.push_back(std::move(terms[i]));
+  clause.terms.reserve(count);
+  for (in_hand_ = 0; in_hand_ < count; ++in_hand_) {
+    after_[in_hand_] &= before_;
+    is_unfinished_[in_hand_] = false;
+    if (!keeps(terms_[in_hand_])) continue;
+    start_narrowing(before_, in_hand_);
+    clause.terms.push_back(terms_[in_hand_]);
   }
   clause.matched = SparseRows(before_);
+  finish(clause.matched);
   return clause;
+}
+
+void TermReviser::select(const SparseRows& cases, SparseRows& result) const {
+  result.assign_common(cases, after_[in_hand_].words().data(), 0);
+  finish(result);
+}
+
+void TermReviser::start_narrowing(RowSet& rows, std::size_t index) {
+  // With fewer, each term is cheaper to apply at once than again for each other term.
+  constexpr std::size_t cases_for_two_passes = 10'000;
+  if (cases_.size() < cases_for_two_passes) return narrow(cases_, rows, terms_[index]);
+  is_unfinished_[index] = narrow_by_bins(cases_, rows, terms_[index]);
+}
+
+void TermReviser::finish(SparseRows& rows) const {
+  for (std::size_t i = 0; i < terms_.size(); ++i) {
+    if (is_unfinished_[i]) finish_narrowing(cases_, rows, terms_[i]);
+  }
 }
 
 }  // namespace aq

@@ -20,6 +20,7 @@ constexpr std::size_t many_rules = 20;
 /// A table that could be worked by hand gets the textbook's star, wide enough to stay whole.
 constexpr std::size_t tiny_table = 50;
 constexpr std::size_t textbook_maxstar = 10;
+constexpr std::size_t large_for_textbook = 20'000;
 
 bool is_textbook(const TrainingSet& cases, const InduceOptions& options) {
   if (options.star) return *options.star == StarMethod::textbook;
@@ -85,6 +86,9 @@ std::vector<Clause> exact_clauses(const TrainingSet& cases, const InduceOptions&
     const Pairs pairs(cases);
     cover_each([&](const CoverTask& task) { return lem2_cover(task, pairs); }, cases.is_large());
   } else if (is_textbook(cases, options)) {
+    if (!options.star && cases.size() > large_for_textbook) {
+      monitor.note("--maxstar runs the textbook's star, which is slow on many rows: --star beam is far faster");
+    }
     const CaseList all = in_table_order(cases);
     const std::size_t maxstar = options.maxstar.value_or(textbook_maxstar);
     cover_each([&](const CoverTask& task) { return textbook_cover(task, all, maxstar); },

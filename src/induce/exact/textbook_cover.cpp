@@ -12,8 +12,7 @@ namespace {
 
 /// A star's thresholds lie against the negatives that made them. Moves each to the middle of its
 /// gap among the cases of `context`, which therefore stay on their sides.
-void centre_thresholds(const AttributeBlocks& blocks, Term& term, const RowSet& context) {
-  if (term.kind != Term::Kind::range || blocks.has_wild_cells()) return;
+void centre_thresholds(const AttributeBlocks& blocks, Term& term, const SparseRows& context) {
   std::optional<Code> below;
   std::optional<Code> above;
   Code lowest = Term::unbounded;
@@ -65,8 +64,14 @@ std::vector<Clause> textbook_cover(const CoverTask& task, const CaseList& all,
 
   Star star(all, negatives, maxstar, task.monitor);
   TermReviser reviser(task.cases);
-  const auto centre = [&task](Term& term, const RowSet& context) {
-    centre_thresholds(task.cases.attribute(term.attribute), term, context);
+  const SparseRows everything(task.cases.all());
+  SparseRows context;
+  const auto centre = [&](Term& term) {
+    const AttributeBlocks& blocks = task.cases.attribute(term.attribute);
+    if (term.kind == Term::Kind::range && !blocks.has_wild_cells()) {
+      reviser.select(everything, context);
+      centre_thresholds(blocks, term, context);
+    }
     return true;
   };
   std::vector<Clause> cover;

@@ -91,12 +91,18 @@ class SetJoin {
       }
       return;
     }
+    // A concept is a run of positions, so an owner can pass over its own at once.
+    std::ranges::sort(part.members, {}, &Entry::position);
     for (const Entry owner : part.owners) {
       const TrainingSet::Concept& run = cases_.concepts()[cases_.concept_of(owner.position)];
-      const auto conflicts = [&](Entry member) {
-        return member.position - run.first >= run.size() && agree(owner.position, member.position);
+      const auto from = [&part](Row position) {
+        return std::ranges::lower_bound(part.members, position, {}, &Entry::position);
       };
-      if (std::ranges::any_of(part.members, conflicts)) found_.insert(owner.position);
+      const auto is_held = [&](Entry member) { return agree(owner.position, member.position); };
+      if (std::any_of(part.members.begin(), from(run.first), is_held) ||
+          std::any_of(from(run.last), part.members.end(), is_held)) {
+        found_.insert(owner.position);
+      }
     }
   }
 

@@ -21,17 +21,17 @@ Clause Refiner::refine(std::vector<Term> terms, const SparseRows& positives,
                        const SparseRows& negatives, const Preference& preference) {
   preference_ = preference;
   conditions_ = terms.size();
-  return reviser_.revise(std::move(terms), [&](Term& term, const RowSet& context) {
-    negatives_.assign_common(negatives, context.words().data(), 0);
-    if (!negatives_.empty()) positives_.assign_common(positives, context.words().data(), 0);
-    const bool is_needed = !negatives_.empty() && refit(term, context);
+  return reviser_.revise(std::move(terms), [&](Term& term) {
+    reviser_.select(negatives, negatives_);
+    if (!negatives_.empty()) reviser_.select(positives, positives_);
+    const bool is_needed = !negatives_.empty() && refit(term);
     if (!is_needed) --conditions_;
     return is_needed;
   });
 }
 
 /// Returns whether the term is needed.
-bool Refiner::refit(Term& term, const RowSet& context) {
+bool Refiner::refit(Term& term) {
   const AttributeBlocks& blocks = cases_.attribute(term.attribute);
   const float without =
       preference_.quality(positives_.count(), negatives_.count(), conditions_ - 1);
@@ -48,7 +48,7 @@ bool Refiner::refit(Term& term, const RowSet& context) {
     return (blocks.is_ordered() ? refit_range(term, blocks) : refit_values(term)) > without;
   }
   if (preference_.is_exact()) return true;
-  matched_ = context;
+  matched_ = cases_.all();
   narrow(cases_, matched_, term);
   return preference_.quality(positives_.count_common(matched_), negatives_.count_common(matched_),
                              conditions_) > without;

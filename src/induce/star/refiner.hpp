@@ -37,7 +37,7 @@ class Refiner {
     }
   };
 
-  bool refit(Term& term, const RowSet& context);
+  bool refit(Term& term);
   void tally_by_blocks(const AttributeBlocks& blocks);
   void tally_by_cases(const AttributeBlocks& blocks);
   float refit_range(Term& term, const AttributeBlocks& blocks) const;
