@@ -41,9 +41,8 @@ struct Clause {
   SparseRows matched;
   std::size_t concept_index = 0;
   Coverage coverage;
-  /// In a compact set: its vote, and the log-likelihood that it gains.
+  /// Its vote, in a weighted model.
   std::optional<double> weight;
-  double gain = 0;
 
   /// Makes it a rule for this concept, and counts its cases.
   void conclude(const TrainingSet& cases, std::size_t index);

@@ -7,8 +7,6 @@
 namespace aq {
 namespace {
 
-constexpr float credit_for_covered = 0.2F;
-
 /// Where a large table has hundreds of small rules to go, they seldom meet. So several are sought
 /// at once, which lets threads share one concept. `gain` is the cases that a recent rule added.
 std::size_t seeds_at_once(const TrainingSet& cases, const SparseRows& uncovered, std::size_t gain) {
@@ -19,15 +17,10 @@ std::size_t seeds_at_once(const TrainingSet& cases, const SparseRows& uncovered,
 
 Clause rule_from_seed(const CoverTask& task, Row seed, const SparseRows& positives,
                       const StarCases& left, RuleSearch& search) {
-  const Preference preference = {
-      .positives = left.uncovered.count() + credit_for_covered * left.covered.count(),
-      .negatives = static_cast<float>(left.negatives.count()),
-      .credit = credit_for_covered};
   const Complex& best =
-      *search.beam.search(task.approximations.seed(task.concept_index, seed), left, preference,
-                          task.trace != nullptr ? task.trace->beam(seed) : Beam::Observer{});
-  Clause clause = search.refiner.refine(merge_selectors(task.cases, best), positives,
-                                        left.negatives, preference);
+      search.beam.search(task.approximations.seed(task.concept_index, seed), left,
+                         task.trace != nullptr ? task.trace->beam(seed) : Beam::Observer{});
+  Clause clause = search.refiner.refine(merge_selectors(task.cases, best), positives, left.negatives);
   clause.conclude(task.cases, task.concept_index);
   if (task.trace != nullptr) task.trace->choice(best, clause);
   return clause;
@@ -43,14 +36,14 @@ void rules_from_seeds(const CoverTask& task, const SparseRows& positives, const 
     search.beam.reseed(Random(task.options.seed, seed));
     rules[i] = rule_from_seed(task, seed, positives, left, search);
   };
-  for_each_search(task.cases, beam_options(task.options), rules.size(), find_rule,
+  for_each_search(task.cases, beam_width(task.options), rules.size(), find_rule,
                   task.trace == nullptr);
 }
 
 }  // namespace
 
 /// A wider beam buys a few per cent fewer conditions and no accuracy.
-BeamOptions beam_options(const InduceOptions& options) { return {options.maxstar.value_or(1)}; }
+std::size_t beam_width(const InduceOptions& options) { return options.maxstar.value_or(1); }
 
 std::vector<Clause> beam_cover(const CoverTask& task, RuleSearch& search) {
   const TrainingSet& cases = task.cases;

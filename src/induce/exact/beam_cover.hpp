@@ -7,7 +7,7 @@
 
 namespace aq {
 
-BeamOptions beam_options(const InduceOptions& options);
+std::size_t beam_width(const InduceOptions& options);
 
 /// AQ's cover by the fast search. Rules are refined, and needless ones dropped.
 std::vector<Clause> beam_cover(const CoverTask& task, RuleSearch& search);

@@ -97,20 +97,13 @@ std::vector<Clause> exact_clauses(const TrainingSet& cases, const InduceOptions&
     const auto cover_by_beam = [&](std::size_t index, RuleSearch& search) {
       cover_concept(index, [&](const CoverTask& task) { return beam_cover(task, search); });
     };
-    for_each_search(cases, beam_options(options), covers.size(), cover_by_beam,
+    for_each_search(cases, beam_width(options), covers.size(), cover_by_beam,
                     cases.is_large() && !trace);
   }
 
   std::vector<Clause> clauses = concatenated(std::move(covers));
   note_tiny_rules(cases, clauses, monitor);
   return clauses;
-}
-
-Correction exact_calibration(const RuleSet& cover) {
-  if (cover.rules.size() < many_rules) return {};
-  const double length = static_cast<double>(cover.condition_count()) / cover.training_rows();
-  return {.slope = in_hundredths(1 / (1 + 0.8 * length)),
-          .intercept = in_hundredths(-0.4 * length)};
 }
 
 }  // namespace aq

@@ -22,19 +22,18 @@ Alternatives::Alternatives(const TrainingSet& cases)
 }
 
 // Which attributes differ, and which way, is as good as random: hence the few branches.
-void Alternatives::build(std::span<const Code> seed, Row negative, bool two_thresholds,
-                         Word attributes, const Complex& leader) {
+void Alternatives::build(std::span<const Code> seed, Row negative, const Complex& leader) {
   clear();
   const Row row = cases_.table_row(negative);
   std::size_t count = 0;
   for (std::uint32_t attribute = 0; attribute < seed.size(); ++attribute) {
     const Code other = cases_.attribute(attribute).column().code(row);
     differences_[count] = {attribute, other};
-    count += (attributes >> (attribute % word_bits)) & static_cast<Word>(other != seed[attribute]);
+    count += other != seed[attribute] ? 1 : 0;
   }
   const auto differences = std::span(differences_).first(count);
   for (const auto& [attribute, other] : differences)
-    add_alternatives(attribute, seed[attribute], other, negative, two_thresholds, leader);
+    add_alternatives(attribute, seed[attribute], other, negative, leader);
   if (size_ == 0) {
     for (const auto& [attribute, other] : differences)
       add_irregular(attribute, seed[attribute], other, negative);
@@ -43,8 +42,7 @@ void Alternatives::build(std::span<const Code> seed, Row negative, bool two_thre
 }
 
 inline void Alternatives::add_alternatives(std::uint32_t attribute, Code seed, Code other,
-                                           Row negative, bool two_thresholds,
-                                           const Complex& leader) {
+                                           Row negative, const Complex& leader) {
   const AttributeBlocks& blocks = cases_.attribute(attribute);
   const auto own_bin = static_cast<std::ptrdiff_t>(blocks.bin_of(seed));
   const auto other_bin = static_cast<std::ptrdiff_t>(blocks.bin_of(other));
@@ -59,8 +57,8 @@ inline void Alternatives::add_alternatives(std::uint32_t attribute, Code seed, C
   } else if (both_known) {
     const std::ptrdiff_t edges = other_bin - own_bin;
     const bool is_above = edges < 0;
-    if (two_thresholds) add(blocks.literal(own_bin + 5 * edges / 8, is_above), edges * edges > 1);
-    add(blocks.literal(own_bin + edges / (two_thresholds ? 8 : 2), is_above));
+    add(blocks.literal(own_bin + 5 * edges / 8, is_above), edges * edges > 1);
+    add(blocks.literal(own_bin + edges / 8, is_above));
   } else {
     add(blocks.literal(blocks.bin_count() + 1, blocks.is_known(seed)));
   }

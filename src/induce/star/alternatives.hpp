@@ -17,11 +17,10 @@ class Alternatives {
   explicit Alternatives(const TrainingSet& cases);
 
   /// Where few complexes are kept, the most general selector is seldom the best. So a value also
-  /// gives `= the seed's`, and a number one or two bin edges spread between the two. Only for the
-  /// attributes whose bit, counted modulo 64, is set. A threshold inside a bin is slow to count and
-  /// seldom wins: it is offered to sharpen one of `leader`, or as a last resort.
-  void build(std::span<const Code> seed, Row negative, bool two_thresholds, Word attributes,
-             const Complex& leader);
+  /// gives `= the seed's`, and a number two bin edges spread between the two. A threshold inside a
+  /// bin is slow to count and seldom wins: it is offered to sharpen one of `leader`, or as a last
+  /// resort.
+  void build(std::span<const Code> seed, Row negative, const Complex& leader);
 
   std::size_t size() const { return size_; }
   const Literal& operator[](std::size_t index) const { return *literals_[index]; }
@@ -55,7 +54,7 @@ class Alternatives {
   void add_most_general(std::uint32_t attribute, Code seed, Code other, Row negative);
   void add_irregular(std::uint32_t attribute, Code seed, Code other, Row negative);
   void add_alternatives(std::uint32_t attribute, Code seed, Code other, Row negative,
-                        bool two_thresholds, const Complex& leader);
+                        const Complex& leader);
 
   const TrainingSet& cases_;
   std::size_t size_ = 0;

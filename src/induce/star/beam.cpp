@@ -1,29 +1,25 @@
 #include "induce/star/beam.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 namespace aq {
-namespace {
 
-constexpr std::size_t most_misses = 2;
+Beam::Beam(const TrainingSet& cases, std::size_t maxstar)
+    : cases_(cases), maxstar_(maxstar), partial_(cases), products_(partial_) {}
 
-}  // namespace
-
-Beam::Beam(const TrainingSet& cases, const BeamOptions& options, Random random)
-    : cases_(cases), options_(options), random_(random), partial_(cases), products_(partial_) {}
-
-const Complex* Beam::search(std::span<const Code> seed, const StarCases& cases,
-                            const Preference& preference, const Observer& observer) {
+const Complex& Beam::search(std::span<const Code> seed, const StarCases& cases,
+                            const Observer& observer) {
   seed_ = seed;
-  preference_ = preference;
+  preference_ = {cases.uncovered.count() + Preference::credit * cases.covered.count(),
+                 static_cast<float>(cases.negatives.count())};
   best_quality_ = Preference::unacceptable;
-  misses_ = 0;
   if (members_.empty()) members_.emplace_back();
   members_[0].complex.clear();
   members_[0].cases = cases;
   size_ = 1;
   if (cases.negatives.empty())
-    offer(members_[0].complex, preference_.quality(cases.uncovered.count(), 0, 0));
+    offer(members_[0].complex, cases.uncovered.count());
 
   while (const std::optional<Row> negative = next_negative()) {
     next_size_ = 0;
@@ -32,7 +28,7 @@ const Complex* Beam::search(std::span<const Code> seed, const StarCases& cases,
     size_ = next_size_;
     if (observer) observer(*negative, partial_, *this);
   }
-  return best();
+  return best_;
 }
 
 /// Drawn from the most promising member that covers any.
@@ -45,23 +41,18 @@ std::optional<Row> Beam::next_negative() {
 
 void Beam::multiply_and_trim(Row negative) {
   const Member& leader = members_[0];
-  const Word attributes = options_.halves_attributes ? random_.next() : ~Word{0};
-  for (const Word half : {attributes, ~attributes}) {
-    partial_.build(seed_, negative, options_.two_thresholds, half, leader.complex);
-    if (partial_.size() > 0) break;
-  }
-  // No selector excludes a negative that is like the seed: draw another, a few times.
-  const bool gives_up_leader = partial_.size() == 0 && ++misses_ > most_misses;
+  partial_.build(seed_, negative, leader.complex);
+  if (partial_.size() == 0) throw std::logic_error("a seed cannot be told from a negative");
 
   products_.start(size_, preference_, leader.cases);
-  for (std::uint32_t index = gives_up_leader ? 1 : 0; index < size_; ++index) {
+  for (std::uint32_t index = 0; index < size_; ++index) {
     const Member& member = members_[index];
     if (!may_beat_best(member)) continue;
     const bool covers = size_ == 1 || member.cases.negatives.contains(negative);
-    if (partial_.size() == 0 || !covers) {
+    if (!covers) {
       products_.add_unchanged(index, member.cases);
     } else if (const auto best =
-                   products_.multiply(index, member.complex, member.cases, best_quality_)) {
+                   products_.multiply(index, member.cases, best_quality_)) {
       offer(draft(best->product), best->quality);
     }
   }
@@ -70,7 +61,7 @@ void Beam::multiply_and_trim(Row negative) {
 
 /// Trimming and absorption in one: takes products from the most promising down.
 void Beam::keep_best_products() {
-  while (next_size_ < options_.maxstar || options_.maxstar == 0) {
+  while (next_size_ < maxstar_ || maxstar_ == 0) {
     const std::optional<Product> product = products_.take_best();
     if (!product) break;
     const Complex& complex = draft(*product);
@@ -106,14 +97,11 @@ void Beam::adopt(Product product) {
     for (const auto part : {&StarCases::uncovered, &StarCases::covered, &StarCases::negatives})
       cases_.narrow(parent.*part, literal.selector, literal.block, own.*part);
   }
-  if (own.negatives.empty()) {
-    offer(member.complex,
-          preference_.quality(own.uncovered.count(), 0, member.complex.attribute_count()));
-  }
+  if (own.negatives.empty()) offer(member.complex, own.uncovered.count());
 }
 
 void Beam::offer(const Complex& complex, float quality) {
-  if (quality == Preference::unacceptable || quality < best_quality_) return;
+  if (quality < best_quality_) return;
   if (quality == best_quality_ && !complex.is_simpler_than(best_)) return;
   best_ = complex;
   best_quality_ = quality;
@@ -121,7 +109,7 @@ void Beam::offer(const Complex& complex, float quality) {
 
 bool Beam::may_beat_best(const Member& member) const {
   return !member.cases.negatives.empty() &&
-         preference_.quality(member.cases.uncovered.count(), 0, member.complex.attribute_count()) >
+         static_cast<float>(member.cases.uncovered.count()) >
              best_quality_;
 }
 

@@ -17,15 +17,6 @@
 
 namespace aq {
 
-struct BeamOptions {
-  /// The most complexes that it keeps; 0 is unlimited.
-  std::size_t maxstar = 5;
-  /// Whether it tries two thresholds between two numbers, or one.
-  bool two_thresholds = true;
-  /// Each step looks at a random half of the attributes.
-  bool halves_attributes = false;
-};
-
 /// A fast search for one rule, after the pattern of a star. It draws its negatives at random, tries
 /// more selectors against each, and keeps the complexes with most promise. One object serves many
 /// seeds, and reuses its memory.
@@ -39,23 +30,23 @@ class Beam {
   /// Called after the star has been multiplied by the partial star against a negative.
   using Observer = std::function<void(Row negative, const Alternatives&, const Beam&)>;
 
-  Beam(const TrainingSet& cases, const BeamOptions& options, Random random = Random(0));
+  /// It keeps `maxstar` complexes; 0 is unlimited.
+  Beam(const TrainingSet& cases, std::size_t maxstar);
   Beam(const Beam&) = delete;
   Beam& operator=(const Beam&) = delete;
 
   void reseed(Random random) { random_ = random; }
 
-  /// The star's best complex, or null if none is acceptable; valid until the next call. `seed`
-  /// holds a case's codes.
-  const Complex* search(std::span<const Code> seed, const StarCases& cases,
-                        const Preference& preference, const Observer& observer = {});
+  /// The best complex that it finds, valid until the next call. `seed` holds codes, which must tell
+  /// it from every negative.
+  const Complex& search(std::span<const Code> seed, const StarCases& cases,
+                        const Observer& observer = {});
 
   /// The complexes that may still beat best().
   std::span<const Member> members() const { return {members_.data(), size_}; }
   const Complex* best() const {
     return best_quality_ > Preference::unacceptable ? &best_ : nullptr;
   }
-  float best_quality() const { return best_quality_; }
 
  private:
   std::optional<Row> next_negative();
@@ -67,8 +58,8 @@ class Beam {
   bool may_beat_best(const Member& member) const;
 
   const TrainingSet& cases_;
-  BeamOptions options_;
-  Random random_;
+  std::size_t maxstar_;
+  Random random_{0};
   Preference preference_;
   std::span<const Code> seed_;
   Alternatives partial_;
@@ -79,7 +70,6 @@ class Beam {
   std::vector<Member> next_;
   std::size_t size_ = 0;
   std::size_t next_size_ = 0;
-  std::size_t misses_ = 0;
 
   Complex best_;
   float best_quality_ = Preference::unacceptable;

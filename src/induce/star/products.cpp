@@ -12,7 +12,6 @@ Products::Products(Alternatives& partial)
       qualities_(partial.capacity()) {}
 
 void Products::start(std::size_t members, const Preference& preference, const StarCases& leader) {
-  preference_ = preference;
   baseline_ = preference.baseline(evidence(leader), leader.negatives.count());
   row_length_ = partial_.padded_size() + 1;
   promises_.assign(members * row_length_, Preference::unacceptable);
@@ -20,20 +19,15 @@ void Products::start(std::size_t members, const Preference& preference, const St
 
 void Products::add_unchanged(std::uint32_t member, const StarCases& cases) {
   promises_[(member + 1) * row_length_ - 1] =
-      preference_.promise(evidence(cases), cases.negatives.count(), baseline_);
+      Preference::promise(evidence(cases), cases.negatives.count(), baseline_);
 }
 
-std::optional<Products::Finished> Products::multiply(std::uint32_t member, const Complex& complex,
-                                                     const StarCases& cases, float bar) {
+std::optional<Products::Finished> Products::multiply(std::uint32_t member, const StarCases& cases, float bar) {
   count(cases);
-  using enum Preference::Criterion;
-  float* const row = &promises_[member * row_length_];
-  const float top = preference_.criterion == coverage    ? score<coverage>(complex, bar, row)
-                    : preference_.criterion == precision ? score<precision>(complex, bar, row)
-                                                         : score<gain>(complex, bar, row);
+  const float top = score(bar, &promises_[member * row_length_]);
   if (top == Preference::unacceptable || top < bar) return std::nullopt;
   std::uint32_t best = std::ranges::find(qualities_, top) - qualities_.begin();
-  for (std::uint32_t i = best + 1; preference_.credit > 0 && i < partial_.size(); ++i) {
+  for (std::uint32_t i = best + 1; i < partial_.size(); ++i) {
     if (qualities_[i] == top && covered_[i] > covered_[best]) best = i;
   }
   return Finished{{member, best}, top};
@@ -51,31 +45,21 @@ std::optional<Product> Products::take_best() {
 }
 
 void Products::count(const StarCases& cases) {
-  // While an exact complex has many negatives left, counts only rank its products.
-  if (preference_.is_exact() && Alternatives::is_worth_sampling(cases.negatives)) {
+  // While a complex has many negatives left, counts only rank its products.
+  if (Alternatives::is_worth_sampling(cases.negatives)) {
     partial_.estimate(cases.uncovered, uncovered_);
     partial_.estimate(cases.negatives, negatives_);
   } else {
     partial_.count(cases.uncovered, uncovered_);
     partial_.count(cases.negatives, negatives_);
   }
-  if (preference_.credit > 0) partial_.estimate(cases.covered, covered_);
+  partial_.estimate(cases.covered, covered_);
 }
 
 /// Returns the highest quality. A product that is finished, or cannot beat `bar`, has no promise.
-template <Preference::Criterion criterion>
-float Products::score(const Complex& complex, float bar, float* promises) {
-  Preference preference = preference_;
-  preference.criterion = criterion;
+float Products::score(float bar, float* promises) {
   const std::size_t size = partial_.padded_size();
-  // Until it is overwritten, each product's number of conditions.
   float* const qualities = qualities_.data();
-  for (std::size_t i = 0; !preference.is_exact() && i < partial_.size(); ++i) {
-    qualities[i] = static_cast<float>(complex.attribute_count() +
-                                      (complex.tests(partial_.selector(i).attribute) ? 0 : 1));
-  }
-  const float most_conditions =
-      preference.is_exact() ? 0 : static_cast<float>(preference.max_conditions);
   const float baseline = baseline_;
   const std::int32_t* const uncovered = uncovered_.data();
   const std::int32_t* const covered = covered_.data();
@@ -84,20 +68,17 @@ float Products::score(const Complex& complex, float bar, float* promises) {
   for (std::size_t i = 0; i < size; ++i) {
     const auto p = static_cast<float>(uncovered[i]);
     const auto n = static_cast<float>(negatives[i]);
-    const float conditions = preference.is_exact() ? 0 : qualities[i];
-    const bool is_allowed = (p > 0) & (conditions <= most_conditions);
-    const float quality = preference.quality(p, n, conditions);
     const float promise =
-        preference.promise(p + preference.credit * static_cast<float>(covered[i]), n, baseline);
-    const bool has_promise = is_allowed & (n > 0) & (preference.quality(p, 0, conditions) > bar);
-    qualities[i] = is_allowed ? quality : Preference::unacceptable;
+        Preference::promise(p + Preference::credit * static_cast<float>(covered[i]), n, baseline);
+    const bool has_promise = (p > 0) & (n > 0) & (p > bar);
+    qualities[i] = p > 0 ? Preference::quality(p, n) : Preference::unacceptable;
     promises[i] = has_promise ? promise : Preference::unacceptable;
   }
   return std::ranges::max(std::span(qualities, size));
 }
 
-float Products::evidence(const StarCases& cases) const {
-  return cases.uncovered.count() + preference_.credit * cases.covered.count();
+float Products::evidence(const StarCases& cases) {
+  return cases.uncovered.count() + Preference::credit * cases.covered.count();
 }
 
 }  // namespace aq

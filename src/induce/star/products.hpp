@@ -31,20 +31,17 @@ class Products {
   void add_unchanged(std::uint32_t member, const StarCases& cases);
   /// Adds those of a member's products that may yet beat the quality `bar`. Returns the one that is
   /// best as it stands, if it reaches the bar; a tie goes to more covered positives.
-  std::optional<Finished> multiply(std::uint32_t member, const Complex& complex,
-                                   const StarCases& cases, float bar);
+  std::optional<Finished> multiply(std::uint32_t member, const StarCases& cases, float bar);
 
   /// Removes the most promising, and with it the member's other product on that attribute.
   std::optional<Product> take_best();
 
  private:
   void count(const StarCases& cases);
-  template <Preference::Criterion criterion>
-  float score(const Complex& complex, float bar, float* promises);
-  float evidence(const StarCases& cases) const;
+  float score(float bar, float* promises);
+  static float evidence(const StarCases& cases);
 
   Alternatives& partial_;
-  Preference preference_;
   float baseline_ = 0;
 
   /// A row for each member: the promise of its product with each selector, then its own.

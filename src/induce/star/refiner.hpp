@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "induce/cases/term_cases.hpp"
-#include "induce/star/preference.hpp"
 
 namespace aq {
 
@@ -18,17 +17,15 @@ class Refiner {
   explicit Refiner(const TrainingSet& cases) : cases_(cases), reviser_(cases) {}
 
   /// Drops the needless terms, gives each other its best range or values, and centres thresholds in
-  /// the gap between the nearest cases. An exact rule only ever grows.
-  Clause refine(std::vector<Term> terms, const SparseRows& positives, const SparseRows& negatives,
-                const Preference& preference);
+  /// the gap between the nearest cases. The rule only ever grows.
+  Clause refine(std::vector<Term> terms, const SparseRows& positives, const SparseRows& negatives);
 
  private:
   /// The positives and negatives that have one code.
   struct Tally {
     Code code = 0;
-    float p = 0;
-    float n = 0;
-    float precision = 0;
+    std::uint32_t p = 0;
+    std::uint32_t n = 0;
 
     Tally& operator+=(const Tally& other) {
       p += other.p;
@@ -37,18 +34,15 @@ class Refiner {
     }
   };
 
-  bool refit(Term& term);
+  void refit(Term& term);
   void tally_by_blocks(const AttributeBlocks& blocks);
   void tally_by_cases(const AttributeBlocks& blocks);
-  float refit_range(Term& term, const AttributeBlocks& blocks) const;
-  float refit_values(Term& term);
+  void refit_range(Term& term, const AttributeBlocks& blocks) const;
+  void refit_values(Term& term) const;
 
   const TrainingSet& cases_;
-  Preference preference_;
-  std::size_t conditions_ = 0;
 
   TermReviser reviser_;
-  RowSet matched_;
   /// The cases that satisfy all the terms but the one in hand.
   SparseRows positives_;
   SparseRows negatives_;

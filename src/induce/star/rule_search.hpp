@@ -16,7 +16,7 @@ struct RuleSearch {
 
 /// Calls `use` with each number below `count`, on threads if `in_parallel`. A thread keeps its
 /// search from one call to the next, which spares a small cover most of its allocations.
-void for_each_search(const TrainingSet& cases, const BeamOptions& options, std::size_t count,
+void for_each_search(const TrainingSet& cases, std::size_t maxstar, std::size_t count,
                      const std::function<void(std::size_t, RuleSearch&)>& use, bool in_parallel);
 
 }  // namespace aq
