@@ -44,7 +44,8 @@ void check_reduction(const Table& table) {
 
   Attributes dropped(table.attribute_count());
   std::ranges::iota(dropped, 0);
-  std::erase_if(dropped, [&](std::size_t one) { return std::ranges::contains(reduction.reduct, one); });
+  std::erase_if(dropped,
+                [&](std::size_t one) { return std::ranges::contains(reduction.reduct, one); });
   REQUIRE(certain_without(table, dropped) >= certain);
   Attributes core;
   for (const std::size_t attribute : reduction.reduct) {
@@ -71,11 +72,12 @@ TEST_CASE("approximations, core and reduct are those of their definitions") {
 
 TEST_CASE("the Flu table has the published core and reduct") {
   const Scratch scratch;
-  CHECK_THAT(scratch.output("aq reduct flu.csv"),
-             ContainsSubstring("Lower approximation: 4 cases {1, 2, 4, 5}\n") &&
-                 ContainsSubstring("Quality of approximation: 1.0000 (7 of 7 cases)\n"
-                                   "Core: 2 of 4 attributes {Temperature, Weakness}\n"
-                                   "Reduct: 3 of 4 attributes {Temperature, Headache, Weakness}\n"));
+  CHECK_THAT(
+      scratch.output("aq reduct flu.csv"),
+      ContainsSubstring("Lower approximation: 4 cases {1, 2, 4, 5}\n") &&
+          ContainsSubstring("Quality of approximation: 1.0000 (7 of 7 cases)\n"
+                            "Core: 2 of 4 attributes {Temperature, Weakness}\n"
+                            "Reduct: 3 of 4 attributes {Temperature, Headache, Weakness}\n"));
   CHECK_THAT(scratch.output("aq reduct flu.csv --format json | tr -d ' \\n'"),
              ContainsSubstring(R"("quality":1.0,"core":["Temperature","Weakness"],)"
                                R"("reduct":["Temperature","Headache","Weakness"])") &&

@@ -29,7 +29,9 @@ class ReductCommand final : public Command {
     define_output(options, output_);
     options.choice<ReductFormat>(
         "--format", "FORMAT", format_,
-        {{"text", ReductFormat::text}, {"json", ReductFormat::json}, {"table", ReductFormat::table}},
+        {{"text", ReductFormat::text},
+         {"json", ReductFormat::json},
+         {"table", ReductFormat::table}},
         "Text for people, everything as JSON, or the table with only the reduct and the decision");
     define_table_options(options, read_);
   }
@@ -51,8 +53,9 @@ class ReductCommand final : public Command {
     const TypedTable typed(table_, read_, monitor);
     const Reduction reduction = find_reduct(typed.table(), monitor);
     if (reduction.reduct.empty()) {
-      monitor.warn("the reduct is empty, for no attribute makes a case more certain: only the "
-                   "decision is left");
+      monitor.warn(
+          "the reduct is empty, for no attribute makes a case more certain: only the "
+          "decision is left");
     } else {
       monitor.note(aq::format("the reduct keeps {} of {}", reduction.reduct.size(),
                               counted(typed.table().attribute_count(), "attribute")));

@@ -20,7 +20,8 @@ Clause rule_from_seed(const CoverTask& task, Row seed, const SparseRows& positiv
   const Complex& best =
       search.beam.search(task.approximations.seed(task.concept_index, seed), left,
                          task.trace != nullptr ? task.trace->beam(seed) : Beam::Observer{});
-  Clause clause = search.refiner.refine(merge_selectors(task.cases, best), positives, left.negatives);
+  Clause clause =
+      search.refiner.refine(merge_selectors(task.cases, best), positives, left.negatives);
   clause.conclude(task.cases, task.concept_index);
   if (task.trace != nullptr) task.trace->choice(best, clause);
   return clause;

@@ -87,7 +87,9 @@ std::vector<Clause> exact_clauses(const TrainingSet& cases, const InduceOptions&
     cover_each([&](const CoverTask& task) { return lem2_cover(task, pairs); }, cases.is_large());
   } else if (is_textbook(cases, options)) {
     if (!options.star && cases.size() > large_for_textbook) {
-      monitor.note("--maxstar runs the textbook's star, which is slow on many rows: --star beam is far faster");
+      monitor.note(
+          "--maxstar runs the textbook's star, which is slow on many rows: --star beam is far "
+          "faster");
     }
     const CaseList all = in_table_order(cases);
     const std::size_t maxstar = options.maxstar.value_or(textbook_maxstar);

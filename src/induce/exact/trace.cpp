@@ -13,7 +13,8 @@ Trace::Trace(const TrainingSet& cases, RuleLearner learner, const Monitor& monit
       learner_(learner),
       lower_(cases, Conflicts::certain),
       upper_(cases, Conflicts::possible),
-      statement_(cases, Negation::automatic, learner == RuleLearner::lem2 ? Thresholds::midway : Thresholds::whole) {
+      statement_(cases, Negation::automatic,
+                 learner == RuleLearner::lem2 ? Thresholds::midway : Thresholds::whole) {
   if (lower_.has_lers_cells()) characteristic_sets();
 }
 

@@ -152,7 +152,9 @@ std::size_t count_certain_cases(const TrainingSet& cases, RowList attributes,
   const RowSet conflicting = join.conflicting();
   const RowSet certain = cases.all() - conflicting;
   // Without wild cells, the set of a member lies within its owner's.
-  const auto is_wild = [&cases](Row attribute) { return cases.attribute(attribute).has_wild_cells(); };
+  const auto is_wild = [&cases](Row attribute) {
+    return cases.attribute(attribute).has_wild_cells();
+  };
   if (std::ranges::none_of(attributes, is_wild)) return certain.count();
   return certain.count() + join.within(certain, conflicting).count();
 }

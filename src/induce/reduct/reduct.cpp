@@ -105,7 +105,9 @@ void reduce_by_sets(const TrainingSet& cases, Reduction& reduction, const Monito
   reducer.drop(kept, all);
   // A set that grows may take in a case with a wild cell. So dropping one attribute can raise the
   // quality, and free another.
-  const auto is_wild = [&cases](Row attribute) { return cases.attribute(attribute).has_wild_cells(); };
+  const auto is_wild = [&cases](Row attribute) {
+    return cases.attribute(attribute).has_wild_cells();
+  };
   for (RowList before = all; std::ranges::any_of(all, is_wild) && kept != before;) {
     before = kept;
     for (const Row& attribute : std::views::reverse(before)) reducer.drop(kept, {&attribute, 1});
@@ -113,7 +115,9 @@ void reduce_by_sets(const TrainingSet& cases, Reduction& reduction, const Monito
   reduction.reduct.assign_range(kept);
 
   std::vector<std::uint8_t> is_spare(kept.size());
-  const auto test = [&](std::size_t i) { is_spare[i] = reducer.can_spare(all, {&kept[i], 1}) ? 1 : 0; };
+  const auto test = [&](std::size_t i) {
+    is_spare[i] = reducer.can_spare(all, {&kept[i], 1}) ? 1 : 0;
+  };
   parallel_for(kept.size(), test, cases.is_large());
   for (std::size_t i = 0; i < kept.size(); ++i) {
     if (is_spare[i] == 0) reduction.core.push_back(kept[i]);
@@ -134,7 +138,8 @@ Reduction find_reduct(const Table& table, const Monitor& monitor) {
                                   table_rows_of(cases, upper.goal(index))});
     reduction.certain_rows += reduction.concepts.back().lower.size();
   }
-  reduction.quality = static_cast<double>(reduction.certain_rows) / static_cast<double>(rows.size());
+  reduction.quality =
+      static_cast<double>(reduction.certain_rows) / static_cast<double>(rows.size());
   monitor.progress("reducing", 0, 0);
   (lower.has_lers_cells() ? reduce_by_sets : reduce_by_groups)(cases, reduction, monitor);
   return reduction;

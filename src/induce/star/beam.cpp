@@ -18,8 +18,7 @@ const Complex& Beam::search(std::span<const Code> seed, const StarCases& cases,
   members_[0].complex.clear();
   members_[0].cases = cases;
   size_ = 1;
-  if (cases.negatives.empty())
-    offer(members_[0].complex, cases.uncovered.count());
+  if (cases.negatives.empty()) offer(members_[0].complex, cases.uncovered.count());
 
   while (const std::optional<Row> negative = next_negative()) {
     next_size_ = 0;
@@ -51,8 +50,7 @@ void Beam::multiply_and_trim(Row negative) {
     const bool covers = size_ == 1 || member.cases.negatives.contains(negative);
     if (!covers) {
       products_.add_unchanged(index, member.cases);
-    } else if (const auto best =
-                   products_.multiply(index, member.cases, best_quality_)) {
+    } else if (const auto best = products_.multiply(index, member.cases, best_quality_)) {
       offer(draft(best->product), best->quality);
     }
   }
@@ -109,8 +107,7 @@ void Beam::offer(const Complex& complex, float quality) {
 
 bool Beam::may_beat_best(const Member& member) const {
   return !member.cases.negatives.empty() &&
-         static_cast<float>(member.cases.uncovered.count()) >
-             best_quality_;
+         static_cast<float>(member.cases.uncovered.count()) > best_quality_;
 }
 
 }  // namespace aq

@@ -22,7 +22,8 @@ void Products::add_unchanged(std::uint32_t member, const StarCases& cases) {
       Preference::promise(evidence(cases), cases.negatives.count(), baseline_);
 }
 
-std::optional<Products::Finished> Products::multiply(std::uint32_t member, const StarCases& cases, float bar) {
+std::optional<Products::Finished> Products::multiply(std::uint32_t member, const StarCases& cases,
+                                                     float bar) {
   count(cases);
   const float top = score(bar, &promises_[member * row_length_]);
   if (top == Preference::unacceptable || top < bar) return std::nullopt;

@@ -94,8 +94,8 @@ void Refiner::refit_range(Term& term, const AttributeBlocks& blocks) const {
   term.high = last == tallies_.size() ? Term::unbounded : middle(last);
 }
 
-/// Takes every value without a negative. Values that no case here has stay on the side that the term
-/// does not list.
+/// Takes every value without a negative. Values that no case here has stay on the side that the
+/// term does not list.
 void Refiner::refit_values(Term& term) const {
   term.values.clear();
   for (const Tally& tally : tallies_) {

@@ -22,7 +22,8 @@ std::string case_set_text(const Table& table, RowSpan rows) {
 std::string attribute_set_text(const Table& table, const std::vector<std::size_t>& attributes) {
   std::vector<std::string> names;
   names.reserve(attributes.size());
-  for (const std::size_t index : attributes) names.push_back(printable(table.attribute(index).name));
+  for (const std::size_t index : attributes)
+    names.push_back(printable(table.attribute(index).name));
   return aq::format("{} of {} {{{}}}", attributes.size(),
                     counted(table.attribute_count(), "attribute"), joined(names, ", "));
 }
