@@ -40,7 +40,7 @@ std::string from_clause(const Schema& schema, Syntax syntax, std::string_view ta
                                syntax.text("the table has no column " + attribute.name),
                                place + 1));
   }
-  const std::string from = syntax.table(table) + " AS t";
+  std::string from = syntax.table(table) + " AS t";
   if (cells.empty()) return from;
   return aq::format(
       "{} CROSS JOIN LATERAL (SELECT -- Each name as it is, or in small letters\n  {}\n"
@@ -103,9 +103,7 @@ Definitions keyboard_words(Syntax syntax) {
 }
 
 std::string selected(const Definitions& columns) {
-  Expressions list;
-  for (const auto& [name, expression] : columns) list.push_back(expression + " AS " + name);
-  return "SELECT\n" + joined(list, ",\n");
+  return "SELECT\n" + joined(aliased(columns), ",\n");
 }
 
 class CellReader {

@@ -34,7 +34,7 @@ std::string best_precision(const Model& model) {
         aq::format("\n  WHEN {} THEN {} /* {} */", model.tests.all_hold(rule),
                    model.syntax.real(rule_precision(rules[rule])), model.rules.label(rule));
   }
-  for (std::string& list : lists) list = list.empty() ? "0" : "CASE" + list + "\nEND";
+  for (std::string& list : lists) list = list.empty() ? "0" : aq::format("CASE{}\nEND", list);
   return by_favourite(model, lists);
 }
 

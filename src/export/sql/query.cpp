@@ -24,6 +24,8 @@ std::string with(const Expressions& selects) {
   return selects.empty() ? "" : "WITH\n" + joined(selects, ",\n") + "\n";
 }
 
+}  // namespace
+
 Expressions aliased(const Definitions& columns) {
   Expressions list;
   for (const auto& [name, expression] : columns) {
@@ -31,8 +33,6 @@ Expressions aliased(const Definitions& columns) {
   }
   return list;
 }
-
-}  // namespace
 
 std::string variable(Syntax syntax, std::size_t layer, std::string_view name) {
   if (syntax.dialect() != Dialect::spark) return std::string(name);

@@ -17,6 +17,9 @@ struct Definition {
 };
 using Definitions = std::vector<Definition>;
 
+/// `expression AS name` for each.
+Expressions aliased(const Definitions& columns);
+
 /// One expression that works out the layers in order, and then `body`. All are scripts, in which
 /// `$name` is one of `variables` or is defined in an earlier layer.
 std::string let(Syntax syntax, Variables variables, const std::vector<Definitions>& layers,

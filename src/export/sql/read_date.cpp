@@ -9,42 +9,48 @@ namespace aq::sql {
 namespace {
 
 /// Takes the text apart: the day from the clock, each into its fields, and the fields into order.
-const std::vector<Definitions> date_layers = {
-    {{"cell", "$clean"}},
-    {{"stamp", R"(CASE$by_pattern
+std::vector<Definitions> date_layers() {
+  return {
+      {{"cell", "$clean"}},
+      {{"stamp", R"(CASE$by_pattern
   WHEN @like($cell, '99999999') THEN SUBSTR($cell, 1, 4) || '-' || SUBSTR($cell, 5, 2) || '-' || SUBSTR($cell, 7)
   WHEN SUBSTR(@lower($cell), 1, 3) IN ('mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun')
     THEN @ltrim(@ltrim(@lower($cell), w.letters), ' ,-./')
   ELSE @lower($cell) END)"}},
-    {{"head", R"(CASE WHEN @instr($stamp, ':') = 0 THEN $stamp
+      {{"head", R"(CASE WHEN @instr($stamp, ':') = 0 THEN $stamp
   ELSE @rtrim(SUBSTR($stamp, 1, @instr($stamp, ':') - 1), w.digits) END)"}},
-    {{"calendar",
-      "@rtrim(REPLACE(REPLACE(REPLACE(REPLACE($head, '1st', '1'), '2nd', '2'), '3rd', '3'), 'th', "
-      "''), ' ,.at')"},
-     {"clock",
-      "CASE WHEN SUBSTR($stamp, LENGTH($head) + 2, 1) = ':' THEN '0' ELSE '' END || "
-      "SUBSTR($stamp, LENGTH($head) + 1)"}},
-    {{"named", "@trim($calendar, '0123456789 ,-./')"}, {"tail", "@ltrim($clock, '0123456789:.,')"}},
-    {{"fields",
-      "@trim(REPLACE($calendar, $named, '/' || SUBSTR(w.months, @instr(w.months, '|' || $named) - "
-      "2, 2) || '/'), ' ,-./')"},
-     {"hms",
-      "SUBSTR($clock, 1, LENGTH($clock) - LENGTH($tail)) || "
-      "SUBSTR('00:00:00.000', LENGTH($clock) - LENGTH($tail) + 1)"},
-     {"words", "REPLACE(@rtrim($tail, '0123456789:+-'), ' ', '')"},
-     {"shift", "REPLACE(@ltrim($tail, w.letters || ' '), ':', '')"}},
-    {{"a", "SUBSTR($fields, 1, LENGTH($fields) - LENGTH(@ltrim($fields, w.digits)))"},
-     {"b", "@trim(@trim($fields, w.digits), ' ,-./')"},
-     {"c", "SUBSTR($fields, LENGTH(@rtrim($fields, w.digits)) + 1)"},
-     {"hours", "@whole(SUBSTR($hms, 1, 2))"},
-     {"east",
-      "COALESCE(@whole(SUBSTR($shift, 2)), 0) * CASE WHEN LENGTH($shift) > 3 THEN 1 ELSE 100 END"}},
-    {{"form", R"(CASE WHEN @like($calendar, '[a-z]*') THEN 'mdy' WHEN LENGTH($a) = 4 THEN 'ymd'
+      {{"calendar",
+        "@rtrim(REPLACE(REPLACE(REPLACE(REPLACE($head, '1st', '1'), '2nd', '2'), '3rd', '3'), "
+        "'th', "
+        "''), ' ,.at')"},
+       {"clock",
+        "CASE WHEN SUBSTR($stamp, LENGTH($head) + 2, 1) = ':' THEN '0' ELSE '' END || "
+        "SUBSTR($stamp, LENGTH($head) + 1)"}},
+      {{"named", "@trim($calendar, '0123456789 ,-./')"},
+       {"tail", "@ltrim($clock, '0123456789:.,')"}},
+      {{"fields",
+        "@trim(REPLACE($calendar, $named, '/' || SUBSTR(w.months, @instr(w.months, '|' || $named) "
+        "- "
+        "2, 2) || '/'), ' ,-./')"},
+       {"hms",
+        "SUBSTR($clock, 1, LENGTH($clock) - LENGTH($tail)) || "
+        "SUBSTR('00:00:00.000', LENGTH($clock) - LENGTH($tail) + 1)"},
+       {"words", "REPLACE(@rtrim($tail, '0123456789:+-'), ' ', '')"},
+       {"shift", "REPLACE(@ltrim($tail, w.letters || ' '), ':', '')"}},
+      {{"a", "SUBSTR($fields, 1, LENGTH($fields) - LENGTH(@ltrim($fields, w.digits)))"},
+       {"b", "@trim(@trim($fields, w.digits), ' ,-./')"},
+       {"c", "SUBSTR($fields, LENGTH(@rtrim($fields, w.digits)) + 1)"},
+       {"hours", "@whole(SUBSTR($hms, 1, 2))"},
+       {"east",
+        "COALESCE(@whole(SUBSTR($shift, 2)), 0) * CASE WHEN LENGTH($shift) > 3 THEN 1 ELSE 100 "
+        "END"}},
+      {{"form", R"(CASE WHEN @like($calendar, '[a-z]*') THEN 'mdy' WHEN LENGTH($a) = 4 THEN 'ymd'
   WHEN $named <> '' THEN $first WHEN $convention <> 'unknown' THEN $convention
   WHEN @whole($a) > 12 OR @whole($a) = @whole($b) THEN 'dmy' WHEN @whole($b) > 12 THEN 'mdy' END)"}},
-    {{"y", "CASE $form WHEN 'ymd' THEN $a ELSE $c END"},
-     {"m", "@whole(CASE $form WHEN 'mdy' THEN $a ELSE $b END)"},
-     {"d", "@whole(CASE $form WHEN 'ymd' THEN $c WHEN 'mdy' THEN $b WHEN 'dmy' THEN $a END)"}}};
+      {{"y", "CASE $form WHEN 'ymd' THEN $a ELSE $c END"},
+       {"m", "@whole(CASE $form WHEN 'mdy' THEN $a ELSE $b END)"},
+       {"d", "@whole(CASE $form WHEN 'ymd' THEN $c WHEN 'mdy' THEN $b WHEN 'dmy' THEN $a END)"}}};
+}
 
 constexpr std::string_view date_body = R"(CASE
   {}
@@ -196,7 +202,7 @@ std::string read_date(const Schema& schema, const Attribute& attribute,
   const DateFormat format = date_format(schema, attribute.first_year);
   cell["marks"] = missing_marks(schema, syntax);
   cell["first"] = format.order == "ymd" ? "'ymd'" : "'dmy'";
-  std::vector<Definitions> layers = date_layers;
+  std::vector<Definitions> layers = date_layers();
   std::string by_pattern;
   if (!format.rewriting.empty()) {
     by_pattern = aq::format("\n  WHEN @like($cell, '{}') THEN {}", format.glob, format.rewriting);

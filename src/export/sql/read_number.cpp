@@ -14,14 +14,15 @@ namespace {
 constexpr double thousand = 1000;
 
 /// Signs, brackets and a unit round the digits; thousands marks become spaces.
-const std::vector<Definitions> number_layers = {
-    {{"cell", "REPLACE($clean, 'kr.', 'kr')"}},
-    {{"digits", "@trim($cell, w.affixes)"}},
-    {{"frame", "REPLACE(REPLACE($cell, $digits, '#'), ' ', '')"},
-     {"plain",
-      "REPLACE(CASE $convention WHEN ',' THEN REPLACE(REPLACE($digits, '.', ' '), ',', '.') "
-      "ELSE REPLACE($digits, ',', ' ') END, $apostrophe, ' ')"}},
-    {{"unit", "@trim($frame, '#+-()=\"')"}}};
+std::vector<Definitions> number_layers() {
+  return {{{"cell", "REPLACE($clean, 'kr.', 'kr')"}},
+          {{"digits", "@trim($cell, w.affixes)"}},
+          {{"frame", "REPLACE(REPLACE($cell, $digits, '#'), ' ', '')"},
+           {"plain",
+            "REPLACE(CASE $convention WHEN ',' THEN REPLACE(REPLACE($digits, '.', ' '), ',', '.') "
+            "ELSE REPLACE($digits, ',', ' ') END, $apostrophe, ' ')"}},
+          {{"unit", "@trim($frame, '#+-()=\"')"}}};
+}
 
 constexpr std::string_view number_body = R"(CASE
   {}{}
@@ -111,7 +112,7 @@ std::string read_number(const Schema& schema, const Attribute& attribute, Syntax
   cell["doubtful"] = bare < thousand ? "'*,*'" : "'*[,.]*'";
   const bool had_fractions = percent == 0 && bare > 0 && bare <= largest_fraction(100);
   cell["spelt"] =
-      indented(let(syntax, cell, number_layers,
+      indented(let(syntax, cell, number_layers(),
                    aq::format(number_body, when_no_digits, percent == 0 && bare <= 1 ? truths : "",
                               had_fractions ? " OR $unit = '%'" : "")));
   std::string number = syntax.portable(

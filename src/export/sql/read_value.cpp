@@ -98,7 +98,7 @@ class ValueWriter {
     const auto& [capitals, smalls] = spellings_.letters;
     cell["capitals"] = syntax_.text(capitals);
     cell["smalls"] = syntax_.text(smalls);
-    const std::string lowered =
+    std::string lowered =
         capitals.empty() ? "@lower($stem)" : "@lower(@translate($stem, $capitals, $smalls))";
     if (schema_.notation.letter_case == LetterCase::fold) return lowered;
     return aq::format(

@@ -24,7 +24,8 @@ class Scorer {
   Expressions outputs() {
     const std::string by_votes = rules_.voting.scheme == Scheme::first ? by_list() : by_count();
     if (needs_probabilities()) add_probabilities();
-    query_.step("The decision", {{predicted, rules_.threshold ? by_threshold() : by_votes}});
+    query_.step("The decision",
+                {{predicted, rules_.threshold ? by_threshold(*rules_.threshold) : by_votes}});
 
     Expressions result = {predicted};
     if (options_.probabilities) result.append_range(probabilities_);
@@ -103,7 +104,7 @@ class Scorer {
     query_.step("Each class's probability", columns);
   }
 
-  std::string by_threshold() {
+  std::string by_threshold(double threshold) {
     const Code positive = positive_class(rules_).value_or(0);
     std::string other = model_.class_text(model_.class_count() == 2 ? 1 - positive : positive);
     if (model_.class_count() > 2) {
@@ -111,8 +112,8 @@ class Scorer {
       rivals[positive] = "-1";
       other = rank(model_, query_, "The classes but the positive one", "_rival", rivals).leader;
     }
-    return aq::format("CASE WHEN {} >= {} THEN {} ELSE {} END", probabilities_[positive],
-                      *rules_.threshold, model_.class_text(positive), other);
+    return aq::format("CASE WHEN {} >= {} THEN {} ELSE {} END", probabilities_[positive], threshold,
+                      model_.class_text(positive), other);
   }
 
   const Model& model_;

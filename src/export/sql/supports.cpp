@@ -81,7 +81,7 @@ Expressions log_odds_supports(const Model& model, const Votes& votes, const Term
       sum += " /* base */\n+ ";
       sum += worth ? aq::format("{} /* for each point */ * (\n  {})", point / votes.unit, rules)
                    : rules;
-      sum = in_whole_votes(model, votes, indented("\n" + sum));
+      sum = in_whole_votes(model, votes, indented(aq::format("\n{}", sum)));
     }
     supports.push_back(sum);
   }
