@@ -47,8 +47,4 @@ void CommonOptions::define(Options& options) {
       .only("without --quiet", [this] { return !quiet; });
 }
 
-Option& define_seed(Options& options, std::uint64_t& seed) {
-  return options.value("--seed", "N", seed, "Fixes every random choice");
-}
-
 }  // namespace aq::cli

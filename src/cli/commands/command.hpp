@@ -52,6 +52,4 @@ struct CommonOptions {
   void define(Options& options);
 };
 
-Option& define_seed(Options& options, std::uint64_t& seed);
-
 }  // namespace aq::cli

@@ -141,4 +141,8 @@ void Options::apply() const {
   }
 }
 
+Option& define_seed(Options& options, std::uint64_t& seed) {
+  return options.value("--seed", "N", seed, "Fixes every random choice");
+}
+
 }  // namespace aq::cli

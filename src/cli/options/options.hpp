@@ -154,4 +154,6 @@ class Options {
   std::string_view section_ = "Options";
 };
 
+Option& define_seed(Options& options, std::uint64_t& seed);
+
 }  // namespace aq::cli
