@@ -240,7 +240,7 @@ TEST_CASE("a column of rare and common values gives the neighbours of brute forc
       csv += seed % 2 == 1 && row % 97 == 0 ? "?" : aq::format("z{}", zip);
       csv += aq::format(",{}.5,{}.5,a\n", random.below(50), random.below(50));
     }
-    const Table table = table_from(csv);
+    const Table table = table_from(csv, {.nominal = {"zip"}});
     const RowList training = first_rows(1700);
     const Metric metric(
         table, training,

@@ -69,6 +69,7 @@ TEST_CASE("compact rules recover a planted concept, with wrong labels or without
   const RuleSet rules = induce(planted(20'000, GENERATE(0.0, 0.05)), {.mode = Mode::compact});
   std::set<std::string> found;
   for (const Rule& rule : rules.rules) found.insert(rule_text(rules.schema, rule));
+  CAPTURE(found);
   CHECK(found.size() <= 6);
   CHECK(found.contains("IF a = k0 AND b = k1 THEN class = yes"));
   CHECK(found.contains("IF c = k2 AND u > 69 THEN class = yes"));

@@ -36,6 +36,7 @@ inline std::vector<std::string> commands_reading(std::string_view table) {
                                        "aq report --rules iris.rules",
                                        "aq cluster --format csv",
                                        "aq edit",
+                                       "aq reduct",
                                        "aq weights",
                                        "aq decompose",
                                        "aq predict iris.csv --train",

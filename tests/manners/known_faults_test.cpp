@@ -82,7 +82,7 @@ TEST_CASE("a hand-written rule on an unknown column is an error that names it") 
 TEST_CASE("no phase exceeds the cap on a rule's length") {
   const Scratch scratch;
   for (const std::string mode : {"compact", "ensemble"}) {
-    const std::string rules = "aq-induce diabetes.csv --max-conditions 2 --mode " + mode;
+    const std::string rules = "aq-induce vote.csv --max-conditions 2 --mode " + mode;
     CHECK(scratch.run(rules + " | grep -c ' AND '").status == 0);
     CHECK(scratch.run(rules + " | grep -c ' AND .* AND '").out == "0\n");
   }

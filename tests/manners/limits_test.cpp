@@ -139,7 +139,7 @@ TEST_CASE("many values, columns or classes fit a modest cap on memory and time")
       TableShape{.rows = 4000, .values = 1000, .classes = 1000, .noise = 0});
   scratch.write("t.csv", random_csv(1, shape));
   CAPTURE(shape.rows);
-  CHECK(scratch.output(capped("aq-induce t.csv --mode compact", 400) + " | " +
+  CHECK(scratch.output(capped("aq-induce t.csv --mode compact --nominal n1", 400) + " | " +
                        capped("lers-classify t.csv", 400) + " | wc -l") ==
         aq::format("{}\n", shape.rows + 1));
 }

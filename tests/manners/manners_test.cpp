@@ -130,7 +130,7 @@ TEST_CASE("an option that the chosen method would ignore is a usage error") {
   }
 }
 
-TEST_CASE("-o replaces the file whole, and only after success") {
+TEST_CASE("the option -o replaces the file whole, and only after success") {
   const Workplace place;
   for (const std::string& command : every_command()) {
     CAPTURE(command);

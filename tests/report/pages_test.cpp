@@ -147,7 +147,7 @@ TEST_CASE("the report takes all spellings of a class that the rules lack for one
   CHECK(figure_after(page, "<dt>Majority baseline") == 60);
 }
 
-TEST_CASE("--html writes a page with pictures beside the usual output") {
+TEST_CASE("the option --html writes a page with pictures beside the usual output") {
   const std::string command =
       GENERATE("aq-validate iris.csv --method loo", "aq cluster iris.csv", "aq weights iris.csv");
   const Scratch scratch;

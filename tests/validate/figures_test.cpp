@@ -114,7 +114,7 @@ TEST_CASE("after decomposition the probabilities are the classes'") {
 }
 
 TEST_CASE("a model of edited rows knows that new rows are noisy") {
-  const Table table = test::random_table(5, {.rows = 900, .classes = 2, .noise = 0.6});
+  const Table table = test::random_table(5, {.rows = 3000, .classes = 2, .noise = 0.6});
   const Pipeline pipeline{.editing = Editing::wilson,
                           .learner = GENERATE(Learner::knn, Learner::rules)};
   CHECK(validate(table, draw_plan(table, {.folds = 3}), pipeline).scorecard.calibration_error() <

@@ -38,7 +38,8 @@ class CompactLearner {
   bool run() {
     grow();
     // A tiny table can prove nothing, so there it is enough to explain a good part of it.
-    if (selection_.strongest_gain() < std::min(beyond_chance_, first_deviance_ / 5)) {
+    const double bar = std::min(beyond_chance_, first_deviance_ / 5);
+    if (selection_.strongest_gain() < bar * std::min(2 * simplicity_, 1.0)) {
       selection_.clear();
       return false;
     }

@@ -2,22 +2,15 @@
 // slow to compile.
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "aq/report/clustering_report.hpp"
 #include "aq/report/comparison_report.hpp"
 #include "aq/report/validation_report.hpp"
+#include "report/json/json_text.hpp"
 #include "report/phrases.hpp"
 
 namespace aq {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-std::string dumped(const Json& json) {
-  constexpr bool ascii_only = true;  // No control code reaches a terminal.
-  return json.dump(2, ' ', ascii_only, Json::error_handler_t::replace) + "\n";
-}
 
 /// Growing an ordered object copies all that it holds, so each starts with room for its keys.
 Json object(std::size_t keys) {
@@ -243,7 +236,7 @@ std::string validation_json(const ValidationReport& report) {
   for (const ValidatedTable& table : report.tables) {
     tables.push_back(table_json(table, report.label));
   }
-  return dumped(tables.size() == 1 ? tables.front() : tables);
+  return json_text(tables.size() == 1 ? tables.front() : tables);
 }
 
 std::string comparison_json(const Comparison& comparison) {
@@ -277,7 +270,7 @@ std::string comparison_json(const Comparison& comparison) {
                                  {"p", test->p},
                                  {"least_tables", test->least_tables}}
                           : Json();
-  return dumped(json);
+  return json_text(json);
 }
 
 std::string clustering_json(const Table& table, const Clustering& clustering,
@@ -298,7 +291,7 @@ std::string clustering_json(const Table& table, const Clustering& clustering,
                        {"penalty", clustering.penalty},
                        {"sampled_candidates", sample ? Json(*sample) : Json()},
                        {"clusters", std::move(clusters)}};
-  return dumped(report);
+  return json_text(report);
 }
 
 }  // namespace aq
