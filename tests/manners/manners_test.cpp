@@ -134,10 +134,11 @@ TEST_CASE("the option -o replaces the file whole, and only after success") {
   const Workplace place;
   for (const std::string& command : every_command()) {
     CAPTURE(command);
-    place.output("echo old >out && chmod 640 out && ln -f out earlier");
-    CHECK(place.output(command + " -o out 2>&-").empty());
+    place.output("echo old >out && chmod 640 out");
+    // A reader that has the file open still sees all of the old one.
+    CHECK(place.output("exec 3<out; " + command + " -o out 2>&-; cat <&3") == "old\n");
     CHECK(place.read("out") == place.output(command));
-    CHECK(place.output("cat earlier; stat -c %a out") == "old\n640\n");
+    CHECK(place.output("stat -c %a out") == "640\n");
   }
   place.output("{ cat iris.csv; echo 1,2; } >bad.csv; echo old >out");
   const std::string files = place.output("ls -A");

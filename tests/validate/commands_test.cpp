@@ -11,8 +11,8 @@ namespace aq {
 TEST_CASE("a fold classifies exactly as aq-induce on its training file, piped into lers-classify") {
   const std::string options =
       GENERATE("", "--maxstar 1 --negation always", "--learner lem2",
-               "--mode compact --simplicity 0.2", "--mode ensemble",
-               "--mode compact --simplicity 0.2 --target $(tail -n 1 table.csv | sed 's/.*,//')");
+               "--mode compact --simplicity 0.05", "--mode ensemble",
+               "--mode compact --simplicity 0.05 --target $(tail -n 1 table.csv | sed 's/.*,//')");
   INFO(options);
   const Scratch scratch;
   // Values and classes so rare that some training parts lack them.

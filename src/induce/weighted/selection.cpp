@@ -172,7 +172,10 @@ bool Selection::add_rule(std::size_t attempt) {
   std::vector<Candidate> found;
   finder_.grow(Trend::rising, attempt, found);
   if (problem_.is_binary()) finder_.grow(Trend::falling, attempt, found);
-  std::ranges::stable_sort(found, std::greater{}, &Candidate::profit);
+  std::ranges::stable_sort(found, std::greater{}, [](const Candidate& rule) {
+    const bool is_exception = rule.sign == Trend::falling && rule.terms.size() > 1;
+    return rule.profit * (is_exception && rule.profit > 0 ? settings::protective_share : 1);
+  });
   return std::ranges::any_of(found, [this](Candidate& rule) {
     const double full = price(rule.terms);
     if (rule.profit + full < settings::hopeful_share * full) return false;

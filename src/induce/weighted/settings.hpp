@@ -71,6 +71,9 @@ inline constexpr std::size_t compact_patience = 2;
 /// The search underrates a rule that overlaps others, so one is fitted that gains this share of its
 /// price there.
 inline constexpr float hopeful_share = 0.5;
+/// The profit of a conjunction that lowers the risk counts this much in the choice between rules.
+/// Many are only the causes of risk turned inside out, and hide them.
+inline constexpr float protective_share = 0.6F;
 /// Two rules whose cases have this correlation, of either sign, say the same.
 inline constexpr double repeat_correlation = 0.9;
 /// Weights are fitted until less than this share of a condition's price is left to gain.
