@@ -47,14 +47,14 @@ inline constexpr float probe_evidence = 12;
 
 /// The price of a condition against chance, on 1,000 rows. It follows the rows to the power
 /// `chance_growth`, up to `chance_rows`, since small tables can afford no strict test.
-inline constexpr double chance_price = 3.2;
+inline constexpr double chance_price = 2.9;
 inline constexpr double chance_growth = 0.3;
 inline constexpr double chance_rows = 5000;
 /// With more attributes than this, most must be idle, and the price rises with their logarithm.
 inline constexpr double many_attributes = 64;
 /// In chance prices, what a further attribute in a rule costs more than the first: with all
 /// unexplained, and with none. Between them it goes by the square.
-inline constexpr double noisy_interaction = 2.2;
+inline constexpr double noisy_interaction = 4;
 inline constexpr double clean_interaction = -0.3;
 /// The price of reading a condition is this x the deviance of the bases x unexplained x explained,
 /// over the set's size. That is `least_size` more than its conditions, up to `most_size` a concept.
