@@ -28,10 +28,7 @@ MODES = ["exact", "compact", "scorecard", "ensemble"]
         SupervisedClustering(restarts=2),
         ClusterEditing(restarts=2),
         WilsonEditing(),
-    ],
-    expected_failed_checks=lambda _: {
-        "check_sample_weight_equivalence_on_dense_data": "the learners draw rows at random"
-    },
+    ]
 )
 def test_conventions(estimator: Any, check: Any) -> None:
     check(estimator)
@@ -44,6 +41,17 @@ def test_a_pickle_predicts_the_same_bits(X: Any, y: Any, mode: str) -> None:
     assert str(restored) == str(model)
     assert np.array_equal(restored.predict_proba(X), model.predict_proba(X))
     assert str(clone(restored)) == repr(model)
+
+
+@pytest.mark.parametrize("mode", MODES[1:])
+def test_on_a_tiny_table_a_weight_is_so_many_rows(X: Any, y: Any, mode: str) -> None:
+    rows = np.arange(40)[::-1]
+    repeated = np.sort(rows.repeat(rows % 3 + 1))
+    X = X.drop(columns="loan_id")
+    weighted = RuleClassifier(mode=mode).fit(X.iloc[rows], y.iloc[rows], rows % 3 + 1)
+    expected = RuleClassifier(mode=mode).fit(X.iloc[repeated], y.iloc[repeated])
+    assert len(expected.to_frame()) > 0
+    assert np.array_equal(weighted.predict_proba(X[:40]), expected.predict_proba(X[:40]))
 
 
 def test_a_clustering_outlives_its_rows_and_its_weights_file(iris: Any, tmp_path: Path) -> None:

@@ -12,8 +12,8 @@
 #include "induce/calibration/calibration.hpp"
 #include "induce/exact/exact.hpp"
 #include "induce/statement.hpp"
+#include "induce/weighted/canonical.hpp"
 #include "induce/weighted/settings.hpp"
-#include "induce/weighted/weighted.hpp"
 
 namespace aq {
 namespace {
@@ -94,7 +94,7 @@ RuleSet learn(const Table& table, RowSpan rows, std::optional<Code> positive_in_
   const std::optional<Code> positive = concept_of_class(cases, positive_in_table);
   const bool is_exact = options.mode == Mode::exact;
   RuleSet rules = is_exact ? exact_rules(cases, options, monitor)
-                           : weighted::learn_rules(cases, positive, options, monitor);
+                           : weighted::learn_canonically(cases, positive, options, monitor);
   if (options.target && cases.concepts().size() == 2)
     rules.target = concept_of_class(cases, target_class);
   if (options.positive || (!is_exact && !options.target)) rules.positive = positive;

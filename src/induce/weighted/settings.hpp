@@ -131,4 +131,7 @@ inline constexpr double held_out_tie = 2;
 inline constexpr std::size_t few_rules = 100;
 inline constexpr double few_rules_simplicity = 0.5;
 
+/// Up to this many rows, by weight, their order plays no part.
+inline constexpr std::size_t tiny_table = 100;
+
 }  // namespace aq::weighted::settings
