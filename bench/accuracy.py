@@ -76,7 +76,8 @@ def learner_targets(results: Results) -> list[Target]:
         speed("compact: a fit against the fastest rule peer's",
               results.fit_ratios("compact", RULE_PEERS), 4),
         at_least("ensemble: mean accuracy", results.accuracy("ensemble"), 0.883, SHARE),
-        speed("ensemble: a fit against LightGBM's", results.fit_ratios("ensemble", ["boosting"]), 4),
+        speed("ensemble: a fit against LightGBM's",
+              results.fit_ratios("ensemble", ["boosting"]), 4),
         speed("LEM2: a fit against the fastest rule peer's",
               results.fit_ratios("LEM2", RULE_PEERS), 5),
     ]

@@ -25,7 +25,8 @@ def mean_auc(scores: dict[str, Score]) -> float:
 
 
 def speeds(scores: Scores, mode: str) -> list[float]:
-    return [scores[PEER][table].fit_seconds / own.fit_seconds for table, own in scores[mode].items()]
+    return [scores[PEER][table].fit_seconds / own.fit_seconds
+            for table, own in scores[mode].items()]
 
 
 def targets(scores: Scores, small: list[str], calibration: float) -> list[Target]:
@@ -40,8 +41,8 @@ def targets(scores: Scores, small: list[str], calibration: float) -> list[Target
         at_least("ensemble: mean AUC", mean_auc(scores["ensemble"]), 0.830, AUC),
         size("ensemble", 1500),
         at_least("ensemble: AUC less LightGBM's, worst table",
-                 min(own.auc - scores[PEER][table].auc for table, own in scores["ensemble"].items()),
-                 -0.01, AUC),
+                 min(own.auc - scores[PEER][table].auc
+                     for table, own in scores["ensemble"].items()), -0.01, AUC),
         speed("ensemble", 2),
         at_least("ensemble: speed against LightGBM, worst table",
                  min(speeds(scores, "ensemble")), 1),

@@ -20,7 +20,7 @@ constexpr std::size_t most_merged = 10'000;
 
 void check(const ClusterOptions& options, std::size_t points) {
   if (points == 0) throw DataError("there are no rows to cluster");
-  if (!(options.beta > 0 && options.beta <= 2)) {
+  if (const bool is_allowed = options.beta > 0 && options.beta <= 2; !is_allowed) {
     throw OptionError("--beta", aq::format("must be above 0 and at most 2, not {}", options.beta));
   }
   if (options.algorithm == Algorithm::spam && !options.clusters) {
@@ -152,7 +152,8 @@ Clustering cluster_points(const Metric& metric, const Points& points, std::span<
   if (takes_cluster_count(algorithm) && algorithm != Algorithm::ahsc &&
       options.clusters > clustering.clusters.size()) {
     monitor.warn(aq::format("made {}, not {}: there are too few different rows to choose from",
-                            counted(clustering.clusters.size(), "cluster"), *options.clusters));
+                            counted(clustering.clusters.size(), "cluster"),
+                            options.clusters.value_or(0)));
   }
   return clustering;
 }
