@@ -30,6 +30,7 @@ WeightsFile::WeightsFile(const std::string& path)
 
 std::vector<double> WeightsFile::weights_for(const Schema& schema, const Monitor& monitor) const {
   std::vector<std::string> names;
+  names.reserve(schema.attributes.size());
   for (const Attribute& attribute : schema.attributes) names.push_back(attribute.name);
   const NameIndex index(names);
 

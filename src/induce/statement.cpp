@@ -79,11 +79,14 @@ double round_threshold(double lower, double upper) {
   if (leeway > 1e-20 && leeway < 1e20) {
     double scale = 1;
     while (scale < std::min(std::abs(middle), 1e22)) scale *= 10;
-    for (; scale >= 1; scale /= 10) {
+    while (scale >= 1) {
       if (const double rounded = std::round(middle / scale) * scale; is_near(rounded))
         return rounded;
+      scale /= 10;
     }
-    for (scale = 10; scale <= 1e22; scale *= 10) {
+    scale = 1;
+    for (int decimals = 1; decimals <= 22; ++decimals) {
+      scale *= 10;
       if (const double rounded = std::round(middle * scale) / scale; is_near(rounded))
         return rounded;
     }

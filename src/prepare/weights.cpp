@@ -230,7 +230,8 @@ void check(const Table& table, RowSpan rows, const WeightOptions& options) {
   }
   for (const auto& [flag, value] :
        {std::pair("--update-limit", options.limit), {"--climb-step", options.step}}) {
-    if (!(value > 0 && value < 1)) throw OptionError(flag, "must be above 0 and below 1");
+    const bool is_allowed = value > 0 && value < 1;
+    if (!is_allowed) throw OptionError(flag, "must be above 0 and below 1");
   }
 }
 

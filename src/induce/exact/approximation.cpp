@@ -12,7 +12,7 @@ namespace aq {
 Approximations::Approximations(const TrainingSet& cases, Conflicts conflicts, double probability,
                                const Monitor& monitor)
     : cases_(cases), conflicts_(conflicts), probability_(probability) {
-  if (!(probability > 0 && probability <= 1)) {
+  if (const bool is_allowed = probability > 0 && probability <= 1; !is_allowed) {
     throw OptionError("--conflicts", "must be a probability above 0 and at most 1");
   }
   for (std::size_t attribute = 0; attribute < cases.attribute_count(); ++attribute) {

@@ -108,6 +108,7 @@ Bins::Bins(const TrainingSet& cases) : cases_(cases), axes_(cases.attribute_coun
     return axis.codes.size() + (axis.has_missing && axis.is_plain ? 1 : 0) < 2;
   });
   for (Axis& axis : axes_) {
+    if (!axis.is_ordered) most_values_ = std::max(most_values_, axis.codes.size());
     axis.first = size_;
     size_ += static_cast<std::uint32_t>(axis.codes.size()) + 1;
   }
@@ -168,7 +169,7 @@ void Bins::count(const ErrorSample& sample, const RowSet& rows, Histogram& histo
     const std::span own(histogram.bins.data() + axis.first, axis.codes.size() + 1);
     Pull counted;
     for (const Pull bin : own) counted += bin;
-    own[*axis.usual] = histogram.total - counted;
+    own[axis.usual.value()] = histogram.total - counted;
   }
 }
 

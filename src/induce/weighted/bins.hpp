@@ -62,6 +62,8 @@ class Bins {
   const std::vector<Axis>& axes() const { return axes_; }
   /// The bins of all axes.
   std::size_t size() const { return size_; }
+  /// The values of the nominal attribute that has most.
+  std::size_t most_values() const { return most_values_; }
   /// The cells that counting every case would visit.
   std::size_t cell_count() const { return starts_.back(); }
 
@@ -75,6 +77,7 @@ class Bins {
   const TrainingSet& cases_;
   std::vector<Axis> axes_;
   std::uint32_t size_ = 0;
+  std::size_t most_values_ = 0;
   /// Case by case, the bins of its cells; and where each case's begin.
   std::variant<std::vector<std::uint16_t>, std::vector<std::uint32_t>> cells_;
   std::vector<std::size_t> starts_;

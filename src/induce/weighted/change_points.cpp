@@ -93,6 +93,7 @@ std::vector<Code> bin_edges(const TrainingSet& cases, std::size_t attribute) {
 
   const CumulativeCounts counts(cases, blocks.column());
   std::vector<std::pair<Code, Code>> runs;
+  runs.reserve(edges.size());
   for (std::size_t i = 0; i < edges.size(); ++i)
     runs.emplace_back(edges[i], i + 1 < edges.size() ? edges[i + 1] : levels);
   while (!runs.empty()) {

@@ -31,8 +31,8 @@ AQ_DISPATCHED Contrast::Best best_part(const Contrast& given, const Parts& parts
   Ints places{};
   const auto size = static_cast<std::int32_t>(parts.size);
   for (std::int32_t first = 0; first < size; first += lanes::width) {
-    const Ints own_up = *reinterpret_cast<const Ints*>(parts.ups.data() + first);
-    const Ints own_down = *reinterpret_cast<const Ints*>(parts.downs.data() + first);
+    const Ints own_up = *reinterpret_cast<const lanes::StoredInts*>(parts.ups.data() + first);
+    const Ints own_down = *reinterpret_cast<const lanes::StoredInts*>(parts.downs.data() + first);
     const Ints other_up = static_cast<std::int32_t>(known.up) - own_up;
     const Ints other_down = static_cast<std::int32_t>(known.down) - own_down;
     Floats gain{};

@@ -112,7 +112,7 @@ void CutSearch::scan_lists(std::span<const Pull> bins, Pull known, bool has_both
   const std::size_t count = ranked_.size();
   for (const bool highest : {false, true}) {
     Pull part;
-    for (std::uint32_t length = 1, next = 2; 2 * length <= count; ++length) {
+    for (std::uint32_t length = 1, next = 2; length <= count / 2; ++length) {
       part += bins[static_cast<std::uint32_t>(ranked_[highest ? count - length : length - 1])];
       if (length < next) continue;
       next += 1 + length / 16;

@@ -20,8 +20,8 @@ struct Prices {
   /// Times twice the logarithm of the number of lists that were as short as the one chosen.
   float choice = 0;
 
-  /// What a list of `listed` of `values` values costs beyond any other condition.
-  float of_list(std::size_t listed, std::size_t values) const;
+  /// What a list of `length` of `values` values costs beyond any other condition.
+  float of_list(std::size_t length, std::size_t values) const;
 };
 
 /// A condition in terms of bins.

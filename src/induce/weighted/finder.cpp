@@ -210,7 +210,7 @@ void RuleFinder::descend(Conjunction& path, const RowSet& rows, bool either_sign
     if (!axis.is_plain || limits_.trends[axis.attribute] != Trend::free) continue;
     const Cut own = cuts_.best(histogram, axis, Trend::free, cut.profit);
     if (own.axis != nullptr && own.kind != Cut::Kind::missing &&
-        !(axis.is_ordered && own.kind == Cut::Kind::bin)) {
+        (!axis.is_ordered || own.kind != Cut::Kind::bin)) {
       cut = own;
     }
   }

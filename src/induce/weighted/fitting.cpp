@@ -105,8 +105,9 @@ double fit_weights(const TrainingSet& cases, Odds& odds, std::span<WeightedRule>
       double length = std::min(1.0, longest_move / longest);
       move_weights(odds, rules, step, length);
       double now = penalised_deviance(odds, rules, ridge);
-      for (; now > deviance + tolerance && length > 0.01; length /= 2) {
-        move_weights(odds, rules, step, -length / 2);
+      while (now > deviance + tolerance && length > 0.01) {
+        length /= 2;
+        move_weights(odds, rules, step, -length);
         now = penalised_deviance(odds, rules, ridge);
       }
       gained = deviance - now;

@@ -12,15 +12,20 @@ namespace aq::weighted::lanes {
 inline constexpr std::size_t width = 8;
 inline constexpr std::size_t in_word = word_bits / width;
 
-using Floats [[gnu::vector_size(32), gnu::may_alias, gnu::aligned(4)]] = float;
-using Ints [[gnu::vector_size(32), gnu::may_alias, gnu::aligned(4)]] = std::int32_t;
-using Unsigneds [[gnu::vector_size(32), gnu::may_alias, gnu::aligned(4)]] = std::uint32_t;
+using Floats [[gnu::vector_size(32)]] = float;
+using Ints [[gnu::vector_size(32)]] = std::int32_t;
+using Unsigneds [[gnu::vector_size(32)]] = std::uint32_t;
+/// The same where they lie in an array of scalars.
+using StoredFloats [[gnu::vector_size(32), gnu::may_alias, gnu::aligned(4)]] = float;
+using StoredInts [[gnu::vector_size(32), gnu::may_alias, gnu::aligned(4)]] = std::int32_t;
 
 inline constexpr Ints numbers = {0, 1, 2, 3, 4, 5, 6, 7};
 inline constexpr Ints bits = {1, 2, 4, 8, 16, 32, 64, 128};
 
-inline const Floats* of(const float* values) { return reinterpret_cast<const Floats*>(values); }
-inline Floats* of(float* values) { return reinterpret_cast<Floats*>(values); }
+inline const StoredFloats* of(const float* values) {
+  return reinterpret_cast<const StoredFloats*>(values);
+}
+inline StoredFloats* of(float* values) { return reinterpret_cast<StoredFloats*>(values); }
 
 /// The eight bits of a word that go with one group of lanes.
 inline std::int32_t byte_of(Word word, std::size_t group) {

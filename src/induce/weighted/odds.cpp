@@ -87,7 +87,7 @@ AQ_DISPATCHED void multiply_cases(std::span<const Word> words, float factor, flo
       }
       continue;
     }
-    Floats* const groups = lanes::of(values + index * word_bits);
+    lanes::StoredFloats* const groups = lanes::of(values + index * word_bits);
     for (std::size_t group = 0; group < lanes::in_word; ++group) {
       Floats product = groups[group] * factor;
       product = product < low ? low : product;

@@ -36,7 +36,7 @@ AQ_DISPATCHED double draw_cases(const float* gradients, float certain, float mos
       const lanes::Ints is_drawn = (error < certain ? error : certain) > bar;
       halves[group / 4] |= is_drawn & (lanes::bits << static_cast<int>(8 * (group % 4)));
       const lanes::Floats units = (error < certain ? certain : error) * to_units;
-      reinterpret_cast<lanes::Ints*>(errors)[i] = __builtin_convertvector(units, lanes::Ints);
+      reinterpret_cast<lanes::StoredInts*>(errors)[i] = __builtin_convertvector(units, lanes::Ints);
       squares += units * error;
     }
     std::uint32_t low = 0;

@@ -123,8 +123,9 @@ void Selection::go_back() {
 
 void Selection::look() {
   const double error = odds_.measure().absolute;
-  const double most = std::max(settings::search_cases,
-                               settings::search_share * static_cast<double>(problem_.cases.size()));
+  const double most = std::max(
+      {settings::search_cases, settings::search_share * static_cast<double>(problem_.cases.size()),
+       settings::cases_a_value * static_cast<double>(problem_.bins.most_values())});
   sample_.draw(odds_, std::min(most, error / settings::certain_error), 1, random_);
   finder_.look_at(sample_, prices_);
 }

@@ -24,6 +24,8 @@ inline constexpr double least_unexplained = 0.02;
 /// It sees this many cases, or this share of them if that is more.
 inline constexpr double search_cases = 3000;
 inline constexpr double search_share = 0.12;
+/// And this many for each value of a nominal attribute, since a list is chosen value by value.
+inline constexpr double cases_a_value = 20;
 /// Cases with less error than this are sampled even in a small table.
 inline constexpr double certain_error = 0.15;
 inline constexpr float search_smoothing = 2;

@@ -24,7 +24,7 @@ View total_box(const RiskOfTotal& entry, const Audit& audit, Code positive) {
 }  // namespace
 
 View card_view(const RuleSet& rules, const Audit& audit, const Html& evidence) {
-  const Code positive = *positive_class(rules);
+  const Code positive = positive_class(rules).value();
   View view{{"outcome", rule_html(decision_text(rules.schema, positive))},
             {"positive", isolated(audit.classes[positive])},
             {"long", flag(rules.rules.size() > most_lines_in_one_column)},

@@ -27,7 +27,7 @@ std::string range_text(const Attribute& attribute, const Interval& range) {
   const auto text = [&](double end) { return number_text(attribute, end); };
   if (std::isinf(range.low) && std::isinf(range.high)) return "known";
   if (std::isinf(range.low)) return (range.high_closed ? "≤\u00a0" : "<\u00a0") + text(range.high);
-  const std::string from = (range.low_closed ? "≥\u00a0" : ">\u00a0") + text(range.low);
+  std::string from = (range.low_closed ? "≥\u00a0" : ">\u00a0") + text(range.low);
   if (std::isinf(range.high)) return from;
   return from + (range.high_closed ? ", ≤\u00a0" : ", <\u00a0") + text(range.high);
 }
@@ -117,7 +117,7 @@ class EffectPlot {
     const auto edge = [&](double bin) { return std::lerp(effect_.low, effect_.high, bin / bins); };
     for (const auto [bin, rows] : std::views::enumerate(effect_.histogram)) {
       if (rows == 0) continue;
-      const double share = *rate(rows, std::ranges::max(effect_.histogram));
+      const double share = rate(rows, std::ranges::max(effect_.histogram)).value();
       chart.column(edge(static_cast<double>(bin)), edge(static_cast<double>(bin + 1)),
                    std::lerp(low, high, histogram_height * share), {colour_style(palette_size)});
     }
@@ -126,13 +126,13 @@ class EffectPlot {
     for (std::size_t i = 0; i < series_.size(); ++i) {
       std::vector<Spot> spots;
       for (const Level& level : effect_.levels | std::views::filter(is_range)) {
-        spots.push_back({within(level.condition->interval.low), level.shifts[series_[i]]});
-        spots.push_back({within(level.condition->interval.high), level.shifts[series_[i]]});
+        spots.push_back({within(level.condition.value().interval.low), level.shifts[series_[i]]});
+        spots.push_back({within(level.condition.value().interval.high), level.shifts[series_[i]]});
       }
       chart.curve(spots, {style(i)});
     }
     for (const Level& level : effect_.levels | std::views::filter(is_range)) {
-      const Interval& range = level.condition->interval;
+      const Interval& range = level.condition.value().interval;
       chart.column(within(range.low), within(range.high), high,
                    {"unseen", range_text(attribute_, range) + ": " + tip(level)});
     }
@@ -145,7 +145,7 @@ class EffectPlot {
     const double full = std::max({-least_, most_, std::numbers::ln2});
     View view{{"label", level_name(attribute_, level)},
               {"tip", tip(level)},
-              {"share", aq::format("{:.3f}", *rate(level.rows, effects_.rows))},
+              {"share", aq::format("{:.3f}", rate(level.rows, effects_.rows).value())},
               {"factor", has_one_class() ? odds_factor(level.shifts[0]) : ""}};
     for (std::size_t i = 0; i < series_.size(); ++i) {
       const double shift = level.shifts[series_[i]];

@@ -26,7 +26,7 @@ class RankingCurves {
  public:
   RankingCurves(const Scorecard& scores, std::vector<OperatingPoint> points)
       : points_(std::move(points)),
-        score_(scores.classes()[*scores.positive()]),
+        score_(scores.classes()[scores.positive().value()]),
         others_(scores.tested() - score_.actual),
         own_{.flagged = score_.predicted / scores.tested(),
              .recall = score_.right / score_.actual,
@@ -88,8 +88,8 @@ std::optional<View> ranking_view(const Scorecard& scores, const std::vector<std:
   std::vector<OperatingPoint> points = scores.ranking().curve();
   if (names.size() != 2 || points.empty()) return std::nullopt;
   const RankingCurves curves(scores, std::move(points));
-  View view{{"positive", isolated(names[*scores.positive()])},
-            {"positive_code", std::to_string(*scores.positive())}};
+  View view{{"positive", isolated(names[scores.positive().value()])},
+            {"positive_code", std::to_string(scores.positive().value())}};
   view.add("curves", curves.curve("ROC", "AUC " + figure_text(scores, Figure::auc), alarm_share,
                                   recall_share));
   view.add("curves", curves.curve("Precision-recall",
@@ -105,7 +105,7 @@ void add_ranking_tiles(View& view, const Scorecard& scores) {
   view.add("tiles", tile("AUC", figure_text(scores, Figure::auc),
                          "log loss " + figure_text(scores, Figure::log_loss)));
   if (scores.classes().size() != 2 || !scores.positive()) return;
-  const double chance = scores.classes()[*scores.positive()].actual / scores.tested();
+  const double chance = scores.classes()[scores.positive().value()].actual / scores.tested();
   view.add("tiles", tile("Average precision", figure_text(scores, Figure::average_precision),
                          aq::format("chance gives {:.3f}", chance)));
 }

@@ -68,17 +68,18 @@ class RuleTable {
     const bool has_examples = std::ranges::any_of(audit_.rules, [](const RuleAudit& rule) {
       return !rule.right.empty() || !rule.wrong.empty();
     });
-    View view{{"selection", selection()},
-              {"has_examples", flag(has_examples)},
-              {"decision_name", rules_.schema.decision.name},
-              {"by_coverage", flag(!additive_ && rules_.voting.scheme != Scheme::first)},
-              {"then_name",
-               of_one_class_ ? "Odds of " + audit_.classes[*positive_class(rules_)] : "Then"},
-              {"precision_name", of_one_class_ ? "Observed risk" : "Precision"},
-              {"weight_name", weight_heading_},
-              {"shows_trained", flag(origin_ != RowOrigin::training)},
-              {"unlisted", unlisted > 0 ? counted(unlisted, "rule") : ""},
-              {"voting", voting()}};
+    View view{
+        {"selection", selection()},
+        {"has_examples", flag(has_examples)},
+        {"decision_name", rules_.schema.decision.name},
+        {"by_coverage", flag(!additive_ && rules_.voting.scheme != Scheme::first)},
+        {"then_name",
+         of_one_class_ ? "Odds of " + audit_.classes[positive_class(rules_).value()] : "Then"},
+        {"precision_name", of_one_class_ ? "Observed risk" : "Precision"},
+        {"weight_name", weight_heading_},
+        {"shows_trained", flag(origin_ != RowOrigin::training)},
+        {"unlisted", unlisted > 0 ? counted(unlisted, "rule") : ""},
+        {"voting", voting()}};
     add_kinds(view);
     return {std::move(view),
             {render_rows("rule.html", listed_, [this](std::size_t i) { return row(order_[i]); }),

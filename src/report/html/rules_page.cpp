@@ -33,7 +33,7 @@ std::string_view grounds_for(RowOrigin origin, bool counts_fit) {
 void add_audit_tiles(View& page, const RuleSet& rules, const Audit& audit, RowOrigin origin) {
   const Scorecard& scores = audit.scorecard;
   const double right = scores.tested() - scores.errors();
-  const auto [low, high] = *interval_of(right, scores.tested());
+  const auto [low, high] = interval_of(right, scores.tested()).value();
   add_ranking_tiles(page, scores);
   // An interval speaks of rows to come, which training rows say nothing of.
   page.add("tiles",

@@ -68,8 +68,8 @@ View calibration_chart(const Scorecard& scores) {
   for (const ConfidenceBin& bin : scores.bins()) {
     if (bin.rows == 0) continue;
     const Rate accuracy = rate(bin.right, bin.rows);
-    chart.dot({bin.mean_confidence(), *accuracy},
-              2.5 + 10 * std::sqrt(*rate(bin.rows, scores.tested())),
+    chart.dot({bin.mean_confidence(), accuracy.value()},
+              2.5 + 10 * std::sqrt(rate(bin.rows, scores.tested()).value()),
               {.tip = aq::format("{}: {} sure, {} right",
                                  amount_text(bin.rows) + (bin.rows == 1 ? " row" : " rows"),
                                  percent(bin.mean_confidence()), percent(accuracy))});

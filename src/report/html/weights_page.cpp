@@ -28,6 +28,7 @@ Axis round_axis(const LearntWeights& learnt) {
 template <class Measure>
 std::vector<Spot> by_round(const LearntWeights& learnt, Measure measure) {
   std::vector<Spot> spots;
+  spots.reserve(learnt.rounds.size());
   for (const WeightRound& round : learnt.rounds) {
     spots.push_back({static_cast<double>(spots.size()), std::invoke(measure, round)});
   }

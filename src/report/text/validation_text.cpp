@@ -48,8 +48,8 @@ std::string figures(const Validation& validation) {
   text += line(Figure::auc, !scores.figure(Figure::auc) ? why_undefined(scores, Figure::auc)
                             : is_binary                 ? ""
                                                         : "mean of each class against the rest");
-  text +=
-      line(Figure::average_precision, is_binary ? "of " + cited(names[*scores.positive()]) : "");
+  text += line(Figure::average_precision,
+               is_binary ? "of " + cited(names[scores.positive().value()]) : "");
   text += line(Figure::log_loss) + line(Figure::brier) + line(Figure::calibration_error);
   if (const std::string size = size_phrase(summary); !size.empty()) {
     text += figure_line("Model size", size,
@@ -74,7 +74,7 @@ std::string threshold_table(const Validation& validation) {
                     rate_text(point.precision), aq::format("{:.2f}", point.lift)});
   }
   return aq::format("\nFlagging the rows whose probability of {} reaches a threshold\n{}",
-                    cited(validation.decision.values[*validation.scorecard.positive()]),
+                    cited(validation.decision.values[validation.scorecard.positive().value()]),
                     text_table(rows, "r"));
 }
 
@@ -153,6 +153,7 @@ std::string overview(const std::vector<ValidatedTable>& tables) {
 
 std::string validation_text(const ValidationReport& report) {
   std::vector<std::string> parts;
+  parts.reserve(report.tables.size());
   for (const ValidatedTable& table : report.tables) {
     parts.push_back(table_text(table, report.label));
   }

@@ -88,7 +88,7 @@ std::string Commentary::on_rule(const Rule& rule) const {
 }
 
 std::string Commentary::held_out(const Rule& rule, const Coverage& coverage) const {
-  const std::string text = aq::format(", held out {} of {}", coverage.right, coverage.matched);
+  std::string text = aq::format(", held out {} of {}", coverage.right, coverage.matched);
   if (coverage.matched == 0) return text;
   const double precision = reliability(coverage, 1).precision;
   return positive_ == rule.decision ? aq::format("{} ({})", text, risk_percent(precision))

@@ -55,7 +55,8 @@ double QuantityReader::choose(std::string_view text, const Readings& readings) {
   const Convention needed = needed_by(readings);
   if (!has_convention()) {
     const bool is_open = readings[0] && readings[1] && needed == Convention::both;
-    convention_ = is_open ? settle_doubt(readings[0]->value, readings[1]->value) : needed;
+    convention_ =
+        is_open ? settle_doubt(readings[0].value().value, readings[1].value().value) : needed;
   }
   const bool is_second = convention_ == Convention::second;
   const std::optional<Amount>& amount = readings[is_second ? 1 : 0];
