@@ -7,8 +7,9 @@ add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(test_support PUBLIC aqlers Catch2::Catch2 rapidcheck)
 # Catch2's macros are slow to optimise, and the code under test is in the library.
+# They also use __COUNTER__, and RapidCheck's headers use std::aligned_storage.
 target_compile_options(test_support PUBLIC -O0
-  $<$<CXX_COMPILER_ID:Clang>:-Wno-c2y-extensions>) # They also use __COUNTER__.
+  "$<$<CXX_COMPILER_ID:Clang>:-Wno-c2y-extensions;-Wno-deprecated-declarations>")
 target_compile_definitions(test_support PUBLIC
   AQLERS_BIN="${PROJECT_BINARY_DIR}/bin" AQLERS_SOURCE="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(test_support PRIVATE support/catch.hpp <rapidcheck.h> <filesystem>

@@ -142,7 +142,7 @@ class Auditor {
   }
 
   std::string actual_text(std::size_t row) const {
-    return std::string(reader_.text(row, *reader_.decision_column()));
+    return std::string(reader_.text(row, reader_.decision_column().value()));
   }
 
   const RuleSet& rules_;

@@ -88,6 +88,7 @@ class FoldAmounts {
   FoldSpread spread(std::size_t run) const {
     FoldSpread spread{sum(amounts_[run]) / sum(tested_)};
     std::vector<double> values;
+    values.reserve(folds());
     for (std::size_t i = 0; i < folds(); ++i) values.push_back(amounts_[run][i] / tested_[i]);
     if (folds() > 1) spread.deviation = std::sqrt(sample_variance(values));
     return spread;
@@ -99,6 +100,7 @@ class FoldAmounts {
 
   FoldComparison test(RunPair pair) const {
     std::vector<double> differences;
+    differences.reserve(folds());
     for (std::size_t i = 0; i < folds(); ++i) {
       differences.push_back((amounts_[pair.first][i] - amounts_[pair.second][i]) / tested_[i]);
     }

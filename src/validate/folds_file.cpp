@@ -49,8 +49,8 @@ std::vector<Partition> parse_columns(Lines& lines) {
   std::size_t bytes = 0;
   for (std::string_view line = lines.next(); !line.empty(); line = lines.next()) {
     const std::size_t number = lines.number();
-    if ((bytes += line.size()) > largest_folds_file)
-      lines.fail(number, "a folds file may have at most 1 GB");
+    bytes += line.size();
+    if (bytes > largest_folds_file) lines.fail(number, "a folds file may have at most 1 GB");
     if (number == 1 && is_header(line)) continue;
     const bool is_first = columns.front().empty();
     std::size_t found = 0;

@@ -1,6 +1,7 @@
 #include "aq/validate/plan.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <set>
 #include <utility>
@@ -108,7 +109,8 @@ void plan_by_time(const Table& table, Plan& plan) {
   for (std::size_t fold = 1; fold <= folds; ++fold) {
     const double share = is_holdout ? 1 - protocol.test_share
                                     : static_cast<double>(fold) / static_cast<double>(folds + 1);
-    const auto earlier = static_cast<std::size_t>(share * static_cast<double>(times.size()) + 0.5);
+    const auto earlier =
+        static_cast<std::size_t>(std::lround(share * static_cast<double>(times.size())));
     const std::size_t wanted =
         std::ranges::lower_bound(distinct, sorted[std::min(earlier, times.size() - 1)]) -
         distinct.begin();

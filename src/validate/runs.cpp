@@ -92,21 +92,22 @@ class ResultFile {
                       {number(field::rules), number(field::conditions), number(field::prototypes),
                        number(field::values)},
                       amount(field::fit_seconds)};
-    if (result.train_rows == 0) refuse(*columns_[field::train_rows], "above 0");
-    if (result.test_rows == 0) refuse(*columns_[field::test_rows], "above 0");
-    if (result.errors > result.test_rows) refuse(*columns_[field::errors], "at most test_rows");
+    if (result.train_rows == 0) refuse(columns_[field::train_rows].value(), "above 0");
+    if (result.test_rows == 0) refuse(columns_[field::test_rows].value(), "above 0");
+    if (result.errors > result.test_rows)
+      refuse(columns_[field::errors].value(), "at most test_rows");
     if (columns_[field::design_effect]) result.design_effect = amount(field::design_effect);
     result.figures[Figure::error_rate] = result.error_rate();
     for (const auto& [name, column] : std::views::zip(fold_figures, figure_columns_)) {
       // R writes an empty cell back as NA.
       const std::string_view cell = column ? reader_.text(row_, *column) : "";
-      if (!cell.empty() && cell != "NA") result.figures[name.figure] = real(*column);
+      if (!cell.empty() && cell != "NA") result.figures[name.figure] = real(column.value());
     }
     return result;
   }
 
   std::string_view text(field::Field which) const {
-    return columns_[which] ? reader_.text(row_, *columns_[which]) : "0";
+    return columns_[which] ? reader_.text(row_, columns_[which].value()) : "0";
   }
 
   template <class Number = std::size_t>
@@ -114,7 +115,8 @@ class ResultFile {
     const std::string_view cell = text(which);
     Number value{};
     const auto [end, error] = std::from_chars(cell.begin(), cell.end(), value);
-    if (error != std::errc{} || end != cell.end()) refuse(*columns_[which], "a whole number");
+    if (error != std::errc{} || end != cell.end())
+      refuse(columns_[which].value(), "a whole number");
     return value;
   }
 

@@ -360,6 +360,7 @@ TEST_CASE("the nearest representative of a training row is its cluster's, ties i
   const RowSpan rows = RowSpan(all).subspan(50);
   const Clustering clustering = cluster_rows(table, rows, {}, {.restarts = 2});
   std::vector<Code> expected;
+  expected.reserve(clustering.cluster_of.size());
   for (const auto index : clustering.cluster_of) {
     expected.push_back(clustering.clusters[index].majority);
   }

@@ -12,11 +12,13 @@ namespace aq::test {
 namespace {
 
 /// Debian keeps the server's programs off the PATH, and they refuse to run as root.
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): a throw fails the tests, as it should.
 const std::string postgres_shell = R"sh(
 for folder in /usr/lib/postgresql/*/bin; do PATH=$folder:$PATH; done
 server() { if [ "$(id -u)" = 0 ]; then runuser -u postgres -- "$@"; else "$@"; fi; }
 )sh";
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): a throw fails the tests, as it should.
 const std::string start_postgres = postgres_shell + R"sh(
 set -e
 mkdir -m 700 pg

@@ -104,7 +104,9 @@ class Reading {
   Database database_;
 };
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): a throw fails the tests, as it should.
 const Schema numbers = schema_of(Type::number);
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): a throw fails the tests, as it should.
 const Schema dates = schema_of(Type::date);
 
 TEST_CASE("SQL reads numbers as people write them") {
@@ -260,7 +262,7 @@ TEST_CASE("SQL reads the types that PostgreSQL stores, under either case of a na
     const auto same = [&](Schema schema, const Texts& texts, const std::string& type,
                           const Texts& stored) {
       schema.attributes[0].name = name == "x" ? "x" : "X";
-      reading.same(schema, texts, name + " " + type, stored,
+      reading.same(schema, texts, aq::format("{} {}", name, type), stored,
                    "SET TIME ZONE 'Asia/Kolkata'; SET DateStyle = 'SQL, DMY';");
     };
     for (const char* type : {"REAL", "FLOAT8", "NUMERIC"}) {

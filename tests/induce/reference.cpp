@@ -184,6 +184,7 @@ CaseSet concept_of(const Table& table, Code decision) {
 std::vector<CaseSet> approximations(const Table& table, Conflicts conflicts, double probability,
                                     std::span<const std::size_t> ignored) {
   std::vector<CaseSet> concepts;
+  concepts.reserve(table.class_count());
   for (Code decision = 0; decision < table.class_count(); ++decision) {
     concepts.push_back(concept_of(table, decision));
   }

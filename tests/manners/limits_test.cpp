@@ -37,6 +37,7 @@ std::string capped_refusal(const std::string& script, const TableLimits& limits)
     setrlimit(RLIMIT_CPU, &time);
     set_thread_limit(1);
     try {
+      // NOLINTNEXTLINE(bugprone-command-processor): the script is the endless input.
       read_table(aq::format("/dev/fd/{}", fileno(popen(script.c_str(), "r"))), {.limits = limits});
     } catch (const std::exception& error) {
       scratch.write("error", error.what());

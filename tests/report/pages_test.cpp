@@ -70,6 +70,7 @@ TEST_CASE("any names survive in the pages, as text") {
         replaced(printable(name),
                  {{'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}, {'\'', "&apos;"}});
     const std::vector<std::string> pages = pages_with(name);
+    // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): CHECK makes this lambda look like one.
     for (std::size_t i = 0; i < pages.size(); ++i) {
       RC_ASSERT(markup_characters(pages[i]) == markup_characters(harmless[i]));
       RC_ASSERT(pages[i].find(">" + escaped + "</td>") != std::string::npos);

@@ -4,6 +4,7 @@
 
 namespace aq::test {
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): a throw fails the tests, as it should.
 inline const std::string flu_header = R"(# aq-rules 1
 decision Flu: yes (4), no (3)
 attribute Temperature: very_high, high, normal
@@ -13,6 +14,7 @@ voting lers
 )";
 
 /// The chapter's four rules.
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): a throw fails the tests, as it should.
 inline const std::string flu_rules = flu_header + R"(
 R1: IF Headache = yes THEN Flu = yes  [3 of 3]
 R2: IF Temperature != normal AND Weakness = yes THEN Flu = yes  [2 of 2]

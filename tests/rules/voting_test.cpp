@@ -97,7 +97,8 @@ std::array<std::size_t, 3> check_against_reference(const RuleSet& rules, const C
   for (std::size_t row = 0; row < cases.size(); ++row) {
     const auto [decision, confidence] = verdicts.predictions[row];
     different += std::pair(decision, verdicts.matches[row]) != reference(rules, cases, row);
-    different += !(confidence > 0 && confidence < 1);
+    const bool is_probability = confidence > 0 && confidence < 1;
+    different += !is_probability;
     ++kinds[static_cast<std::size_t>(verdicts.matches[row])];
   }
   CHECK(different == 0);

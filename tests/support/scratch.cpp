@@ -42,6 +42,7 @@ std::string Scratch::read(std::string_view name) const {
 
 Outcome Scratch::run(std::string_view script) const {
   write(".script", script);
+  // NOLINTNEXTLINE(bugprone-command-processor): the tests run the programs as a shell does.
   const int status = std::system(
       aq::format("cd '{}' && PATH='{}':\"$PATH\" bash -o pipefail .script </dev/null >.out 2>.err",
                  folder_, AQLERS_BIN)

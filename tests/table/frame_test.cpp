@@ -20,24 +20,24 @@ const double gap = std::nan("");
 /// Keeps columns both as a frame and as the text of their cells.
 class Twin {
  public:
-  void numbers(const std::string& name, std::vector<double> values) {
+  void numbers(const std::string& name, const std::vector<double>& values) {
     add(name, FrameColumn::Numbers{reals_.emplace_back(values)}, values,
         [](double value) { return std::isnan(value) ? "" : shortest_decimal(value); });
   }
-  void dates(const std::string& name, std::vector<double> values) {
+  void dates(const std::string& name, const std::vector<double>& values) {
     add(name, FrameColumn::Dates{reals_.emplace_back(values)}, values,
         [](double value) { return std::isnan(value) ? "" : format_date(value); });
   }
-  void flags(const std::string& name, std::vector<std::int8_t> values) {
+  void flags(const std::string& name, const std::vector<std::int8_t>& values) {
     add(name, FrameColumn::Booleans{flags_.emplace_back(values)}, values,
         [](int value) { return value < 0 ? "" : (value == 0 ? "False" : "True"); });
   }
-  void texts(const std::string& name, std::vector<std::string> values) {
+  void texts(const std::string& name, const std::vector<std::string>& values) {
     const std::vector<std::string>& kept = names_.emplace_back(values);
     add(name, FrameColumn::Texts{views_.emplace_back(kept.begin(), kept.end())}, values,
         std::identity());
   }
-  void categories(const std::string& name, std::vector<std::int32_t> codes,
+  void categories(const std::string& name, const std::vector<std::int32_t>& codes,
                   std::vector<std::string> names) {
     add(name, FrameColumn::Categories{codes_.emplace_back(codes), names_.emplace_back(names)},
         codes, [&](std::int32_t code) { return code < 0 ? "" : names[code]; });
@@ -72,6 +72,7 @@ class Twin {
 template <class Value>
 std::vector<Value> drawn(std::size_t rows, auto draw) {
   std::vector<Value> values;
+  values.reserve(rows);
   for (std::size_t row = 0; row < rows; ++row) values.push_back(static_cast<Value>(draw(row)));
   return values;
 }

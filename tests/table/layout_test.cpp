@@ -9,7 +9,9 @@ namespace {
 
 using namespace std::string_literals;
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): a throw fails the tests, as it should.
 const std::string clean = "size,colour,class\n1.5,red,yes\n2,blue,no\n3,red,no\n";
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): a throw fails the tests, as it should.
 const std::string clean_table = "size:number colour:nominal class|1.5 red yes|2 blue no|3 red no|";
 
 std::string with(char old, std::string_view replacement) {

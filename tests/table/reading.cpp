@@ -65,6 +65,7 @@ Reading stream(std::string_view text, const Schema& schema, const ReadOptions& o
     for (CaseReader reader = CaseReader::of_text(text, schema, options, monitor); reader.next();) {
       for (std::size_t row = 0; row < reader.cases().size(); ++row) {
         std::vector<std::string> cells;
+        cells.reserve(schema.attributes.size());
         for (std::size_t i = 0; i < schema.attributes.size(); ++i) {
           cells.push_back(shown(schema.attributes[i], reader.cases().at(i, row)));
         }

@@ -279,6 +279,7 @@ TEST_CASE("any table written and read back is the same") {
     std::string csv;
     append_csv_row(csv, {"p" + *text + "p", "q" + *text + "q", "class"});
     std::string expected;
+    // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): CHECK makes this lambda look like one.
     for (int rows = *rc::gen::inRange(1, 12); rows > 0; --rows) {
       const std::vector<std::string> cells = {*text, *text, "c" + *text + "c"};
       append_csv_row(csv, cells);

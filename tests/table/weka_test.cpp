@@ -11,6 +11,7 @@
 namespace aq::test {
 namespace {
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): a throw fails the tests, as it should.
 const std::string examples = "/usr/share/doc/weka/examples/";
 
 /// Weka's CSV puts single quotes round a cell with spaces or punctuation.

@@ -98,6 +98,7 @@ TEST_CASE("folds run as jobs of GNU parallel give the figures of one process") {
 TEST_CASE("Friedman's test gives SciPy's values") {
   const auto test = [](const std::vector<std::vector<double>>& tables) {
     std::vector<std::vector<double>> ranks;
+    ranks.reserve(tables.size());
     for (const std::vector<double>& table : tables) ranks.push_back(average_ranks(table));
     return friedman_test(ranks);
   };

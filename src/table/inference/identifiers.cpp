@@ -124,8 +124,8 @@ Screening screen(const RawColumn& column, Coding& coding) {
   const bool is_id = naming == Naming::id || are_serial_numbers(column, coding);
   const bool is_varied = 2 * std::size_t{coding.levels()} > sheet.row_count;
   const auto is_whole = [](double number) { return number == std::floor(number); };
-  if (!(is_id || is_varied || (is_text && coding.levels() > few_values)) ||
-      !std::ranges::all_of(coding.numbers, is_whole)) {
+  const bool is_suspect = is_id || is_varied || (is_text && coding.levels() > few_values);
+  if (!is_suspect || !std::ranges::all_of(coding.numbers, is_whole)) {
     return {};
   }
 

@@ -1,6 +1,7 @@
 #include "table/records/csv_scanner.hpp"
 
 #include <algorithm>
+#include <span>
 #include <vector>
 
 #include "aq/core/format.hpp"

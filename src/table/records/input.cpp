@@ -53,7 +53,7 @@ void Input::open(std::FILE* file) {
   if (file == nullptr) fail_to_read();
   file_.reset(file);
   if (std::ungetc(std::getc(file), file) != gzip_mark) return;
-  unpacker_.reset(new z_stream{}, [](z_stream* stream) {
+  unpacker_ = std::shared_ptr<z_stream>(new z_stream{}, [](z_stream* stream) {
     inflateEnd(stream);
     delete stream;
   });

@@ -84,9 +84,9 @@ std::optional<double> take_magnitude(std::string_view& text, char decimal) {
 std::optional<double> parse_number(std::string_view text) {
   if (text.empty() || is_letter(text.front())) return std::nullopt;
   double number = 0;
-  const char* const last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data(), last, number);
-  if (error != std::errc{} || end != last || !std::isfinite(number)) return std::nullopt;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(number))
+    return std::nullopt;
   return number + 0.0;  // No negative zero.
 }
 
