@@ -38,7 +38,7 @@ class Twin {
         std::identity());
   }
   void categories(const std::string& name, const std::vector<std::int32_t>& codes,
-                  std::vector<std::string> names) {
+                  const std::vector<std::string>& names) {
     add(name, FrameColumn::Categories{codes_.emplace_back(codes), names_.emplace_back(names)},
         codes, [&](std::int32_t code) { return code < 0 ? "" : names[code]; });
   }

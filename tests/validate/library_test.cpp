@@ -104,7 +104,7 @@ TEST_CASE("a scorecard worked by hand") {
   CHECK(scores.majority_class() == 0);
   CHECK(scores.majority_error_rate() == close_to(2.0 / 6));
   CHECK(scores.classes()[0].recall() == 0.75);
-  CHECK(*scores.classes()[1].precision() == close_to(1.0 / 3));
+  CHECK(scores.classes()[1].precision().value() == close_to(1.0 / 3));
   CHECK_FALSE(scores.classes()[2].precision());
   CHECK_FALSE(scores.classes()[3].recall());
   CHECK(scores.balanced_accuracy() == close_to((0.75 + 1 + 0) / 3));
@@ -121,7 +121,7 @@ TEST_CASE("repeats do not narrow the interval of the error rate") {
   const FoldSummary summary = summarise(folds);
   CHECK(summary.low == close_to(0.022786549161261965));
   CHECK(summary.high == close_to(0.09318647239912749));
-  CHECK(*summary.repeat_deviation == close_to(std::sqrt(2) / 150));
+  CHECK(summary.repeat_deviation.value() == close_to(std::sqrt(2) / 150));
 }
 
 TEST_CASE("the corrected t-test") {

@@ -86,6 +86,7 @@ TEST_CASE("gains equal a count over all pairs") {
   const Metric metric(table, table.all_rows());
   const Points points = metric.embed(table, table.all_rows());
   std::vector<std::uint32_t> cluster_of;
+  cluster_of.reserve(table.row_count());
   for (Row row = 0; row < table.row_count(); ++row) cluster_of.push_back(row * row % 11 / 2);
   const Grouping grouping(cluster_of, table.classes());
   const Gains gains = InsideOutside(metric, points).gains(grouping);
