@@ -88,19 +88,11 @@ def label(learner: str) -> str:
 
 
 def summary(results: Results) -> str:
-    def against_peers(learner: str) -> list[str]:
-        if learner not in OURS:
-            return ["", ""]
-        peers = ["boosting"] if learner == "ensemble" else RULE_PEERS
-        return [f"{figure(geometric_mean(ratios(learner, peers).values()))}×"
-                for ratios in (results.fit_ratios, results.process_ratios)]
-
     return page.table(
-        ["Learner", "Accuracy", "Rules", "Conditions", "Fit", "Speed, fit", "Speed, whole run"],
+        ["Learner", "Accuracy", "Rules", "Conditions", "Fit"],
         [[label(learner), f"{results.accuracy(learner):.3f}",
           figure(results.typical(learner, "rules")), figure(results.typical(learner, "conditions")),
-          duration(results.typical(learner, "fit_seconds")), *against_peers(learner)]
-         for learner in results.scores])
+          duration(results.typical(learner, "fit_seconds"))] for learner in results.scores])
 
 
 def by_table(results: Results) -> str:
@@ -121,7 +113,7 @@ def by_table(results: Results) -> str:
 def reliability(setting: Setting, results: Results) -> str:
     targets = [at_most(f"{learner}: calibration error, mean over tables",
                        fmean(run.calibration_error for run in results.ours[learner].values()),
-                       0.05, "{:.3f}") for learner in ("exact", "compact", "ensemble")]
+                       0.05, "{:.3f}") for learner in OURS]
     for task in setting.tables():
         if task.name == "sick":
             run = setting.validate(task, [*COMPACT, "--cost", "sick=10"])
@@ -133,7 +125,7 @@ def reliability(setting: Setting, results: Results) -> str:
 
 def beside_aq15(setting: Setting, results: Results) -> str:
     aq15 = ["--voting", "aq"]
-    modes = ["exact", "compact", "ensemble"]
+    modes = ["exact", "compact"]
     rows = []
     for task in setting.tables():
         if task.name in AQ15_PUBLISHED:
@@ -148,10 +140,9 @@ def beside_aq15(setting: Setting, results: Results) -> str:
 
 def sections(setting: Setting) -> dict[str, str]:
     results = collect(setting)
-    plot.accuracy_against_size(
-        [plot.Point(label(learner), results.typical(learner, "conditions"),
-                    results.accuracy(learner), learner in OURS) for learner in results.scores],
-        setting.work / plot.FILE_NAME)
+    points = [plot.Point(label(learner), results.typical(learner, "conditions"),
+                         results.accuracy(learner), learner in OURS) for learner in results.scores]
+    plot.draw("Mean accuracy", {plot.SIZE: points}, setting.work / page.PLOTS["learners"])
     return {"learners": summary(results),
             "learner targets": page.targets(learner_targets(results)),
             "reliability": reliability(setting, results),

@@ -3,14 +3,15 @@
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean, geometric_mean
 
 import generate
 import kmedoids
 import measure
 import page
-from learning import Scaled, timed
 from measure import Command
 from page import duration, megabytes
+from scaled import Scaled, timed
 from setting import Setting
 from sklearn.metrics import pairwise_distances
 
@@ -43,16 +44,15 @@ def search(setting: Setting, table: Path, algorithm: str, k: int) -> Command:
     return setting.aq("cluster", table, "--algorithm", algorithm, *count, "--format", "json")
 
 
-def comparison(setting: Setting, name: str, table: Path) -> list[str]:
-    """The searches that need a number of clusters get SRIDHCR's."""
-    row = [name]
+def comparison(setting: Setting, table: Path) -> list[tuple[Found, float]]:
+    """Each search's result and seconds. Those that need a number of clusters get SRIDHCR's."""
+    row = []
     k = 0
     for algorithm in SEARCHES:
         seconds = measure.least(search(setting, table, algorithm, k), setting.output).cpu_seconds
         result = found(setting)
         k = k or result.k
-        row.append("<br>".join(
-            [f"**{result.q:.3f}**", f"{result.purity:.3f}", str(result.k), duration(seconds)]))
+        row.append((result, seconds))
     return row
 
 
@@ -84,9 +84,16 @@ def sections(setting: Setting) -> dict[str, str]:
     large = generate.planted(setting.generated, LARGE_ROWS, 0.05)
     _, edit_peak = measure.with_memory(setting.aq("edit", large, "--method", "cluster"),
                                        setting.output)
+    runs = {name: comparison(setting, tables[name]) for name in TABLES}
+    by_search = list(zip(*runs.values()))
     return {
-        "searches": page.table(["Table", *SEARCHES.values()],
-                               [comparison(setting, name, tables[name]) for name in TABLES]),
+        "searches": page.table(["", *SEARCHES.values()], [
+            ["q", *(f"{fmean(result.q for result, _ in own):.3f}" for own in by_search)],
+            ["Time", *(duration(geometric_mean(time for _, time in own)) for own in by_search)]]),
+        "searches by table": page.table(
+            ["Table: q, purity, k, time", *SEARCHES.values()],
+            [[name, *(f"{result.q:.3f}, {result.purity:.3f}, {result.k}, {duration(time)}"
+                      for result, time in row)] for name, row in runs.items()]),
         "searches at scale": page.table(["Search", "q", "k", "Time", "Growth", "Peak memory"],
                                         rows),
         "search targets": page.targets([

@@ -5,8 +5,9 @@ from statistics import fmean
 import generate
 import measure
 import page
-from learning import Scaled, lift, timed
 from measure import Command
+from page import lift
+from scaled import pass_seconds
 from setting import Setting
 from tasks import Folded
 
@@ -39,8 +40,7 @@ def sections(setting: Setting) -> dict[str, str]:
     tasks = {task.name: task for task in setting.tables()}
     scores = {name: accuracies(setting, task) for name, task in sorted(tasks.items())}
     scores["mean"] = [fmean(column) for column in zip(*scores.values())]
-    data = Scaled.read(tasks["waveform"].table)
-    their_pass, _ = timed(lambda: data.leave_one_out("manhattan"))
+    their_pass = pass_seconds(tasks["waveform"].table)
 
     targets = []
     for column, method in enumerate(METHODS, start=1):
@@ -49,7 +49,11 @@ def sections(setting: Setting) -> dict[str, str]:
                     for name, points in LIFTS.items()]
         targets += costs(setting, method, tasks["waveform"], their_pass)
     return {
-        "decomposition": page.table(
+        "decomposition": page.lifts({
+            f"naive Bayes, `{method}`": [(row[0], row[column])
+                                         for name, row in scores.items() if name != "mean"]
+            for column, method in enumerate(METHODS, start=1)}),
+        "decomposition by table": page.table(
             ["Table", "Naive Bayes", *(f"`{method}`" for method in METHODS)],
             [[name, f"{alone:.3f}", *(lift(accuracy, alone) for accuracy in after)]
              for name, (alone, *after) in scores.items()]),

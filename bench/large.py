@@ -6,10 +6,11 @@ from pathlib import Path
 import generate
 import measure
 import page
+import shapes
 from measure import Command
 from page import Target, at_least, at_most, duration, megabytes
 from peers import NAMES, Score
-from setting import COMPACT, EXACT, LEM2, Induction, Setting
+from setting import COMPACT, ENSEMBLE, EXACT, LEM2, Induction, Setting
 from tasks import Holdout
 
 PEER_LIMIT = 600
@@ -38,6 +39,10 @@ class Contest:
         return [at_least(f"{self.title}, {self.learner}: accuracy against {NAMES[peer]}",
                          round(self.accuracy, 5), round(score.accuracy, 5), "{:.5f}")
                 for peer, score in self.peers.items() if score]
+
+    def memory(self, bound: float) -> Target:
+        return at_most(f"{self.title}, {self.learner}: peak memory against the file's size",
+                       self.ours.peak_bytes / self.task.train.stat().st_size, bound)
 
     def rows(self) -> list[list[str]]:
         rows = [[self.title, f"aqlers {self.learner}", duration(self.ours.cpu_seconds),
@@ -82,6 +87,9 @@ def sections(setting: Setting) -> dict[str, str]:
     concept = planted_contest(setting, 100_000, COMPACT, [])
     exact = planted_contest(setting, 100_000, EXACT, ["part"])
     million = planted_contest(setting, 1_000_000, COMPACT, ["c50", "jrip"])
+    effects = shapes.task(setting.generated, shapes.weak_effects, 1_000_000)
+    weak = contest(setting, "1,000,000 rows of weak effects", effects, ENSEMBLE,
+                   {"boosting": setting.peers.score("boosting", effects)})
     images = generate.fashion_task(setting.generated)
     fashion = contest(setting, "Fashion-MNIST", images, COMPACT,
                       {"c50": setting.peers.score("c50", images)})
@@ -91,13 +99,13 @@ def sections(setting: Setting) -> dict[str, str]:
                  0.99, "{:.5f}"),
         exact.speed("part", 10),
         million.speed("c50", 10), million.speed("jrip", 10), *million.no_less_accurate(),
-        at_most(f"{million.title}, compact: peak memory against the file's size",
-                million.ours.peak_bytes / million.task.train.stat().st_size, 3),
+        million.memory(3),
+        weak.speed("boosting", 2), *weak.no_less_accurate(), weak.memory(3),
         fashion.speed("c50", 5), *fashion.no_less_accurate()]
     details = page.table(
         ["Table", "Learner", "Time", "Accuracy", "Rules", "Peak memory"],
-        [row for each in (concept, exact, million, fashion) for row in each.rows()], text_columns=2)
-    found = {"large": page.targets(targets) + "\n" + details}
+        [row for each in (exact, million, weak, fashion) for row in each.rows()], text_columns=2)
+    found = {"large": details, "large targets": page.targets(targets)}
     keller = setting.data / "lers" / "keller.d"
     if keller.exists():
         found["keller"] = keller_section(setting, keller)

@@ -1,4 +1,4 @@
-"""The plot of accuracy against model size."""
+"""Plots of a learner's quality against its cost."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -6,34 +6,38 @@ from pathlib import Path
 import matplotlib
 from matplotlib.figure import Figure
 
-FILE_NAME = "accuracy-size.svg"
 OUR_COLOUR = "#0b5fa5"
 PEER_COLOUR = "#6b6b6b"
+SIZE = "Conditions in the model (geometric mean)"
+TIME = "Milliseconds for a fit (geometric mean)"
 
 
 @dataclass(frozen=True)
 class Point:
     label: str
-    conditions: float
-    accuracy: float
+    cost: float
+    quality: float
     ours: bool
 
 
-def accuracy_against_size(points: list[Point], path: Path) -> None:
+def draw(quality: str, panels: dict[str, list[Point]], path: Path) -> None:
+    """The panels stand side by side, each under the name of its cost."""
     # Text stays text, and the same figures give the same bytes.
     matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "aqlers"})
-    figure = Figure(figsize=(7.5, 4.2), layout="constrained")
-    axes = figure.subplots()
-    for point in points:
-        colour = OUR_COLOUR if point.ours else PEER_COLOUR
-        place = point.conditions, point.accuracy
-        axes.plot(*place, "o" if point.ours else "s", color=colour)
-        axes.annotate(point.label, place, xytext=(0, 7 if point.ours else -15),
-                      textcoords="offset points", ha="center", color=colour)
-    axes.set(xscale="log", xlabel="Conditions in the model (geometric mean)",
-             ylabel="Mean accuracy")
-    axes.xaxis.set_major_formatter("{x:,.0f}")
-    axes.margins(0.12)
-    axes.grid(alpha=0.25)
-    axes.spines[["top", "right"]].set_visible(False)
+    figure = Figure(figsize=(6 + 1.5 * len(panels), 4.2), layout="constrained")
+    row = figure.subplots(ncols=len(panels), sharey=True, squeeze=False)[0]
+    row[0].set_ylabel(quality)
+    for axes, (cost, points) in zip(row, panels.items(), strict=True):
+        for point in points:
+            colour = OUR_COLOUR if point.ours else PEER_COLOUR
+            place = point.cost, point.quality
+            axes.plot(*place, "o" if point.ours else "s", color=colour)
+            axes.annotate(point.label, place, xytext=(0, 7 if point.ours else -15),
+                          textcoords="offset points", ha="center", color=colour)
+        axes.set(xscale="log", xlabel=cost)
+        axes.xaxis.set_major_formatter("{x:,.0f}")
+        axes.xaxis.set_minor_formatter("")
+        axes.margins(0.2, 0.12)
+        axes.grid(alpha=0.25)
+        axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(path, metadata={"Date": None})

@@ -3,6 +3,7 @@
 from statistics import fmean, geometric_mean
 
 import page
+import plot
 from page import Target, at_least, at_most, duration, figure
 from peers import NAMES, Score
 from setting import COMPACT, ENSEMBLE, SCORECARD, Setting
@@ -29,7 +30,7 @@ def speeds(scores: Scores, mode: str) -> list[float]:
             for table, own in scores[mode].items()]
 
 
-def targets(scores: Scores, small: list[str], calibration: float) -> list[Target]:
+def targets(scores: Scores, small: list[str]) -> list[Target]:
     def speed(mode: str, bound: float) -> Target:
         return at_least(f"{mode}: speed against LightGBM, geometric mean",
                         geometric_mean(speeds(scores, mode)), bound)
@@ -52,26 +53,28 @@ def targets(scores: Scores, small: list[str], calibration: float) -> list[Target
         at_least("scorecard: mean AUC", mean_auc(scores["scorecard"]), 0.803, AUC),
         at_least(f"scorecard: mean AUC on tables of under {SMALL:,} rows",
                  fmean(scores["scorecard"][table].auc for table in small), 0.813, AUC),
-        speed("scorecard", 10),
-        at_most("calibration error, worst mode and table", calibration, 0.05, "{:.3f}")]
+        speed("scorecard", 10)]
 
 
 def sections(setting: Setting) -> dict[str, str]:
     tasks = setting.risk_tables()
-    runs = {mode: {task.name: setting.validate(task, options) for task in tasks}
-            for mode, options in OURS.items()}
-    scores = {mode: {table: run.score for table, run in own.items()} for mode, own in runs.items()}
+    scores = {mode: {task.name: setting.validate(task, options).score for task in tasks}
+              for mode, options in OURS.items()}
     scores[PEER] = {task.name: setting.peers.score(PEER, task) for task in tasks}
-    small = [task.name for task in tasks if len(task.folds.read_text().split()) < SMALL]
-    calibration = max(run.calibration_error for own in runs.values() for run in own.values())
+    small = [task.name for task in tasks if task.rows < SMALL]
     labels = [NAMES.get(learner, f"aqlers {learner}") for learner in scores]
+    plot.draw("Mean AUC", {
+        cost: [plot.Point(NAMES.get(learner, learner), unit * typical(own, field), mean_auc(own),
+                          learner in OURS) for learner, own in scores.items()]
+        for cost, field, unit in [(plot.SIZE, "conditions", 1), (plot.TIME, "fit_seconds", 1000)]
+    }, setting.work / page.PLOTS["ranking"])
     return {
         "ranking": page.table(
             ["Learner", "AUC", "Log loss", "Conditions", "Fit"],
             [[label, f"{mean_auc(own):.3f}", f"{fmean(s.log_loss for s in own.values()):.3f}",
               figure(typical(own, "conditions")), duration(typical(own, "fit_seconds"))]
              for label, own in zip(labels, scores.values(), strict=True)]),
-        "ranking targets": page.targets(targets(scores, small, calibration)),
+        "ranking targets": page.targets(targets(scores, small)),
         "ranking by table": page.table(
             ["Table", *labels],
             [[task.name, *(f"{own[task.name].auc:.3f} in {duration(own[task.name].fit_seconds)}"

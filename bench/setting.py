@@ -5,6 +5,7 @@ import json
 from dataclasses import dataclass
 from math import nan
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import measure
@@ -80,11 +81,13 @@ class Setting:
         rules = sum(": IF " in line for line in rule_file.read_text().splitlines())
         return Induction(rule_file, rules, usage.cpu_seconds, peak)
 
-    def accuracy(self, induction: Induction, task: Holdout) -> float:
+    def predictions(self, induction: Induction, task: Holdout) -> list[dict[str, str]]:
         measure.once(self.aq("classify", task.test, "--rules", induction.rule_file), self.output)
-        with self.output.open(newline="") as predictions:
-            right = [row["predicted"] == row["actual"] for row in csv.DictReader(predictions)]
-        return right.count(True) / len(right)
+        with self.output.open(newline="") as rows:
+            return list(csv.DictReader(rows))
+
+    def accuracy(self, induction: Induction, task: Holdout) -> float:
+        return fmean(row["predicted"] == row["actual"] for row in self.predictions(induction, task))
 
 
 def validation(report: dict[str, Any], usage: Usage) -> Validation:

@@ -12,6 +12,10 @@ class Folded:
     table: Path
     folds: Path
 
+    @property
+    def rows(self) -> int:
+        return len(self.folds.read_text().split())
+
 
 @dataclass(frozen=True)
 class Holdout:
