@@ -14,7 +14,7 @@
 namespace aq::test {
 namespace {
 
-/// The body is the second example in docs/library.md.
+/// The body is the first example in docs/library.md.
 void validate_and_classify(const std::string& train_path, const std::string& new_path,
                            std::ostream& out) {
   aq::Monitor monitor;

@@ -164,8 +164,7 @@ TEST_CASE("the library's page shows only C++ that is compiled and run") {
     return std::regex_replace(text_of(source_path(path)), std::regex("\n +"), "\n");
   };
   const std::string page = unindented("docs/library.md");
-  const std::string tested =
-      unindented("tests/release/example/example.cpp") + unindented("tests/docs/library_test.cpp");
+  const std::string tested = unindented("tests/docs/library_test.cpp");
   const std::string fence = "```cpp\n";
   REQUIRE_THAT(page, ContainsSubstring(fence));
   for (auto at = page.find(fence); at != std::string::npos; at = page.find(fence, at)) {
