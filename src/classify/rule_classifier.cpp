@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::size_t cases_per_task = 8 * RowBits::capacity;
 constexpr std::size_t partial_rules_named = 3;
+constexpr std::size_t most_rules_named = 100;
 
 /// Appends the strongest reasons for a class, at `most` so many.
 void add_reasons(const RuleSet& rules, std::uint32_t set, const Tally& tally, Code predicted,
@@ -32,8 +33,19 @@ void add_reasons(const RuleSet& rules, std::uint32_t set, const Tally& tally, Co
   }
 }
 
+/// Hundreds of an ensemble's rules match each row, and a list of them all would tell nobody
+/// anything. The files of version 1 have always had that list.
+bool names_only_heaviest(const RuleSet& rules) {
+  return rules.voting.scheme == Scheme::odds && rules.rules.size() > most_rules_named &&
+         !rules.has_version_1_votes;
+}
+
 void name_rules(const RuleSet& rules, std::uint32_t set, const Tally& tally,
                 std::vector<FiredRule>& named) {
+  if (names_only_heaviest(rules)) {
+    for (const std::uint32_t rule : tally.heaviest) named.push_back({set, rule});
+    return;
+  }
   if (tally.match != Match::partial) {
     const std::size_t start = named.size();
     named.resize(start + tally.fired.size());
@@ -149,7 +161,8 @@ Verdicts RuleClassifier::judge_by(std::size_t set, const Cases& cases, std::size
       verdicts.reason_ends.push_back(verdicts.reasons.size());
     }
   };
-  voters_[set].tally(cases, first, last, record, wanted.rules || wanted.reasons > 0);
+  voters_[set].tally(cases, first, last, record,
+                     (wanted.rules && !names_only_heaviest(rules)) || wanted.reasons > 0);
   return verdicts;
 }
 

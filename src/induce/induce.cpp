@@ -7,13 +7,15 @@
 #include "aq/induce/costs.hpp"
 #include "aq/rules/coverage.hpp"
 #include "aq/rules/drift.hpp"
-#include "aq/rules/voter.hpp"
+#include "aq/rules/voting.hpp"
 #include "aq/table/classes.hpp"
 #include "induce/calibration/calibration.hpp"
 #include "induce/exact/exact.hpp"
 #include "induce/statement.hpp"
 #include "induce/weighted/canonical.hpp"
+#include "induce/weighted/evidence.hpp"
 #include "induce/weighted/settings.hpp"
+#include "induce/weighted/verdicts.hpp"
 
 namespace aq {
 namespace {
@@ -40,24 +42,11 @@ std::vector<double> concept_costs(const TrainingSet& cases, const InduceOptions&
   return costs;
 }
 
-/// By concept, the training cases on which no rule votes.
-std::vector<std::size_t> undecided_cases(const TrainingSet& cases, const RuleSet& rules) {
-  const Table& table = cases.table();
-  const RowSpan rows = cases.table_rows();
-  std::vector<std::size_t> counts(cases.concepts().size());
-  Voter(rules, table.schema())
-      .tally(Cases(table, rows), 0, rows.size(), [&](std::size_t i, const Tally& tally) {
-        if (tally.match != Match::none) return;
-        ++counts[concept_of_class(cases, table.class_of(rows[i])).value_or(0)];
-      });
-  return counts;
-}
-
 /// The class that wins when no rule votes. A cover leaves no training case to go by.
 Code default_class(const TrainingSet& cases, const RuleSet& rules) {
   if (rules.exact_cover && rules.target) return 1 - *rules.target;
   std::vector<std::size_t> sizes;
-  if (!rules.exact_cover && rules.bases.empty()) sizes = undecided_cases(cases, rules);
+  if (!rules.exact_cover && rules.bases.empty()) sizes = weighted::undecided_cases(cases, rules);
   if (std::ranges::all_of(sizes, std::logical_not{})) sizes = rules.class_sizes;
   const auto standing = [&](Code index) {
     if (!rules.bases.empty()) return rules.bases[index] + std::log(class_cost(rules, index));
@@ -106,6 +95,8 @@ RuleSet learn(const Table& table, RowSpan rows, std::optional<Code> positive_in_
   };
   if (std::ranges::any_of(first_rows(cases.attribute_count()), is_wild))
     recount(rules, table, rows);
+  if (!is_exact && !weighted::votes_by_odds(options))
+    weighted::keep_verdicts(cases, options.min_strength, rules);
   if (rules.voting.scheme == Scheme::first) put_surest_first(rules);
   rules.costs = costs;
   rules.otherwise = default_class(cases, rules);
@@ -114,8 +105,9 @@ RuleSet learn(const Table& table, RowSpan rows, std::optional<Code> positive_in_
 
 /// Refuses what the mode would ignore.
 void check_options(const Table& table, const InduceOptions& options) {
-  const bool has_odds = options.mode != Mode::exact &&
-                        options.voting.value_or(Voting{Scheme::odds}).scheme == Scheme::odds;
+  const bool has_odds = options.mode != Mode::exact && weighted::votes_by_odds(options);
+  if (options.mode == Mode::scorecard && !has_odds)
+    throw OptionError("--voting", "cannot change a scorecard, whose points are the model");
   const auto require_odds = [has_odds](bool is_asked, std::string_view option) {
     if (!is_asked || has_odds) return;
     throw OptionError(
@@ -130,8 +122,11 @@ RuleSet measured_rules(const Table& table, RowSpan rows, const InduceOptions& op
                        const Monitor& monitor) {
   const std::optional<Code> positive = class_of_interest(table, rows, options);
   RuleSet rules = learn(table, rows, positive, options, monitor);
+  // A part of the rows may be tiny where they are not, which must not change the search.
+  InduceOptions for_parts = options;
+  if (!options.star && !options.maxstar) for_parts.star = StarMethod::beam;
   const Refit refit = [&](RowSpan part) {
-    return learn(table, part, positive, options, monitor.silenced());
+    return learn(table, part, positive, for_parts, monitor.silenced());
   };
   // Weights that were fitted as log-odds need no correction.
   if (rules.bases.empty()) calibrate(rules, table, rows, refit);
@@ -166,9 +161,10 @@ RuleSet induce_rules(const Table& table, RowSpan rows, const InduceOptions& opti
                      const Monitor& monitor) {
   if (rows.empty()) throw DataError("there are no rows to learn from");
   check_options(table, options);
-  if (options.target)
-    return measured_rules(against_rest(table, *options.target), rows, options, monitor);
-  return measured_rules(table, rows, options, monitor);
+  std::optional<Table> own;
+  if (options.mode != Mode::exact) own = weighted::without_concept_values(table);
+  if (options.target) own = against_rest(own ? *own : table, *options.target);
+  return measured_rules(own ? *own : table, rows, options, monitor);
 }
 
 }  // namespace aq

@@ -2,47 +2,11 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <utility>
 
-#include "aq/core/dispatch.hpp"
 #include "aq/rules/threshold.hpp"
 
 namespace aq {
-namespace {
-
-constexpr std::size_t vote_lanes = 4;
-using VoteLanes [[gnu::vector_size(vote_lanes * sizeof(Vote))]] = Vote;
-
-/// Adds each rule's vote to its class's sums for the rows that it matches, and returns the rows
-/// that any rule matches. An additive model's rules match many rows each, so a pass over the block
-/// for each rule beats a list of rules for each row. A class has `stride` sums, in whole words.
-AQ_DISPATCHED RowBits sum_by_rule(const Matcher::Block& block, std::span<const RuleVote> votes,
-                                  const Code* decisions, std::size_t stride, Vote* sums) {
-  RowBits matched;
-  for (std::size_t rule = 0; rule < votes.size(); ++rule) {
-    const RowBits rows = block.matching(rule);
-    matched = matched | rows;
-    const VoteLanes vote = VoteLanes{} + votes[rule].complete;
-    for (std::size_t word = 0; word < stride / 64; ++word) {
-      if (rows.words[word] == 0) continue;
-      Vote* const own = sums + decisions[rule] * stride + 64 * word;
-      const VoteLanes bits = VoteLanes{} + static_cast<Vote>(rows.words[word]);
-      VoteLanes places = {1, 2, 4, 8};
-#pragma GCC unroll 16
-      for (std::size_t row = 0; row < 64; row += vote_lanes) {
-        VoteLanes sum;
-        std::memcpy(&sum, own + row, sizeof sum);
-        sum += vote & ((bits & places) == places);
-        std::memcpy(own + row, &sum, sizeof sum);
-        if (row + vote_lanes < 64) places <<= vote_lanes;
-      }
-    }
-  }
-  return matched;
-}
-
-}  // namespace
 
 /// One thread's counting of votes, a block of cases at a time.
 class Voter::Count {
@@ -69,13 +33,8 @@ class Voter::Count {
     const std::size_t size = block_.load(cases, first);
     if (lists_rules_) width_ = block_.match_all(matches_);
     if (!by_odds_) return size;
-    stride_ = (size + 63) / 64 * 64;
-    for (Poll* poll : {&poll_, &plain_poll_}) {
-      if (poll->votes == nullptr) continue;
-      poll->sums.assign(probabilities_.size() * stride_, 0);
-      matched_ = sum_by_rule(block_, poll->votes->rules, voter_.decisions_.data(), stride_,
-                             poll->sums.data());
-    }
+    voter_.sums_.add_up(block_, poll_.totals);
+    if (plain_poll_.votes != nullptr) voter_.plain_sums_.add_up(block_, plain_poll_.totals);
     return size;
   }
 
@@ -104,18 +63,20 @@ class Voter::Count {
     const Votes* votes = nullptr;
     std::vector<Ballot> ballots;
     std::vector<Vote> supports;
-    /// Under Scheme::odds, by class and then by row of the block.
-    std::vector<Vote> sums;
+    /// Only under Scheme::odds.
+    WeightSums::Totals totals{};
   };
 
   Tally count(std::size_t row, Poll& poll) {
     const std::span<const Ballot> complete =
         lists_rules_ ? match_completely(row, poll) : std::span<const Ballot>();
-    if (by_odds_ && matched_.contains(row)) {
+    if (by_odds_ && poll.totals.matched[0].contains(row)) {
       for (Code code = 0; code < poll.supports.size(); ++code) {
-        poll.supports[code] = poll.votes->bases[code] + poll.sums[code * stride_ + row];
+        poll.supports[code] = poll.votes->bases[code] + poll.totals.sums[code][row];
       }
-      return outcome(poll, complete, Match::complete);
+      Tally result = outcome(poll, complete, Match::complete);
+      result.heaviest = poll.totals.heaviest(row);
+      return result;
     }
     if (!complete.empty()) return add_up(poll, complete, Match::complete);
     if (has_partial_matching(voting_)) {
@@ -216,8 +177,6 @@ class Voter::Count {
   Matcher::Block block_;
   std::vector<std::uint64_t> matches_;
   std::size_t width_ = 0;
-  std::size_t stride_ = 0;
-  RowBits matched_;
   std::vector<std::uint32_t> used_words_;
   std::vector<std::uint32_t> satisfied_;
   Poll poll_;
@@ -232,6 +191,10 @@ Voter::Voter(RuleSet rules, const Schema& coding)
       estimator_(rules_),
       tie_order_(tie_order(rules_)) {
   if (!rules_.costs.empty()) plain_votes_ = plain_votes(rules_);
+  if (rules_.voting.scheme == Scheme::odds) {
+    sums_ = {rules_, votes_};
+    if (plain_votes_) plain_sums_ = {rules_, *plain_votes_};
+  }
   decisions_.reserve(rules_.rules.size());
   precisions_.reserve(rules_.rules.size());
   for (const Rule& rule : rules_.rules) {

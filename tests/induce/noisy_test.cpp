@@ -125,7 +125,8 @@ TEST_CASE("noisy modes keep their limits, true counts and bytes on tables of eve
 
 TEST_CASE("on a long table every mode has true counts, and the same bytes on any threads") {
   const Mode mode = GENERATE(Mode::exact, Mode::compact, Mode::ensemble);
-  const Table table = planted(50'000, mode == Mode::exact ? 0.01 : 0.05);
+  const Table table =
+      planted(mode == Mode::exact ? 50'000 : 70'000, mode == Mode::exact ? 0.01 : 0.05);
   std::set<std::string> texts;
   for (const std::size_t threads : {1, 2, 3}) {
     set_thread_limit(threads);

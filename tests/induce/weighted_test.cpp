@@ -306,3 +306,84 @@ TEST_CASE("compact rules say when they stop for their size") {
   induce_rules(large, large.all_rows(), {.mode = Mode::compact}, monitor);
   CHECK_THAT(notes, ContainsSubstring("--mode ensemble"));
 }
+
+TEST_CASE("a survey's weights, on any scale, give the model of equal weights") {
+  const std::string weight = GENERATE("1000", "0.001", "2.5");
+  const auto table_with = [](const std::string& each) {
+    const auto cells = [&each](Random& random) {
+      const std::size_t x = random.below(1000);
+      return std::pair(aq::format("{},{},{}", each, x, random.below(1000)), x > 500 ? 0.6 : 0.2);
+    };
+    return generated("weight,x,idle", 800, cells, {.row_weights = "weight"});
+  };
+  const RuleSet rules = learnt(table_with(weight), {.mode = Mode::compact});
+  CHECK_FALSE(rules.rules.empty());
+  CHECK(rules.rules == learnt(table_with("1"), {.mode = Mode::compact}).rules);
+}
+
+TEST_CASE("the counts of an aggregated table are evidence, however large") {
+  const Table table = table_from("kind,n,class\na,5200,yes\na,4800,no\nb,4600,yes\nb,5400,no\n",
+                                 {.row_weights = "n"});
+  const std::vector<double> risk = risks(learnt(table, {.mode = Mode::compact}), table);
+  CHECK(risk[0] == Approx(0.52).margin(0.005));
+  CHECK(risk[2] == Approx(0.46).margin(0.005));
+}
+
+TEST_CASE("weighted modes learn through do-not-care and attribute-concept cells") {
+  const Missing meaning = GENERATE(Missing::any, Missing::concept_value);
+  const auto cells = [](Random& random) {
+    const std::size_t side = random.below(2);
+    std::string text;
+    for (int i = 0; i < 4; ++i) {
+      text += i > 0 ? "," : "";
+      text += random.unit() < 0.35 ? "?" : std::to_string(50 * side + random.below(60));
+    }
+    return std::pair(text, 1.0 * side);
+  };
+  const Table table = generated("a,b,c,d", 600, cells, {.missing = meaning});
+  CHECK(held_out_error(table, {.mode = GENERATE(Mode::compact, Mode::ensemble)}) < 0.1);
+}
+
+TEST_CASE("weighted rules that vote by their counts are verdicts") {
+  const Table table = sample_table(GENERATE("iris", "vote"));
+  const InduceOptions options = {.mode = GENERATE(Mode::compact, Mode::ensemble),
+                                 .min_strength = 5,
+                                 .voting = Voting{GENERATE(Scheme::lers, Scheme::first)}};
+  const RuleSet rules = learnt(table, options);
+  const auto predictions =
+      RuleClassifier(rules, table.schema()).classify(Cases(table, table.all_rows()));
+  const auto is_right = [&](Row row) { return predictions[row].decision == table.class_of(row); };
+  CHECK(std::ranges::count_if(table.all_rows(), is_right) > 0.93 * table.row_count());
+  for (const Rule& rule : rules.rules) {
+    CHECK(rule.coverage.right >= 5);
+    CHECK(rule.coverage.right * table.row_count() >
+          rule.coverage.matched * rules.class_sizes[rule.decision]);
+  }
+  CHECK_THROWS_AS(learnt(sample_table("vote"), {.mode = Mode::scorecard, .voting = options.voting}),
+                  OptionError);
+}
+
+TEST_CASE("a large model's sums are its ballots', and it names its three heaviest rules") {
+  const Table table = sample_table(GENERATE("iris", "vote"));
+  RuleSet rules = learnt(table, {.mode = Mode::ensemble, .covers = 10});
+  REQUIRE(rules.rules.size() > 100);
+  // Too heavy for the short sums, and heavy enough to fill them several times.
+  rules.rules[7].weight = 40.001;
+  for (std::size_t i = 10; i < 20; ++i) rules.rules[i].weight = i % 2 == 0 ? 20.5 : -19;
+  const Cases cases(table, table.all_rows());
+  const Verdicts verdicts = RuleClassifier(rules, table.schema()).judge(cases, 0, cases.size());
+  const Votes votes = rule_votes(rules);
+  Voter(rules, table.schema())
+      .tally(cases, 0, cases.size(), [&](std::size_t row, const Tally& tally) {
+        std::vector<Vote> supports = votes.bases;
+        for (const Ballot& ballot : tally.fired)
+          supports[rules.rules[ballot.rule].decision] += ballot.vote;
+        CHECK(std::ranges::equal(supports, tally.supports));
+        std::vector<Ballot> heaviest(tally.fired.begin(), tally.fired.end());
+        std::ranges::stable_sort(heaviest, std::greater{},
+                                 [](const Ballot& one) { return std::abs(one.vote); });
+        heaviest.resize(std::min<std::size_t>(heaviest.size(), 3));
+        CHECK(
+            std::ranges::equal(heaviest, verdicts.fired(row), {}, &Ballot::rule, &FiredRule::rule));
+      });
+}

@@ -42,7 +42,7 @@ struct Verdicts : Estimates {
   std::vector<std::size_t> reason_ends;
 
   /// The rules that match the case completely. Under partial matching, where most rules take part,
-  /// the three that gave the winner most.
+  /// the three that gave the winner most. Of over 100 rules that vote by odds, the three heaviest.
   std::span<const FiredRule> fired(std::size_t row) const { return part(rules, rule_ends, row); }
 
   /// The strongest first.

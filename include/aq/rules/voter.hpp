@@ -9,6 +9,7 @@
 
 #include "aq/rules/matcher.hpp"
 #include "aq/rules/probability.hpp"
+#include "aq/rules/weight_sums.hpp"
 
 namespace aq {
 
@@ -34,6 +35,8 @@ struct Tally {
   /// By class.
   std::span<const double> probabilities;
   RawEstimate raw;
+  /// Under Scheme::odds, the few matching rules with the largest weights, the largest first.
+  std::span<const std::uint32_t> heaviest;
 };
 
 /// One rule set, ready to classify by its own voting.
@@ -61,6 +64,9 @@ class Voter {
   Votes votes_;
   /// Only where there are costs.
   std::optional<Votes> plain_votes_;
+  /// Only under Scheme::odds.
+  WeightSums sums_;
+  WeightSums plain_sums_;
   Estimator estimator_;
   std::vector<Code> tie_order_;
   /// By rule, apart from the rules so that they stay in the cache.

@@ -63,9 +63,8 @@ Learnt LearningArguments::learn(const Table& table, const InduceOptions& options
   }
   RuleSet rules = induce_rules(table, split.train, options, monitor);
   if (rules.rules.empty() && options.mode != Mode::exact && table.class_count() > 1) {
-    monitor.note(
-        "no rule has enough evidence, so OTHERWISE decides every row: --mode exact covers even a "
-        "small table");
+    monitor.note(std::string("no rule has enough evidence, so every row gets the same class") +
+                 (table.row_weights().empty() ? ": --mode exact covers even a small table" : ""));
   }
   RuleComments comments;
   if (holdout_) comments = held_out_comments(rules, table, split, options);

@@ -32,6 +32,7 @@ struct Histogram {
   std::vector<Pull> bins;
   Pull total;
 
+  void add(const Histogram& other);
   void subtract(const Histogram& part);
 };
 
@@ -51,6 +52,7 @@ class Bins {
     /// Whether every case is in one bin for certain, which LERS's missing values are not.
     bool is_plain = true;
     bool has_missing = false;
+    bool has_wild_cells = false;
     /// Whether the mix of concepts changes within a block, so that one bin may stand out.
     bool is_rough = false;
   };
@@ -65,22 +67,31 @@ class Bins {
   /// The values of the nominal attribute that has most.
   std::size_t most_values() const { return most_values_; }
   /// The cells that counting every case would visit.
-  std::size_t cell_count() const { return starts_.back(); }
+  std::size_t cell_count() const { return cell_count_; }
 
   /// Counts the sampled cases among `rows`.
   void count(const ErrorSample& sample, const RowSet& rows, Histogram& histogram) const;
 
  private:
+  /// The cases of a few words.
   template <class Bin>
-  void store_cells(std::vector<Bin>& cells);
+  struct Batch {
+    /// Case by case, the bins of its cells; and where each case's begin.
+    std::vector<Bin> cells;
+    std::vector<std::uint32_t> starts;
+  };
+
+  template <class Bin>
+  void store_cells(std::vector<Batch<Bin>>& batches);
+  void add_batches(const ErrorSample& sample, const RowSet& rows, std::size_t first,
+                   std::size_t stride, Histogram& histogram) const;
 
   const TrainingSet& cases_;
   std::vector<Axis> axes_;
   std::uint32_t size_ = 0;
   std::size_t most_values_ = 0;
-  /// Case by case, the bins of its cells; and where each case's begin.
-  std::variant<std::vector<std::uint16_t>, std::vector<std::uint32_t>> cells_;
-  std::vector<std::size_t> starts_;
+  std::size_t cell_count_ = 0;
+  std::variant<std::vector<Batch<std::uint16_t>>, std::vector<Batch<std::uint32_t>>> batches_;
 };
 
 }  // namespace aq::weighted

@@ -8,8 +8,10 @@ namespace {
 
 /// For one part or for eight. It is in units, and `gain` is not set where the sign is wrong.
 template <class Real>
-[[gnu::always_inline]] inline void contrast_of(const Contrast& contrast, const Real& up,
-                                               const Real& down, float sign, Real& gain) {
+[[gnu::always_inline]] inline void contrast_of(const Contrast& contrast, const Real& own_up,
+                                               const Real& own_down, float sign, Real& gain) {
+  const Real up = own_up + static_cast<float>(contrast.always.up);
+  const Real down = own_down + static_cast<float>(contrast.always.down);
   const auto all_up = static_cast<float>(contrast.whole.up);
   const auto all_down = static_cast<float>(contrast.whole.down);
   const float smoothing = contrast.smoothing / contrast.unit + 1;

@@ -44,6 +44,8 @@ struct Contrast {
   float unit = 1;
   /// Error that counts against a part of few cases.
   float smoothing = 0;
+  /// Cases that are in every part beside its own.
+  Pull always;
 
   /// 0 if the part's weight would not have this sign.
   float gain(Pull part, Trend sign) const;

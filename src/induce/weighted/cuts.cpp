@@ -134,6 +134,8 @@ Cut CutSearch::best(const Histogram& histogram, const Bins::Axis& axis, Trend tr
   if (cells.empty()) return {};
   to_beat = std::max(to_beat, 0.0F);
   best_ = {.axis = &axis, .profit = to_beat};
+  // A do-not-care cell satisfies any condition that a rule ends in.
+  contrast_.always = axis.has_wild_cells && sign_ != Trend::free ? unknown : Pull{};
   if (axis.is_ordered) {
     scan_order(known_bins(histogram, axis), cells, trend);
   } else {

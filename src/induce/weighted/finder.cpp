@@ -138,11 +138,22 @@ void RuleFinder::grow(Trend sign, std::size_t attempt, std::vector<Candidate>& f
   }
 }
 
-Candidate RuleFinder::polish(Conjunction terms, Trend sign) {
+Candidate RuleFinder::appraised(Conjunction terms, Trend sign) {
   Candidate rule{std::move(terms), sign};
   narrow_sample(rule.terms);
   rule.profit =
       contrast_.gain(pull_of(*sample_, rows_), sign) - prices_.of(bins_.cases(), rule.terms);
+  return rule;
+}
+
+Candidate RuleFinder::specialise(Conjunction terms, Trend sign) {
+  Candidate rule = appraised(std::move(terms), sign);
+  extend(rule);
+  return rule;
+}
+
+Candidate RuleFinder::polish(Conjunction terms, Trend sign) {
+  Candidate rule = appraised(std::move(terms), sign);
   for (std::size_t turn = 0; turn < most_revisions; ++turn) {
     const bool has_changed = revise(rule, 0);
     const std::size_t size = rule.terms.size();

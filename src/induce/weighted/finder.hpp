@@ -41,6 +41,9 @@ class RuleFinder {
   /// Adds, drops and replaces terms while that raises the profit.
   Candidate polish(Conjunction terms, Trend sign);
 
+  /// Only adds terms.
+  Candidate specialise(Conjunction terms, Trend sign);
+
   /// Moves each end of a range to the best place near it, where that is inside a bin.
   void sharpen(Candidate& rule);
 
@@ -59,6 +62,7 @@ class RuleFinder {
   const Histogram& histogram_of(std::span<const Term> terms);
   Step best_step(const Histogram& histogram, std::span<const Term> terms, Trend sign);
   void take(const Histogram& histogram, const Step& step, Candidate& rule);
+  Candidate appraised(Conjunction terms, Trend sign);
   void extend(Candidate& rule);
   bool revise(Candidate& rule, std::size_t settled);
   void sharpen_end(std::span<const Term> others, Term& end, Trend sign);

@@ -42,15 +42,16 @@ struct CaseArrays {
   float* curvatures;
 };
 
-AQ_DISPATCHED void measure_cases(CaseArrays arrays, std::size_t words, Row first, Row last,
-                                 Odds::Errors& errors) {
-  for (std::size_t start = 0; start < words; start += words_a_sum) {
+AQ_DISPATCHED Odds::Errors measure_cases(CaseArrays arrays, std::size_t first_word,
+                                         std::size_t last_word, Row first, Row last) {
+  Odds::Errors errors;
+  for (std::size_t start = first_word; start < last_word; start += words_a_sum) {
     Floats gradient{};
     Floats curvature{};
     Floats absolute{};
     Floats squared{};
     Floats likelihood{};
-    const std::size_t end = std::min(words, start + words_a_sum) * lanes::in_word;
+    const std::size_t end = std::min(last_word, start + words_a_sum) * lanes::in_word;
     for (std::size_t i = start * lanes::in_word; i < end; ++i) {
       const lanes::Ints position = lanes::numbers + static_cast<std::int32_t>(i * lanes::width);
       const lanes::Ints is_member = (position >= static_cast<std::int32_t>(first)) &
@@ -74,6 +75,7 @@ AQ_DISPATCHED void measure_cases(CaseArrays arrays, std::size_t words, Row first
     errors.squared += lanes::sum(squared);
     errors.deviance -= 2 * lanes::sum(likelihood);
   }
+  return errors;
 }
 
 AQ_DISPATCHED void multiply_cases(std::span<const Word> words, float factor, float* values) {
@@ -186,7 +188,11 @@ void Odds::focus(std::size_t index) {
 }
 
 void Odds::shift(const RowSet& rows, double weight) {
-  multiply_cases(rows.words(), static_cast<float>(std::exp(weight)), own());
+  const auto factor = static_cast<float>(std::exp(weight));
+  lanes::sum_of_runs(rows.words().size(), [&](std::size_t first, std::size_t count) {
+    multiply_cases(rows.words().subspan(first, count), factor, own() + first * word_bits);
+    return count;
+  });
   is_measured_ = false;
 }
 
@@ -208,14 +214,20 @@ void Odds::restore(const Snapshot& snapshot) {
 
 const Odds::Errors& Odds::measure() {
   if (std::exchange(is_measured_, true)) return errors_;
-  errors_ = {};
-  measure_cases({own(), rest_.data(), weights_.data(), gradients_.data(), curvatures_.data()},
-                weights_.size() / word_bits, members().first, members().last, errors_);
+  const CaseArrays arrays = {own(), rest_.data(), weights_.data(), gradients_.data(),
+                             curvatures_.data()};
+  errors_ =
+      lanes::sum_of_runs(weights_.size() / word_bits, [&](std::size_t first, std::size_t count) {
+        return measure_cases(arrays, first, first + count, members().first, members().last);
+      });
   return errors_;
 }
 
 Moments Odds::moments(const RowSet& rows) const {
-  return sum_moments(rows.words(), gradients_.data(), curvatures_.data());
+  return lanes::sum_of_runs(rows.words().size(), [&](std::size_t first, std::size_t count) {
+    return sum_moments(rows.words().subspan(first, count), &gradients_[first * word_bits],
+                       &curvatures_[first * word_bits]);
+  });
 }
 
 double Odds::shared_curvature(const RowSet& a, const RowSet& b, std::size_t stride) const {

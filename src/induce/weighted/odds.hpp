@@ -14,6 +14,9 @@ struct Moments {
   double gradient = 0;
   double curvature = 0;
 
+  Moments& operator+=(const Moments& other) {
+    return *this = {gradient + other.gradient, curvature + other.curvature};
+  }
   Moments operator-(const Moments& part) const {
     return {gradient - part.gradient, curvature - part.curvature};
   }
@@ -33,6 +36,11 @@ class Odds {
     double absolute = 0;
     double squared = 0;
     double deviance = 0;
+
+    Errors& operator+=(const Errors& other) {
+      return *this = {moments += other.moments, absolute + other.absolute, squared + other.squared,
+                      deviance + other.deviance};
+    }
   };
 
   /// The concept in focus, as it was.

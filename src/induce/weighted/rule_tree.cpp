@@ -14,8 +14,6 @@ namespace aq::weighted {
 
 RuleTree::RuleTree(const Problem& problem)
     : problem_(problem), memories_(problem.cases.concepts().size()) {
-  const double growth = static_cast<double>(problem.cases.size()) / settings::rate_cases;
-  rate_ = std::clamp(settings::rate * std::pow(growth, 0.25), settings::rate, settings::most_rate);
   nodes_.emplace_back().rows = problem.cases.all();
 }
 
@@ -217,11 +215,15 @@ void RuleTree::prepare(Random& random) {
                                               settings::least_unexplained, 1.0));
   ridge_ = settings::tree_ridge * dispersion_;
   const auto size = static_cast<double>(problem_.cases.size());
+  const double sureness = std::max(std::pow(size / settings::rate_cases, 0.25),
+                                   1 + settings::clean_rate * std::pow(1.0 - unexplained, 4));
+  rate_ = std::min(settings::rate * sureness, settings::most_rate);
   const double share = settings::tree_share * std::min(1.0, std::pow(settings::tree_cases / size,
                                                                      settings::tree_thinning));
   sample_.draw(*odds_, share * size, 1, random);
-  prices_ = {settings::least_split_price + settings::split_price * dispersion_ * unexplained, 0,
-             settings::list_price * sample_.dispersion};
+  prices_ = {
+      settings::least_split_price + settings::split_price * dispersion_ * std::sqrt(unexplained), 0,
+      settings::list_price * sample_.dispersion};
 }
 
 /// What each attribute would gain on its own, and the cuts of those that plainly would.

@@ -12,6 +12,8 @@ namespace {
 constexpr double units_in_all = 0x1p28;
 /// With fewer, a draw could exceed it many times.
 constexpr double fewest_cases = 32;
+/// Each case draws from a hash of the seed plus its position times this.
+constexpr std::uint32_t golden_step = 0x9e3779b9U;
 
 /// A case whose error is `certain` or more has the chance `most_chance`.
 /// Returns the sum of the squares of the errors that the drawn cases stand for.
@@ -20,13 +22,13 @@ AQ_DISPATCHED double draw_cases(const float* gradients, float certain, float mos
                                 std::uint32_t* errors) {
   const float to_error = certain / most_chance * 0x1p-24F;
   const float to_units = 1 / (most_chance * unit);
-  lanes::Unsigneds state = reinterpret_cast<lanes::Unsigneds>(lanes::numbers) * 0x9e3779b9U + seed;
+  lanes::Unsigneds state = reinterpret_cast<lanes::Unsigneds>(lanes::numbers) * golden_step + seed;
   lanes::Floats squares{};
   for (std::size_t index = 0; index < words.size(); ++index) {
     lanes::Ints halves[2] = {};
     for (std::size_t group = 0; group < lanes::in_word; ++group) {
       const std::size_t i = index * lanes::in_word + group;
-      state += 0x9e3779b9U * static_cast<std::uint32_t>(lanes::width);
+      state += golden_step * static_cast<std::uint32_t>(lanes::width);
       lanes::Unsigneds noise = (state ^ (state >> 16U)) * 0x7feb352dU;
       noise = ((noise ^ (noise >> 15U)) * 0x846ca68bU) >> 8U;
       const lanes::Floats bar =
@@ -63,9 +65,15 @@ void ErrorSample::draw(const Odds& odds, double size, float most_chance, Random&
   unit = static_cast<float>(total / units_in_all);
   first = odds.members().first;
   last = odds.members().last;
+  const auto certain = static_cast<float>(total * most_chance / size);
+  const auto seed = static_cast<std::uint32_t>(random.next());
   const double squares =
-      draw_cases(gradients.data(), static_cast<float>(total * most_chance / size), most_chance,
-                 unit, static_cast<std::uint32_t>(random.next()), rows.words(), errors.data());
+      lanes::sum_of_runs(rows.words().size(), [&](std::size_t word, std::size_t count) {
+        const std::size_t start = word * word_bits;
+        return draw_cases(&gradients[start], certain, most_chance, unit,
+                          seed + static_cast<std::uint32_t>(start) * golden_step,
+                          rows.words().subspan(word, count), &errors[start]);
+      });
   dispersion = static_cast<float>(2 * squares / total);
 }
 

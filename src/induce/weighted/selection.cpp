@@ -13,6 +13,8 @@ namespace {
 /// Of two single terms, whether each is all that the other is not, missing cells aside.
 bool mirrors(const Conjunction& a, const Conjunction& b, const TrainingSet& cases) {
   if (a.size() != 1 || b.size() != 1 || a[0].attribute != b[0].attribute) return false;
+  // A do-not-care cell satisfies both, so that only the two together can leave it neutral.
+  if (cases.attribute(a[0].attribute).has_wild_cells()) return false;
   if (a[0].kind == Term::Kind::missing || b[0].kind == Term::Kind::missing) return false;
   return opposite(a[0]) == b[0] || cases.attribute(a[0].attribute).value_count() == 2;
 }
@@ -157,14 +159,20 @@ bool Selection::try_rule(Conjunction terms, double weight, double to_beat) {
   return cost() < to_beat;
 }
 
-bool Selection::try_new_rule(Conjunction terms, double margin) {
+bool Selection::try_new_rule(Candidate& rule) {
   remember();
-  const double further_terms = price(terms) - prices_.terms.end;
-  const bool is_kept = try_rule(std::move(terms), 0, cost() - margin);
-  double& most = is_kept ? strongest_gain_ : refused_gain_;
-  most = std::max(most, before_.deviance - deviance_ - further_terms);
-  if (!is_kept) go_back();
-  return is_kept;
+  const double further_terms = price(rule.terms) - prices_.terms.end;
+  const bool is_kept = try_rule(std::move(rule.terms), 0, cost() - tolerance());
+  const double gain = before_.deviance - deviance_ - further_terms;
+  if (!is_kept) {
+    refused_gain_ = std::max(refused_gain_, gain);
+    go_back();
+    return false;
+  }
+  // On few rows the ridge hides much of the evidence, and the search's own estimate shows it.
+  const double estimate = (rule.profit + prices_.terms.end) / std::max(sample_.dispersion, 1.0F);
+  strongest_gain_ = std::max({strongest_gain_, gain, estimate});
+  return true;
 }
 
 bool Selection::add_rule(std::size_t attempt) {
@@ -181,13 +189,13 @@ bool Selection::add_rule(std::size_t attempt) {
     const double full = price(rule.terms);
     if (rule.profit + full < settings::hopeful_share * full) return false;
     finder_.sharpen(rule);
-    return try_new_rule(std::move(rule.terms), tolerance());
+    return try_new_rule(rule);
   });
 }
 
 bool Selection::add_hidden_rule() {
   Candidate found = finder_.probe(odds_, prices_, problem_.is_binary(), sample_, random_);
-  return found.profit > 0 && try_new_rule(std::move(found.terms), tolerance());
+  return found.profit > 0 && try_new_rule(found);
 }
 
 void Selection::revise_rules() {

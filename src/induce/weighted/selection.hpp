@@ -61,7 +61,7 @@ class Selection {
   void drop(std::size_t place);
   std::optional<WeightedRule> admit(Conjunction terms, std::size_t replaced) const;
   bool try_rule(Conjunction terms, double weight, double to_beat);
-  bool try_new_rule(Conjunction terms, double margin);
+  bool try_new_rule(Candidate& rule);
   void remember();
   void go_back();
 

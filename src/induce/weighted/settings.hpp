@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 
 // All that is left to taste in the weighted modes. Prices and evidence are in deviance, where
@@ -7,6 +8,12 @@
 // that of the bases alone: near 1 on a noisy table and near 0 on a clean one.
 
 namespace aq::weighted::settings {
+
+// Row weights.
+
+/// Whole weights with at most this mean are counts. No table counts more than `most_counted` rows.
+inline constexpr double small_count = 5;
+inline constexpr double most_counted = 1e10;
 
 // Bins and conditions.
 
@@ -87,6 +94,14 @@ inline constexpr std::size_t scorecard_lines = 10;
 inline constexpr double scorecard_simplicity = 0.5;
 inline constexpr int most_points = 5;
 
+// Rules that vote by their counts.
+
+/// What a term must gain to be added to a compact rule.
+inline constexpr float verdict_price = 6;
+/// The least precisions that are tried, each on about `verdict_cases` cases at most.
+inline constexpr std::array verdict_precisions = {0.0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95};
+inline constexpr std::size_t verdict_cases = 4000;
+
 // Ensembles.
 
 /// Each run holds out one of this many parts, but no more cases than `most_held_out`.
@@ -100,11 +115,15 @@ inline constexpr double run_growth = 0.6;
 inline constexpr double rate = 0.25;
 inline constexpr double rate_cases = 16000;
 inline constexpr double most_rate = 0.5;
+/// It also grows as less is left unexplained, by this share with nothing left, and mostly near
+/// that.
+inline constexpr double clean_rate = 0.6;
 inline constexpr double longest_step = 4;
 /// Times the dispersion of the errors.
 inline constexpr float tree_ridge = 3;
-/// The price of a split below the first is `least_split_price` + this x dispersion x unexplained.
-inline constexpr float split_price = 8;
+/// The price of a split below the first is `least_split_price` + this x dispersion x the root of
+/// unexplained.
+inline constexpr float split_price = 7;
 inline constexpr float least_split_price = 0.1F;
 /// A node is split only if parting all its errors by sign would gain this many prices.
 inline constexpr float least_prospect = 3;
@@ -124,8 +143,8 @@ inline constexpr float exploration = 2.5;
 inline constexpr float most_splits = 63;
 /// Boosting stops when the held-out deviance has not fallen by `least_gain` of its first value in
 /// the last fifth of the rounds and `patience` more.
-inline constexpr double least_gain = 0.001;
-inline constexpr std::size_t patience = 12;
+inline constexpr double least_gain = 0.0015;
+inline constexpr std::size_t patience = 9;
 inline constexpr std::size_t most_rounds = 400;
 /// Held-out deviances this close are a tie, which the later round wins.
 inline constexpr double held_out_tie = 2;

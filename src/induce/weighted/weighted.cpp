@@ -11,8 +11,10 @@
 #include "induce/statement.hpp"
 #include "induce/weighted/compact.hpp"
 #include "induce/weighted/ensemble.hpp"
+#include "induce/weighted/evidence.hpp"
 #include "induce/weighted/scorecard.hpp"
 #include "induce/weighted/settings.hpp"
+#include "induce/weighted/verdicts.hpp"
 
 namespace aq::weighted {
 namespace {
@@ -60,18 +62,11 @@ RuleLimits limits_of(const TrainingSet& cases, const InduceOptions& options) {
   return limits;
 }
 
-CaseWeights case_weights(const TrainingSet& cases) {
-  const std::span<const double> by_row = cases.table().row_weights();
-  CaseWeights weights(words_for(cases.size()) * word_bits);
-  for (Row position = 0; position < cases.size(); ++position)
-    weights[position] = by_row.empty() ? 1 : static_cast<float>(by_row[cases.table_row(position)]);
-  return weights;
-}
-
 WeightedModel model_of_mode(const Problem& problem, const InduceOptions& options) {
   if (options.mode == Mode::ensemble) return ensemble_model(problem, options.covers);
   if (options.mode == Mode::scorecard) return scorecard_model(problem);
   WeightedModel model = compact_model(problem, options.simplicity);
+  if (!votes_by_odds(options)) make_rules_stand_alone(problem, model);
   if (model.is_cut_short && !options.max_rules) {
     problem.monitor.note(
         "the rules stop here to stay short, though the table has more to tell: --mode ensemble "
@@ -90,7 +85,9 @@ RuleSet learn_rules(const TrainingSet& cases, std::optional<Code> positive,
   const std::size_t concepts = cases.concepts().size();
   WeightedModel model{.bases = {0}};
   if (concepts > 1) {
-    const bool is_binary = concepts == 2 && positive;
+    // A few rules that will vote by their counts must each speak for a class of their own.
+    const bool is_binary =
+        concepts == 2 && positive && (votes_by_odds(options) || options.mode == Mode::ensemble);
     std::vector<std::size_t> ruled(is_binary ? 1 : concepts);
     std::ranges::iota(ruled, is_binary ? *positive : 0);
     const std::size_t most_rules = is_scorecard ? settings::scorecard_lines : no_limit;

@@ -1,0 +1,106 @@
+#include "aq/rules/weight_sums.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <functional>
+#include <limits>
+#include <numeric>
+
+#include "aq/core/dispatch.hpp"
+
+namespace aq {
+namespace {
+
+using ShortSums = std::array<std::int16_t, RowBits::capacity>;
+constexpr Vote largest_short_sum = std::numeric_limits<std::int16_t>::max();
+
+[[gnu::always_inline]] inline bool has_rows(const RowBits& rows) {
+  return (rows.words[0] | rows.words[1] | rows.words[2] | rows.words[3]) != 0;
+}
+
+/// Rules come heaviest first, so the first to match a row are its heaviest.
+void note_heaviest(std::uint32_t rule, const RowBits& rows, WeightSums::Totals& totals) {
+  rows.for_each([&](std::size_t row) {
+    const std::size_t place = totals.heaviest(row).size();
+    totals.rules[row][place] = rule;
+    totals.matched[place].insert(row);
+  });
+}
+
+AQ_DISPATCHED void add_short_terms(const Matcher::Block& block,
+                                   std::span<const WeightSums::Term> terms, ShortSums* sums,
+                                   WeightSums::Totals& totals) {
+  constexpr std::size_t width = 16;
+  using Shorts [[gnu::vector_size(2 * width)]] = std::uint16_t;
+  constexpr Shorts places = {1,   2,   4,    8,    16,   32,   64,    128,
+                             256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+  for (const WeightSums::Term& term : terms) {
+    const RowBits rows = block.matching(term.rule);
+    if (!has_rows(rows)) continue;
+    if (const RowBits wanting = rows - totals.matched.back(); has_rows(wanting))
+      note_heaviest(term.rule, wanting, totals);
+    const Shorts steps = Shorts{} + static_cast<std::uint16_t>(term.steps);
+    std::int16_t* const own = sums[term.decision].data();
+#pragma GCC unroll 16
+    for (std::size_t row = 0; row < RowBits::capacity; row += width) {
+      const auto bits = static_cast<std::uint16_t>(rows.words[row / 64] >> (row % 64));
+      Shorts sum;
+      std::memcpy(&sum, own + row, sizeof sum);
+      sum += (places & bits) == places ? steps : 0;
+      std::memcpy(own + row, &sum, sizeof sum);
+    }
+  }
+}
+
+}  // namespace
+
+std::span<const std::uint32_t> WeightSums::Totals::heaviest(std::size_t row) const {
+  const auto has_row = [row](const RowBits& rows) { return rows.contains(row); };
+  return std::span(rules[row]).first(std::ranges::count_if(matched, has_row));
+}
+
+WeightSums::WeightSums(const RuleSet& rules, const Votes& votes)
+    : classes_(rules.class_sizes.size()), step_(0) {
+  for (const RuleVote& vote : votes.rules) step_ = std::gcd(step_, vote.complete);
+  step_ = std::max<Vote>(step_, 1);
+  terms_.reserve(votes.rules.size());
+  for (std::uint32_t i = 0; i < votes.rules.size(); ++i)
+    terms_.push_back({i, rules.rules[i].decision, votes.rules[i].complete / step_});
+  std::ranges::stable_sort(terms_, std::greater{},
+                           [](const Term& term) { return std::abs(term.steps); });
+
+  std::vector<Vote> loads(classes_);
+  for (std::size_t i = 0; i < terms_.size(); ++i) {
+    const Vote size = std::abs(terms_[i].steps);
+    if (size > largest_short_sum) continue;
+    if (run_starts_.empty() || loads[terms_[i].decision] + size > largest_short_sum) {
+      run_starts_.push_back(i);
+      std::ranges::fill(loads, 0);
+    }
+    loads[terms_[i].decision] += size;
+  }
+  run_starts_.push_back(terms_.size());
+}
+
+void WeightSums::add_up(const Matcher::Block& block, Totals& totals) const {
+  totals.sums.assign(classes_, {});
+  totals.matched = {};
+  const std::span terms = terms_;
+  for (const Term& term : terms.first(run_starts_.front())) {
+    const RowBits rows = block.matching(term.rule);
+    note_heaviest(term.rule, rows - totals.matched.back(), totals);
+    rows.for_each([&](std::size_t row) { totals.sums[term.decision][row] += term.steps * step_; });
+  }
+  std::vector<ShortSums> short_sums;
+  for (std::size_t run = 0; run + 1 < run_starts_.size(); ++run) {
+    short_sums.assign(classes_, {});
+    add_short_terms(block, terms.subspan(run_starts_[run], run_starts_[run + 1] - run_starts_[run]),
+                    short_sums.data(), totals);
+    for (std::size_t code = 0; code < classes_; ++code) {
+      for (std::size_t row = 0; row < RowBits::capacity; ++row)
+        totals.sums[code][row] += short_sums[code][row] * step_;
+    }
+  }
+}
+
+}  // namespace aq
