@@ -13,9 +13,9 @@
 #include "induce/exact/exact.hpp"
 #include "induce/statement.hpp"
 #include "induce/weighted/canonical.hpp"
-#include "induce/weighted/evidence.hpp"
+#include "induce/weighted/compact/verdicts.hpp"
+#include "induce/weighted/loss/evidence.hpp"
 #include "induce/weighted/settings.hpp"
-#include "induce/weighted/verdicts.hpp"
 
 namespace aq {
 namespace {

@@ -10,8 +10,8 @@
 #include "aq/induce/induce.hpp"
 #include "aq/rules/rule_file.hpp"
 #include "aq/rules/rule_text.hpp"
-#include "induce/weighted/bins.hpp"
-#include "induce/weighted/fitting.hpp"
+#include "induce/weighted/loss/fitting.hpp"
+#include "induce/weighted/search/bins.hpp"
 #include "support/catch.hpp"
 #include "support/tables.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 #include "aq/core/error.hpp"
 #include "aq/rules/binding.hpp"
@@ -28,10 +29,12 @@ constexpr double unmatched_prior_rows = 2;
 
 /// Many rules take most of the rows to learn again, and so does a large table's detail. For a small
 /// model of a small table that would double the time and gain little, so the share falls to a
-/// fifth.
+/// fifth. Nor does it take more rows than find each rule again.
 double stand_in_share(std::size_t rules, std::size_t rows) {
-  return std::clamp(std::max(static_cast<double>(rules) / 600, static_cast<double>(rows) / 15'000),
-                    0.2, 2.0 / 3);
+  constexpr double rows_to_find_a_rule = 30;
+  const auto [size, length] = std::pair<double, double>(rules, rows);
+  const double wanted = std::max(size / 600, length / 15'000);
+  return std::clamp(std::min(wanted, rows_to_find_a_rule * size / length), 0.2, 2.0 / 3);
 }
 
 /// Pure rules that are few beside their rows cannot have memorised them: about one new row errs for

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "aq/core/monitor.hpp"
-#include "induce/weighted/bins.hpp"
-#include "induce/weighted/conjunction.hpp"
-#include "induce/weighted/odds.hpp"
+#include "induce/weighted/loss/odds.hpp"
+#include "induce/weighted/search/bins.hpp"
+#include "induce/weighted/search/conjunction.hpp"
 
 namespace aq::weighted {
 

@@ -9,12 +9,12 @@
 #include "aq/core/format.hpp"
 #include "aq/table/text.hpp"
 #include "induce/statement.hpp"
-#include "induce/weighted/compact.hpp"
-#include "induce/weighted/ensemble.hpp"
-#include "induce/weighted/evidence.hpp"
-#include "induce/weighted/scorecard.hpp"
+#include "induce/weighted/compact/compact.hpp"
+#include "induce/weighted/compact/scorecard.hpp"
+#include "induce/weighted/compact/verdicts.hpp"
+#include "induce/weighted/ensemble/ensemble.hpp"
+#include "induce/weighted/loss/evidence.hpp"
 #include "induce/weighted/settings.hpp"
-#include "induce/weighted/verdicts.hpp"
 
 namespace aq::weighted {
 namespace {
