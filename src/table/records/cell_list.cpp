@@ -56,7 +56,8 @@ void CellList::add(std::string_view cell) {
 
 void CellList::add_delimited(std::string_view line, char delimiter) {
   using Halves [[gnu::vector_size(16)]] = std::uint16_t;
-  using Starts [[gnu::vector_size(32)]] = std::uint32_t;
+  // No wider than every processor's registers, or the sum would pass through memory and stall.
+  using Starts [[gnu::vector_size(16)]] = std::uint32_t;
   make_room(line.size(), line.size() + 8);
   std::uint32_t at = bytes();
   const std::uint32_t end = at + line.size();
@@ -67,8 +68,10 @@ void CellList::add_delimited(std::string_view line, char delimiter) {
   for (; at < end; at += 8) {
     const Places& places = places_by_bits[bytes_equal_to(stored + at, delimiter)];
     const Halves after = __builtin_convertvector(std::bit_cast<Bytes>(places.after), Halves);
-    const Starts starts = __builtin_convertvector(after, Starts) + at;
-    std::memcpy(next, &starts, sizeof starts);
+    const std::array starts = {
+        Starts(__builtin_shufflevector(after, Halves{}, 0, 8, 1, 9, 2, 10, 3, 11)) + at,
+        Starts(__builtin_shufflevector(after, Halves{}, 4, 12, 5, 13, 6, 14, 7, 15)) + at};
+    std::memcpy(next, starts.data(), sizeof starts);
     next += places.count;
   }
   *next = end;
