@@ -5,8 +5,10 @@
 #include <deque>
 
 #include "aq/core/format.hpp"
+#include "aq/table/csv_writer.hpp"
 #include "aq/table/text.hpp"
 #include "table/conversion/converter.hpp"
+#include "table/records/plain_cells.hpp"
 
 namespace aq {
 namespace {
@@ -196,6 +198,17 @@ std::span<const Cell> CaseReader::actual() const { return state_->actual; }
 
 std::string_view CaseReader::text(std::size_t row, std::size_t column) const {
   return cell_text(state_->records.cell(row, column));
+}
+
+void CaseReader::append_csv(std::string& out, std::size_t row, std::size_t first,
+                            std::size_t end) const {
+  const Records& records = state_->records;
+  const std::size_t start = row * records.width;
+  if (end - first > 1 && append_plain_cells(out, records.cells, start + first, start + end)) return;
+  for (std::size_t column = first; column < end; ++column) {
+    append_csv_cell(out, text(row, column));
+    out += ',';
+  }
 }
 
 }  // namespace aq

@@ -3,6 +3,7 @@
 #include <rapidcheck.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdlib>
 #include <set>
@@ -18,6 +19,7 @@
 #include "support/tables.hpp"
 #include "table/inference/coding.hpp"
 #include "table/reading.hpp"
+#include "table/records/plain_cells.hpp"
 #include "table/text/numbers.hpp"
 #include "table/text/words.hpp"
 
@@ -251,6 +253,32 @@ TEST_CASE("cells that a spreadsheet would run are guarded") {
   }
   CHECK(cell("+! ") == "\"+! \"");
   CHECK(cell("=\"a\",b") == "\"'=\"\"a\"\",b\"");
+}
+
+TEST_CASE("cells copied at a glance are those written one by one") {
+  constexpr std::array pieces = {"1", "25", "B", "B2", "word", "-",  "+",     ".",
+                                 " ", ",",  "=", "@",  "'",    "\"", "(",     "!",
+                                 "$", ";",  "|", "\t", "\n",   "é",  "\u00a0"};
+  Random random(1);
+  std::size_t copied = 0;
+  for (int trial = 0; trial < 100'000; ++trial) {
+    CellList cells;
+    cells.add("not, wanted");
+    std::string expected = "before";
+    for (std::size_t count = 1 + random.below(12); count > 0; --count) {
+      std::string cell;
+      const std::size_t choices = random.below(4) == 0 ? pieces.size() : 6;
+      for (std::size_t i = random.below(4); i > 0; --i) cell += pieces.at(random.below(choices));
+      cells.add(cell);
+      append_csv_cell(expected, cell_text(cell));
+      expected += ',';
+    }
+    std::string out = "before";
+    const bool is_plain = append_plain_cells(out, cells, 1, cells.size());
+    REQUIRE(out == (is_plain ? expected : "before"));
+    copied += is_plain ? 1 : 0;
+  }
+  CHECK(copied > 20'000);
 }
 
 TEST_CASE("chosen rows are written as typed") {

@@ -50,6 +50,8 @@ class CaseReader {
   std::span<const Cell> actual() const;
   /// A cell as typed, without its quotes and the spaces round it.
   std::string_view text(std::size_t row, std::size_t column) const;
+  /// Appends those of the columns from `first` up to `end` as CSV, each with a comma after it.
+  void append_csv(std::string& out, std::size_t row, std::size_t first, std::size_t end) const;
 
  private:
   class State;

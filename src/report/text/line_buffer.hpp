@@ -25,6 +25,12 @@ class LineBuffer {
     keep(end + 1);
   }
 
+  /// Cells that have their commas too.
+  void add_cells(std::string_view cells) {
+    char* const start = room(cells.size());
+    keep(start + cells.copy(start, cells.size()));
+  }
+
   void add_number(std::size_t number) {
     constexpr std::size_t longest = 20;
     char* const start = room(longest + 1);

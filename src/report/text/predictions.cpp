@@ -108,9 +108,13 @@ class PredictionTable {
     for (const std::string& name : reader.schema().decision.values) {
       actual_cells_.push_back(csv_cell(name));
     }
-    if (options.id) kept_.push_back(reader.column_named(*options.id, "--id"));
-    for (std::size_t column = 0; options.append && column < reader.names().size(); ++column) {
-      if (!options.id || column != kept_[0]) kept_.push_back(column);
+    const std::size_t width = reader.names().size();
+    if (options.id) {
+      const std::size_t id = reader.column_named(*options.id, "--id");
+      kept_ = {{id, id + 1}};
+      if (options.append) kept_.insert(kept_.end(), {{0, id}, {id + 1, width}});
+    } else if (options.append) {
+      kept_ = {{0, width}};
     }
   }
 
@@ -122,6 +126,11 @@ class PredictionTable {
   }
 
  private:
+  struct Columns {
+    std::size_t first;
+    std::size_t end;
+  };
+
   std::vector<std::string> added_names() const {
     std::vector<std::string> names = {"predicted", "confidence"};
     if (rules_ != nullptr) names.insert(names.end(), {"match", "rules"});
@@ -137,8 +146,9 @@ class PredictionTable {
 
   std::string header(const Monitor& monitor) const {
     std::vector<std::string> names;
-    names.reserve(kept_.size());
-    for (const std::size_t column : kept_) names.push_back(reader_.names()[column]);
+    for (const auto [first, end] : kept_) {
+      names.append_range(std::span(reader_.names()).subspan(first, end - first));
+    }
     if (kept_.empty()) names.emplace_back("row");
     for (const std::string& wanted : added_names()) {
       std::string name = wanted;
@@ -162,10 +172,10 @@ class PredictionTable {
     std::vector<std::uint32_t> millionths;
     for (std::size_t i = 0; i < verdicts.predictions.size(); ++i) {
       const std::size_t row = first + i;
-      const auto add_as_typed = [&](std::size_t column) {
+      const auto add_as_typed = [&](Columns columns) {
         typed.clear();
-        append_csv_cell(typed, reader_.text(row, column));
-        out.add_cell(typed);
+        reader_.append_csv(typed, row, columns.first, columns.end);
+        out.add_cells(typed);
       };
       if (kept_.empty()) out.add_number(reader_.rows_before() + row + 1);
       std::ranges::for_each(kept_, add_as_typed);
@@ -175,7 +185,7 @@ class PredictionTable {
       if (actual_column_) {
         const Cell actual = reader_.actual()[row];
         if (actual == Cell::of_value(Cell::unseen)) {
-          add_as_typed(*actual_column_);
+          add_as_typed({*actual_column_, *actual_column_ + 1});
         } else {
           out.add_cell(actual.is_missing() ? std::string_view() : actual_cells_[actual.value()]);
         }
@@ -198,7 +208,7 @@ class PredictionTable {
   std::optional<std::size_t> actual_column_;
   std::vector<std::string> predicted_cells_;
   std::vector<std::string> actual_cells_;
-  std::vector<std::size_t> kept_;
+  std::vector<Columns> kept_;
 };
 
 }  // namespace
