@@ -40,6 +40,14 @@ ErrorCount count_errors(std::span<const Cell> actual, std::span<const Prediction
   return errors;
 }
 
+DriftWatch drift_watch_for(const RuleClassifier& classifier, const Schema& coding) {
+  DriftWatch drift;
+  for (const Voter& voter : classifier.voters()) {
+    drift.watch(voter.rules().usual, voter.rules().training_rows(), coding);
+  }
+  return drift;
+}
+
 ErrorCount stream_verdicts(CaseReader& reader, Judge judge, const VerdictSink& sink,
                            const Monitor& monitor) {
   ErrorCount total;
@@ -79,11 +87,9 @@ ErrorCount score_rows(CaseReader& reader, const RuleClassifier& classifier, Grou
             return classifier.judge(reader.cases(), first, last, wanted);
           },
       .key = classifier.answer_key(),
+      .drift = drift_watch_for(classifier, reader.schema()),
       .run = 4 * RowBits::capacity,
       .in_parallel = sink.is_slow || classifier.size().conditions >= conditions_worth_threads};
-  for (const Voter& voter : classifier.voters()) {
-    judge.drift.watch(voter.rules().usual, voter.rules().training_rows(), reader.schema());
-  }
   return stream_verdicts(reader, std::move(judge), sink, monitor);
 }
 
@@ -102,9 +108,13 @@ ErrorCount score_rows(CaseReader& reader, const Classifier& classifier, const At
   return stream_verdicts(reader, {verdicts, key, std::move(drift)}, sink, monitor);
 }
 
-RuleCheck check_rules(const RuleClassifier& classifier, CaseReader& reader) {
+RuleCheck check_rules(const RuleClassifier& classifier, CaseReader& reader,
+                      const Monitor& monitor) {
   RuleCheck check{std::vector<MatchCounts>(classifier.decision().values.size())};
+  DriftWatch drift = drift_watch_for(classifier, reader.schema());
   while (reader.next()) {
+    monitor.check_stop();
+    drift.add(reader.cases());
     const std::span<const Cell> actual = reader.actual();
     const Verdicts verdicts = classifier.judge(reader.cases(), 0, actual.size(), {.rules = false});
     for (std::size_t row = 0; row < actual.size(); ++row) {
@@ -123,6 +133,7 @@ RuleCheck check_rules(const RuleClassifier& classifier, CaseReader& reader) {
       }
     }
   }
+  for (const std::string& warning : drift.warnings()) monitor.warn(warning);
   check.counts_unknown = unknown_is_wrong(reader, check.all.cases());
   if (check.counts_unknown) {
     std::ranges::transform(check.all.wrong, check.unknown_classes.wrong, check.all.wrong.begin(),

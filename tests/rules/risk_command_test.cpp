@@ -79,6 +79,14 @@ TEST_CASE_METHOD(CardFolder, "fractions within the usual range are one warning")
   CHECK(std::ranges::count(outcome.err, '\n') == 1);
 }
 
+TEST_CASE_METHOD(Scratch, "a summary warns of a column in other units") {
+  const Outcome outcome =
+      run("(echo x,y; seq -f %g,low 500; seq -f %g,high 501 1000) | aq-induce - -o rules.txt; "
+          "(echo x,y; seq -f %g000,low 500) | lers-classify - --rules rules.txt --summary");
+  CHECK(outcome.status == 0);
+  CHECK_THAT(outcome.err, ContainsSubstring("column 'x' is unlike the training rows"));
+}
+
 TEST_CASE_METHOD(Scratch, "printed probabilities sum to 1 for every learner") {
   for (const std::string learner : {"aq", "knn", "centroid", "bayes"}) {
     CHECK(output("aq predict --train iris.csv iris.csv --probabilities --learner " + learner +

@@ -65,7 +65,8 @@ struct RuleCheck {
   std::size_t without_decision = 0;
 };
 
-/// The reader's table must have the decision.
-RuleCheck check_rules(const RuleClassifier& classifier, CaseReader& reader);
+/// The reader's table must have the decision. It warns as score_rows does.
+RuleCheck check_rules(const RuleClassifier& classifier, CaseReader& reader,
+                      const Monitor& monitor = {});
 
 }  // namespace aq

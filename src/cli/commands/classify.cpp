@@ -75,7 +75,7 @@ class ClassifyCommand final : public Command {
       output.write(predictions_.id ? explain_by_id(reader, classifier, *explain_, monitor)
                                    : explain_by_number(reader, classifier, *explain_));
     } else if (summary_) {
-      output.write(summary(reader, classifier));
+      output.write(summary(reader, classifier, monitor));
     } else {
       const auto write = [&](std::string_view text) { output.write(text); };
       errors = write_rule_predictions(reader, classifier, predictions_, write, monitor);
@@ -127,13 +127,14 @@ class ClassifyCommand final : public Command {
                       aq::format("must be at most {}, the table's last row, not {}", rows, number));
   }
 
-  std::string summary(CaseReader& reader, const RuleClassifier& classifier) const {
+  std::string summary(CaseReader& reader, const RuleClassifier& classifier,
+                      const Monitor& monitor) const {
     if (!reader.decision_column()) {
       throw DataError(aq::format(
           "--summary needs the decision, and the table has no column {}: name it with --decision",
           cited(classifier.decision().name)));
     }
-    return lers_summary(classifier, reader);
+    return lers_summary(classifier, reader, monitor);
   }
 
   std::string table_;

@@ -36,8 +36,9 @@ std::string concept_table(const RuleCheck& outcomes, const std::vector<std::stri
 
 }  // namespace
 
-std::string lers_summary(const RuleClassifier& classifier, CaseReader& reader) {
-  const RuleCheck outcomes = check_rules(classifier, reader);
+std::string lers_summary(const RuleClassifier& classifier, CaseReader& reader,
+                         const Monitor& monitor) {
+  const RuleCheck outcomes = check_rules(classifier, reader, monitor);
   const MatchCounts& all = outcomes.all;
   const ModelSize size = classifier.size();
   std::string text = aq::format("{}, {}, {}\n\n{}\n", counted(all.cases(), "case"),
