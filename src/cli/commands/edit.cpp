@@ -3,6 +3,7 @@
 #include "aq/report/preparation_report.hpp"
 #include "aq/table/read.hpp"
 #include "cli/commands/command.hpp"
+#include "cli/io/console.hpp"
 #include "cli/io/output.hpp"
 #include "cli/options/cluster_options.hpp"
 #include "cli/options/distance_options.hpp"
@@ -53,14 +54,15 @@ class EditCommand final : public Command {
     const Table& table = typed.table();
     const DistanceOptions distance = distance_.resolve(table.schema(), monitor);
     const auto write = [&](std::string_view text) { output.write(text); };
+    const Monitor timed = with_forecast(monitor, "");
     if (method_ == EditMethod::wilson) {
-      RowList kept = wilson_edit(table, table.all_rows(), distance, neighbours_, monitor);
+      RowList kept = wilson_edit(table, table.all_rows(), distance, neighbours_, timed);
       typed.write(kept, write);
       output.commit();
       report_editing(table, {table, std::move(kept)}, monitor);
     } else {
       const Representatives kept =
-          edit_by_clusters(table, table.all_rows(), distance, clustering_, monitor);
+          edit_by_clusters(table, table.all_rows(), distance, clustering_, timed);
       typed.write(kept.rows, kept.table, write);
       output.commit();
       report_editing(table, kept, monitor);

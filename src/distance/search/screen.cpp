@@ -1,6 +1,7 @@
 #include "distance/search/screen.hpp"
 
 #include <algorithm>
+#include <array>
 
 #ifdef __x86_64__
 #include <immintrin.h>
@@ -29,40 +30,71 @@ AQ_AVX2 void add_word(__m256i& sums, __m256i probe, __m256i points) {
   }
 }
 
-/// 1 if any of a block's eight sums is below `beyond`.
+/// A block's eight sums in one vector; or, in every other lane, the lesser of two.
 template <Norm norm>
-AQ_AVX2 unsigned any_below(__m256i low, __m256i high, __m256i beyond) {
-  const __m256i least =
-      norm == Norm::manhattan ? _mm256_min_epi32(low, high) : _mm256_hadd_epi32(low, high);
-  const int below = _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpgt_epi32(beyond, least)));
-  return (norm == Norm::manhattan ? below & 0x55 : below) != 0 ? 1 : 0;
+AQ_AVX2 __m256i least_sums(__m256i low, __m256i high) {
+  return norm == Norm::manhattan ? _mm256_min_epi32(low, high) : _mm256_hadd_epi32(low, high);
 }
 
+/// Whether any of the least_sums of two blocks is below `beyond`.
+template <Norm norm>
+AQ_AVX2 bool any_below(__m256i one, __m256i other, __m256i beyond) {
+  const __m256i below = _mm256_cmpgt_epi32(beyond, _mm256_min_epi32(one, other));
+  return (_mm256_movemask_ps(_mm256_castsi256_ps(below)) &
+          (norm == Norm::manhattan ? 0x55 : 0xff)) != 0;
+}
+
+/// Adds the words from `first` up to `end` of a pair of blocks to the sums of its 16 points.
 template <Norm norm, bool gaps>
+AQ_AVX2 [[gnu::always_inline]] inline void add_words(__m256i (&sums)[4], const std::uint64_t* probe,
+                                                     const __m256i* pair, std::size_t first,
+                                                     std::size_t end) {
+#pragma GCC unroll 6
+  for (std::size_t word = first; word < end; ++word) {
+    const __m256i bytes = _mm256_set1_epi64x(static_cast<long long>(probe[word]));
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < 4; ++i) {
+      add_word<norm, gaps>(sums[i], bytes, _mm256_loadu_si256(pair + 4 * word + i));
+    }
+  }
+}
+
+/// With a `width` other than 0 the probe has that many words, which then stay in registers.
+template <Norm norm, bool gaps, std::size_t width>
 AQ_AVX2 unsigned screen_pairs(std::span<const std::uint64_t> probe, const std::uint64_t* packed,
                               std::size_t blocks, std::int32_t limit) {
   constexpr std::size_t stretch = 12;  // On wide tables a pair is given up part of the way.
-  const std::size_t words = probe.size();
+  const std::size_t words = width == 0 ? probe.size() : width;
   const __m256i beyond = _mm256_set1_epi32(limit + 1);
   unsigned close = 0;
   for (std::size_t block = 0; block < blocks; block += 2) {
-    const auto* next =
+    const auto* pair =
         reinterpret_cast<const __m256i*>(packed + block * Points::block_size * words);
     __m256i sums[4] = {};
-    unsigned pair = 0;
-    std::size_t word = 0;
-    do {
-      for (const std::size_t end = std::min(words, word + stretch); word < end; ++word) {
-        const __m256i bytes = _mm256_set1_epi64x(static_cast<long long>(probe[word]));
-#pragma GCC unroll 4
-        for (__m256i& sum : sums) add_word<norm, gaps>(sum, bytes, _mm256_loadu_si256(next++));
-      }
-      pair = any_below<norm>(sums[0], sums[1], beyond);
-      pair |= any_below<norm>(sums[2], sums[3], beyond) << 1U;
-    } while (word < words && pair != 0);
-    close |= pair << block;
+    bool is_close = true;
+    for (std::size_t word = 0; word < words && is_close; word += stretch) {
+      add_words<norm, gaps>(sums, probe.data(), pair, word, std::min(words, word + stretch));
+      is_close = any_below<norm>(least_sums<norm>(sums[0], sums[1]),
+                                 least_sums<norm>(sums[2], sums[3]), beyond);
+    }
+    if (!is_close) continue;
+    for (std::size_t half = 0; half < 2; ++half) {
+      const __m256i least =
+          half == 0 ? least_sums<norm>(sums[0], sums[1]) : least_sums<norm>(sums[2], sums[3]);
+      close |= (any_below<norm>(least, least, beyond) ? 1U : 0U) << (block + half);
+    }
   }
   return close;
+}
+
+template <Norm norm, bool gaps>
+unsigned screen_by_width(std::span<const std::uint64_t> probe, const std::uint64_t* packed,
+                         std::size_t blocks, std::int32_t limit) {
+  static constexpr std::array kernels = {screen_pairs<norm, gaps, 0>, screen_pairs<norm, gaps, 1>,
+                                         screen_pairs<norm, gaps, 2>, screen_pairs<norm, gaps, 3>,
+                                         screen_pairs<norm, gaps, 4>, screen_pairs<norm, gaps, 5>,
+                                         screen_pairs<norm, gaps, 6>};
+  return kernels[probe.size() < kernels.size() ? probe.size() : 0](probe, packed, blocks, limit);
 }
 
 }  // namespace
@@ -72,11 +104,11 @@ bool can_screen() { return __builtin_cpu_supports("avx2"); }
 unsigned screen_blocks(Norm norm, bool gaps, std::span<const std::uint64_t> probe,
                        const std::uint64_t* packed, std::size_t blocks, std::int32_t limit) {
   if (norm == Norm::manhattan) {
-    if (gaps) return screen_pairs<Norm::manhattan, true>(probe, packed, blocks, limit);
-    return screen_pairs<Norm::manhattan, false>(probe, packed, blocks, limit);
+    if (gaps) return screen_by_width<Norm::manhattan, true>(probe, packed, blocks, limit);
+    return screen_by_width<Norm::manhattan, false>(probe, packed, blocks, limit);
   }
-  if (gaps) return screen_pairs<Norm::euclidean, true>(probe, packed, blocks, limit);
-  return screen_pairs<Norm::euclidean, false>(probe, packed, blocks, limit);
+  if (gaps) return screen_by_width<Norm::euclidean, true>(probe, packed, blocks, limit);
+  return screen_by_width<Norm::euclidean, false>(probe, packed, blocks, limit);
 }
 
 }  // namespace aq
