@@ -141,6 +141,10 @@ class Fitting {
 
 }  // namespace
 
+bool suits_subclasses(const InduceOptions& rules) {
+  return rules.mode != Mode::scorecard && rules.increasing.empty() && rules.decreasing.empty();
+}
+
 Table scored_table(const Table& table, const Pipeline& pipeline) {
   return pipeline.rules.target ? against_rest(table, *pipeline.rules.target) : table;
 }
@@ -148,10 +152,10 @@ Table scored_table(const Table& table, const Pipeline& pipeline) {
 std::unique_ptr<Classifier> fit_pipeline(const Table& table, RowSpan rows, const Pipeline& pipeline,
                                          const Monitor& monitor) {
   const InduceOptions& rules = pipeline.rules;
-  if (pipeline.decomposition && !(rules.increasing.empty() && rules.decreasing.empty())) {
+  if (pipeline.decomposition && !suits_subclasses(rules)) {
     throw OptionError("--decompose",
-                      "leaves no one positive class to rise or fall: drop it, or --increasing and "
-                      "--decreasing");
+                      "leaves no one positive class, which --mode scorecard, --increasing and "
+                      "--decreasing need");
   }
   // A rule set holds its own threshold, but it would choose one on rows that were prepared with it.
   if (!rules.recall || (pipeline.learner == Learner::rules && !pipeline.has_preparation())) {

@@ -23,6 +23,8 @@ TEST_CASE("a usage error says what to do") {
       {"aq-validate flu.csv --html -", "--html and --output cannot both be standard output"},
       {"aq-validate flu.csv --html page >page", "--html 'page' would replace the file given for"},
       {"aq edit flu.csv --neighbours 3", "did you mean --edit-neighbours?"},
+      {"aq predict --train flu.csv flu.csv --learner knn --positive yes",
+       "--positive applies only with --recall"},
       {"aq-induce flu.csv | aq export --to sql --table ''", "--table must name a table"},
   }));
   INFO(command);
@@ -39,6 +41,10 @@ TEST_CASE("an ignored option is answered with the choice that would put it to us
       {"--learner knn --simplicity 3", "--simplicity applies only with --learner aq"},
       {"--simplicity 3", "--simplicity applies only with --mode compact"},
       {"--learner bayes --balance", "--balance applies only with --learner aq or lem2"},
+      {"--mode scorecard --decompose cluster",
+       "--decompose applies only without --mode scorecard, --increasing and --decreasing"},
+      {"--mode compact --decreasing Temperature --decompose per-class",
+       "--decompose applies only without --mode scorecard, --increasing and --decreasing"},
       {"--label a --print error-rate", "--label applies only without --print, or with --html"},
       {"--no-support --mode compact",
        "--no-support applies only with --voting lers, and the voting here is odds"},

@@ -37,6 +37,9 @@ struct Pipeline {
   bool has_preparation() const { return weighting || editing || decomposition; }
 };
 
+/// Whether such rules can be learnt after decomposition, which leaves no one positive class.
+bool suits_subclasses(const InduceOptions& rules);
+
 /// The table with the classes that the pipeline predicts: with a target, that class and the rest.
 Table scored_table(const Table& table, const Pipeline& pipeline);
 

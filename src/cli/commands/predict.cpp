@@ -53,6 +53,7 @@ class PredictCommand final : public Command {
   }
 
   void run(const Monitor& monitor) override {
+    pipeline_.check_for_predicting();
     Output output(output_);
     const Table table = read_table(training_, read_, monitor);
     const ReadOptions read = for_new_rows(read_);

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "aq/core/error.hpp"
 #include "cli/commands/command.hpp"
 #include "cli/options/cluster_options.hpp"
 
@@ -30,6 +31,13 @@ void PipelineArguments::define(Options& options) {
   for (std::size_t i = first; i < options.all().size(); ++i) in_label_.push_back(&options.all()[i]);
   options.section("Learner");
   define_seed(options, seed_);
+}
+
+void PipelineArguments::check_for_predicting() const {
+  const InduceOptions rules = rules_.resolve();
+  if (!rules.positive || rules.recall || (rules.mode != Mode::exact && !decomposes())) return;
+  throw OptionError("--positive",
+                    "applies only with --recall, or with a weighted --mode and no --decompose");
 }
 
 void PipelineArguments::define_learner(Options& options) {
@@ -78,7 +86,9 @@ void PipelineArguments::define_preparation(Options& options) {
   decompose_ = &options
                     .choice("--decompose", "METHOD", decomposition_.method, decompose_methods(),
                             "Learn subclasses, and map the predictions back to their classes")
-                    .defaults_to("");
+                    .defaults_to("")
+                    .only("without --mode scorecard, --increasing and --decreasing",
+                          [this] { return suits_subclasses(rules_.given()); });
   options.only({"with --decompose", [this] { return decomposes(); }},
                [&] { define_decompose_options(options, decomposition_); });
 }

@@ -15,6 +15,8 @@ namespace aq::cli {
 class PipelineArguments {
  public:
   void define(Options& options);
+  /// For a command that reports no figures, where only a model can make use of `--positive`.
+  void check_for_predicting() const;
 
   /// The schema gives `--weights` its meaning.
   Pipeline resolve(const Schema& schema, const Monitor& monitor);
