@@ -4,6 +4,8 @@
 #include <numeric>
 
 #include "aq/core/format.hpp"
+#include "induce/exact/approximation.hpp"
+#include "induce/reduct/certain_cases.hpp"
 #include "reference.hpp"
 #include "samples.hpp"
 #include "support/catch.hpp"
@@ -68,6 +70,26 @@ TEST_CASE("approximations, core and reduct are those of their definitions") {
     CAPTURE(seed, shape.columns, shape.marks);
     check_reduction(random_sample(seed, shape).table());
   }
+}
+
+TEST_CASE("the certain cases of a table too large for one index are its lower approximations") {
+  const auto* const columns = GENERATE("nnnnnnnnnnn", "XNnnn", "Xxxon");
+  const Table table = random_sample(1, {.rows = 12'000,
+                                        .columns = columns,
+                                        .many = 300,
+                                        .classes = 3,
+                                        .marks = "?*-",
+                                        .is_lers = true,
+                                        .noise = 0.01})
+                          .table();
+  const RowList rows = table.all_rows();
+  const TrainingSet cases(table, rows);
+  const Approximations lower(cases, Conflicts::certain);
+  std::size_t certain = 0;
+  for (std::size_t i = 0; i < cases.concepts().size(); ++i) certain += lower.goal(i).count();
+  CAPTURE(columns);
+  CHECK((certain > 0 && certain < rows.size()));
+  CHECK(count_certain_cases(cases, first_rows(cases.attribute_count()), {}) == certain);
 }
 
 TEST_CASE("the Flu table has the published core and reduct") {

@@ -1,17 +1,20 @@
 #include "induce/reduct/certain_cases.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <functional>
+#include <ranges>
 #include <span>
 #include <vector>
 
 #include "induce/exact/characteristic.hpp"
+#include "induce/reduct/member_index.hpp"
 
 namespace aq {
 namespace {
 
 /// Pairs cases, the owners, with members of their characteristic sets. Both lists are split by one
-/// attribute after another, until so few are left that each pair can be tested.
+/// attribute after another, until so few are left that an index of the members finds the pairs.
 class SetJoin {
  public:
   SetJoin(const TrainingSet& cases, RowSpan attributes, const Monitor& monitor)
@@ -38,7 +41,10 @@ class SetJoin {
     std::size_t level;
   };
   static constexpr Code open = ~Code{0};
-  static constexpr std::size_t few_cases = 3;
+  /// With no more cases in one list, a split costs more than it saves.
+  static constexpr std::size_t few_cases = 4 * MemberIndex::capacity;
+  /// Fewer pairs do not repay an index.
+  static constexpr std::size_t few_pairs = 200;
 
   static std::vector<Entry> entries(const RowSet& cases) {
     std::vector<Entry> list;
@@ -83,27 +89,93 @@ class SetJoin {
     });
   }
 
+  /// Ascending: a concept is a run of positions, so an owner can pass over its own at once.
+  static RowList positions(std::span<const Entry> list) {
+    RowList sorted(std::from_range, list | std::views::transform(&Entry::position));
+    if (!std::ranges::is_sorted(sorted)) std::ranges::sort(sorted);
+    return sorted;
+  }
+
   void test_pairs(const Part& part) {
-    if (sought_ == Sought::members) {
-      for (const Entry member : part.members) {
-        const auto holds_it = [&](Entry owner) { return agree(owner.position, member.position); };
-        if (std::ranges::any_of(part.owners, holds_it)) found_.insert(member.position);
-      }
-      return;
-    }
-    // A concept is a run of positions, so an owner can pass over its own at once.
-    std::ranges::sort(part.members, {}, &Entry::position);
-    for (const Entry owner : part.owners) {
-      const TrainingSet::Concept& run = cases_.concepts()[cases_.concept_of(owner.position)];
-      const auto from = [&part](Row position) {
-        return std::ranges::lower_bound(part.members, position, {}, &Entry::position);
-      };
-      const auto is_held = [&](Entry member) { return agree(owner.position, member.position); };
-      if (std::any_of(part.members.begin(), from(run.first), is_held) ||
-          std::any_of(from(run.last), part.members.end(), is_held)) {
-        found_.insert(owner.position);
+    const RowList owners = positions(part.owners);
+    const RowList members = positions(part.members);
+    const bool is_worth_index = owners.size() * members.size() > few_pairs;
+    MemberIndex index(cases_, is_worth_index ? attributes_.subspan(part.level) : RowSpan(), owners);
+    RowList waiting = first_rows(owners.size());
+    for (std::size_t first = 0; first < members.size() && !waiting.empty();
+         first += MemberIndex::capacity) {
+      const RowSpan batch =
+          RowSpan(members).subspan(first, std::min(MemberIndex::capacity, members.size() - first));
+      index.assign(batch);
+      if (sought_ == Sought::members) {
+        find_members(index, owners, batch);
+      } else {
+        find_owners(index, owners, waiting, batch);
       }
     }
+  }
+
+  /// The bits below `end`.
+  static MemberIndex::Members first_members(std::size_t end) {
+    MemberIndex::Members bits{};
+    std::fill_n(bits.begin(), end / word_bits, ~Word{0});
+    if (end % word_bits != 0) bits[end / word_bits] = bit_of(end) - 1;
+    return bits;
+  }
+
+  void find_members(const MemberIndex& index, RowSpan owners, RowSpan batch) {
+    MemberIndex::Members sought = first_members(batch.size());
+    std::size_t left = batch.size();
+    for (std::size_t owner = 0; owner < owners.size() && left > 0; ++owner) {
+      const MemberIndex::Members candidates = index.candidates(owner, sought);
+      for (std::size_t word = 0; word < candidates.size(); ++word) {
+        for_each_bit(candidates[word], word, [&](Row member) {
+          if (!agree(owners[owner], batch[member])) return;
+          found_.insert(batch[member]);
+          sought[word] ^= bit_of(member);
+          --left;
+        });
+      }
+    }
+  }
+
+  /// `waiting` has the indices of the owners not yet found, and loses those that now are.
+  void find_owners(const MemberIndex& index, RowSpan owners, RowList& waiting, RowSpan batch) {
+    TrainingSet::Concept run{};
+    MemberIndex::Members others{};
+    bool has_others = false;
+    std::erase_if(waiting, [&](Row owner) {
+      if (owners[owner] - run.first >= run.size()) {
+        run = cases_.concepts()[cases_.concept_of(owners[owner])];
+        others = members_outside(run, batch);
+        has_others = others != MemberIndex::Members{};
+      }
+      if (!has_others || !holds_any(owners[owner], index.candidates(owner, others), batch)) {
+        return false;
+      }
+      found_.insert(owners[owner]);
+      return true;
+    });
+  }
+
+  static MemberIndex::Members members_outside(const TrainingSet::Concept& run, RowSpan batch) {
+    const auto before = [batch](Row position) {
+      return first_members(std::ranges::lower_bound(batch, position) - batch.begin());
+    };
+    MemberIndex::Members bits = first_members(batch.size());
+    for (const Row end : {run.first, run.last}) {
+      std::ranges::transform(bits, before(end), bits.begin(), std::bit_xor());
+    }
+    return bits;
+  }
+
+  bool holds_any(Row owner, const MemberIndex::Members& candidates, RowSpan batch) const {
+    for (std::size_t word = 0; word < candidates.size(); ++word) {
+      for (Word bits = candidates[word]; bits != 0; bits &= bits - 1) {
+        if (agree(owner, batch[word * word_bits + std::countr_zero(bits)])) return true;
+      }
+    }
+    return false;
   }
 
   /// Sorts by the attribute's codes, and returns those that have one before `first_open`.
