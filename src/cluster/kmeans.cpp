@@ -88,25 +88,25 @@ void along_axis(const Points& points, std::size_t axis, Use use) {
   }
 }
 
-/// By cluster; missing where no member is known.
-std::vector<float> means(const Points& points, std::size_t axis, const KMeans& clusters) {
-  std::vector<std::pair<double, std::size_t>> totals(clusters.centroids.size());
-  along_axis(points, axis, [&](std::size_t point, float x) {
-    auto& [sum, known] = totals[clusters.cluster_of[point]];
+/// The known coordinates of a cluster's points along one axis.
+struct AxisTotal {
+  double sum = 0;
+  std::int64_t known = 0;
+
+  /// `times` is 1, or -1 to take the coordinate out again.
+  void add(float x, int times) {
     const auto is_known = static_cast<std::uint32_t>(!std::isnan(x));
     // NaN becomes 0 without a branch, which scattered gaps would defeat.
-    sum += std::bit_cast<float>(std::bit_cast<std::uint32_t>(x) & -is_known);
-    known += is_known;
-  });
-  std::vector<float> found;
-  found.reserve(totals.size());
-  for (const auto& [sum, known] : totals) {
-    found.push_back(known > 0 ? static_cast<float>(sum / static_cast<double>(known)) : missing);
+    sum += times * double{std::bit_cast<float>(std::bit_cast<std::uint32_t>(x) & -is_known)};
+    known += times * std::int64_t{is_known};
   }
-  return found;
-}
+  float mean() const {
+    return known > 0 ? static_cast<float>(sum / static_cast<double>(known)) : missing;
+  }
+};
 
-/// The same for a nominal axis. Of equally common values, the first to get there wins.
+/// By cluster; missing where no member is known. Of equally common values, the first to get there
+/// wins.
 std::vector<float> modes(const Points& points, std::size_t axis, std::size_t values,
                          const KMeans& clusters) {
   // A count, and below it the complement of the point that last raised it.
@@ -133,24 +133,61 @@ std::vector<float> modes(const Points& points, std::size_t axis, std::size_t val
   return found;
 }
 
-Points centres(const Metric& metric, const Points& points, const KMeans& clusters) {
-  std::vector<std::vector<float>> by_axis(points.dimensions());
-  const auto centre_axes = [&](std::size_t first, std::size_t end) {
-    for (std::size_t axis = first; axis < end; ++axis) {
-      by_axis[axis] = metric.is_nominal(axis)
-                          ? modes(points, axis, metric.value_count(axis), clusters)
-                          : means(points, axis, clusters);
-    }
-  };
-  const bool threaded = points.size() * points.dimensions() > 50'000;
-  parallel_for_runs(points.dimensions(), 1 + points.dimensions() / 32, threaded, centre_axes);
+/// The clusters' centres, round after round. Few points move, so only those change the totals.
+class Centres {
+ public:
+  Centres(const Metric& metric, const Points& points)
+      : metric_(metric), points_(points), totals_(points.dimensions()) {}
 
-  Points result(clusters.centroids.size(), points.dimensions());
-  for (std::size_t axis = 0; axis < result.dimensions(); ++axis) {
-    for (std::size_t c = 0; c < result.size(); ++c) result.set(c, axis, by_axis[axis][c]);
+  Points of(const KMeans& clusters) {
+    RowList moved;
+    for (Row point = 0; point < cluster_of_.size(); ++point) {
+      if (cluster_of_[point] != clusters.cluster_of[point]) moved.push_back(point);
+    }
+    std::vector<std::vector<float>> by_axis(points_.dimensions());
+    const auto centre_axes = [&](std::size_t first, std::size_t end) {
+      for (std::size_t axis = first; axis < end; ++axis) {
+        by_axis[axis] = metric_.is_nominal(axis)
+                            ? modes(points_, axis, metric_.value_count(axis), clusters)
+                            : means(axis, clusters, moved);
+      }
+    };
+    const bool threaded = points_.size() * points_.dimensions() > 50'000;
+    parallel_for_runs(points_.dimensions(), 1 + points_.dimensions() / 32, threaded, centre_axes);
+    cluster_of_ = clusters.cluster_of;
+
+    Points result(clusters.centroids.size(), points_.dimensions());
+    for (std::size_t axis = 0; axis < result.dimensions(); ++axis) {
+      for (std::size_t c = 0; c < result.size(); ++c) result.set(c, axis, by_axis[axis][c]);
+    }
+    return result;
   }
-  return result;
-}
+
+ private:
+  std::vector<float> means(std::size_t axis, const KMeans& clusters, RowSpan moved) {
+    std::vector<AxisTotal>& totals = totals_[axis];
+    if (totals.size() == clusters.centroids.size()) {
+      for (const Row point : moved) {
+        totals[cluster_of_[point]].add(points_.at(point, axis), -1);
+        totals[clusters.cluster_of[point]].add(points_.at(point, axis), 1);
+      }
+    } else {
+      // The first round, or a dropped cluster has changed the others' numbers.
+      totals.assign(clusters.centroids.size(), {});
+      along_axis(points_, axis,
+                 [&](std::size_t point, float x) { totals[clusters.cluster_of[point]].add(x, 1); });
+    }
+    std::vector<float> found(totals.size());
+    std::ranges::transform(totals, found.begin(), &AxisTotal::mean);
+    return found;
+  }
+
+  const Metric& metric_;
+  const Points& points_;
+  /// As of the last round: each point's cluster, and the totals by axis, then cluster.
+  std::vector<std::uint32_t> cluster_of_;
+  std::vector<std::vector<AxisTotal>> totals_;
+};
 
 }  // namespace
 
@@ -163,8 +200,9 @@ std::vector<RowList> KMeans::members() const {
 KMeans kmeans_from(const Metric& metric, const Points& points, const Points& centroids,
                    std::size_t rounds) {
   KMeans current = assign(metric, points, centroids);
+  Centres centres(metric, points);
   for (std::size_t round = 0; round < rounds; ++round) {
-    KMeans next = assign(metric, points, centres(metric, points, current));
+    KMeans next = assign(metric, points, centres.of(current));
     const bool settled = next.cluster_of == current.cluster_of;
     current = std::move(next);
     if (settled) break;
