@@ -1,38 +1,178 @@
 #include "aq/classify/centroid.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <tuple>
 #include <utility>
 
 #include "aq/cluster/kmeans.hpp"
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
+#include "aq/core/parallel.hpp"
 #include "aq/distance/neighbours.hpp"
 #include "classify/prototypes.hpp"
 #include "cluster/labels.hpp"
+#include "cluster/sample.hpp"
 
 namespace aq {
 namespace {
 
-PrototypeLabel label(const Table& table, RowSpan rows, const KMeans& clustering, RowSpan members) {
-  std::vector<std::size_t> sizes(table.class_count());
-  std::vector<double> distances(table.class_count());
-  for (const Row point : members) {
-    ++sizes[table.class_of(rows[point])];
-    distances[table.class_of(rows[point])] += clustering.distances[point];
+/// The mean of this many rows is within about a tenth of a deviation of their whole cluster's.
+constexpr std::size_t rows_a_centroid = 100;
+
+std::size_t usual_clusters(std::size_t classes, std::size_t rows) {
+  return std::max(classes, std::min(5 * classes, rows / 2));
+}
+
+void check_clusters(std::size_t count, std::size_t rows, const Monitor& monitor) {
+  if (count == 0) throw OptionError("--clusters", "must be at least 1");
+  if (rows == 0) throw UsageError("k-means needs at least 1 row");
+  if (count <= rows) return;
+  monitor.warn(aq::format("--clusters {} is more than the {}: each different row is a centroid",
+                          count, counted(rows, "training row")));
+}
+
+/// The places among the training rows of those that k-means runs on.
+RowList sampled_places(std::size_t rows, std::size_t clusters, std::uint64_t seed) {
+  return plain_sample(first_rows(rows), rows_a_centroid * std::min(clusters, rows), seed);
+}
+
+/// For each ordered attribute, the places of the first of `rows` with its least and its greatest.
+RowList places_of_extremes(const Table& table, RowSpan rows) {
+  RowList places;
+  for (std::size_t a = 0; a < table.attribute_count(); ++a) {
+    if (table.attribute(a).type == Type::nominal) continue;
+    const Code levels = table.column(a).levels();
+    table.column(a).with_codes([&](const auto* codes) {
+      Code least = levels;
+      Code greatest = 0;
+      for (const Row row : rows) {
+        least = std::min<Code>(least, codes[row]);
+        greatest = std::max<Code>(greatest, codes[row] < levels ? codes[row] : 0);
+      }
+      if (least == levels) return;
+      for (const Code code : {least, greatest}) {
+        const auto has_it = [&](Row row) { return codes[row] == code; };
+        places.push_back(std::ranges::find_if(rows, has_it) - rows.begin());
+      }
+    });
   }
-  const Row spokesman = std::ranges::min(members, {}, [&](Row point) {
-    const Code decision = table.class_of(rows[point]);
-    return std::tuple(members.size() - sizes[decision], distances[decision], tie_order(point));
-  });
-  return {table.class_of(rows[spokesman]), std::move(sizes)};
+  return places;
+}
+
+/// Has the scaling of all `rows`, but takes its ranges from as few beside the sample as it can.
+Metric metric_around(const Table& table, RowSpan rows, RowList places,
+                     const DistanceOptions& distance) {
+  if (places.size() == rows.size() || distance.scaling != Scaling::range) {
+    return {table, rows, distance};
+  }
+  places.append_range(places_of_extremes(table, rows));
+  std::ranges::sort(places);
+  places.erase(std::ranges::unique(places).begin(), places.end());
+  for (Row& place : places) place = rows[place];
+  return {table, places, distance};
+}
+
+/// Centroids from a sample of the training rows, and every one of those in the nearest's cluster.
+class CentroidFit {
+ public:
+  CentroidFit(const Table& table, RowSpan rows, const DistanceOptions& distance,
+              std::size_t clusters, std::uint64_t seed)
+      : CentroidFit(table, rows, sampled_places(rows.size(), clusters, seed), distance,
+                    {.clusters = clusters, .seed = seed}) {}
+
+  /// A training row: its class, and its cluster's centroid.
+  struct Member {
+    Code decision;
+    Neighbour home;
+  };
+
+  const Metric& metric() const { return metric_; }
+  const Points& centroids() const { return centroids_; }
+
+  PrototypeLabel label(std::size_t cluster) const {
+    const std::vector<std::size_t>& sizes = sizes_[cluster];
+    const auto most = std::ranges::max_element(sizes);
+    const bool is_tied = std::ranges::count(sizes, *most) > 1;
+    return {is_tied ? settle_tie(cluster) : static_cast<Code>(most - sizes.begin()), sizes};
+  }
+
+  /// Puts another row in a place that has no part in the centroids, and returns the one that left.
+  Member exchange(std::size_t place, Member member) {
+    const Member old = std::exchange(members_[place], member);
+    --sizes_[old.home.point][old.decision];
+    ++sizes_[member.home.point][member.decision];
+    return old;
+  }
+
+ private:
+  CentroidFit(const Table& table, RowSpan rows, const RowList& sample,
+              const DistanceOptions& distance, const KMeansOptions& options)
+      : metric_(metric_around(table, rows, sample, distance)) {
+    const Points points = metric_.embed(table, rows);
+    KMeans clustering = kmeans(metric_, points.select(sample), options);
+    centroids_ = std::move(clustering.centroids);
+    std::vector<Neighbour> homes(rows.size());
+    if (sample.size() < rows.size()) homes = nearest(metric_, centroids_, points, 1).all;
+    // However ties fall, the sample leaves no cluster empty.
+    for (std::size_t i = 0; i < sample.size(); ++i) {
+      homes[sample[i]] = {clustering.distances[i], clustering.cluster_of[i]};
+    }
+    sizes_.assign(centroids_.size(), std::vector<std::size_t>(table.class_count()));
+    members_.reserve(rows.size());
+    for (std::size_t place = 0; place < rows.size(); ++place) {
+      members_.push_back({table.class_of(rows[place]), homes[place]});
+      ++sizes_[homes[place].point][members_.back().decision];
+    }
+  }
+
+  Code settle_tie(std::size_t cluster) const {
+    const std::vector<std::size_t>& sizes = sizes_[cluster];
+    std::vector<double> distances(sizes.size());
+    RowList places;
+    for (Row place = 0; place < members_.size(); ++place) {
+      if (members_[place].home.point != cluster) continue;
+      places.push_back(place);
+      distances[members_[place].decision] += members_[place].home.distance;
+    }
+    const Row spokesman = std::ranges::min(places, {}, [&](Row place) {
+      const Code decision = members_[place].decision;
+      return std::tuple(places.size() - sizes[decision], distances[decision], tie_order(place));
+    });
+    return members_[spokesman].decision;
+  }
+
+  Metric metric_;
+  Points centroids_;
+  std::vector<Member> members_;
+  /// By cluster, then class.
+  std::vector<std::vector<std::size_t>> sizes_;
+};
+
+/// Where the runs of folds start that have the same centroids, and lastly the number of folds. The
+/// training rows of folds i and i + 1 differ in place i alone.
+RowList runs_of_folds(const Table& table, RowSpan rows, const DistanceOptions& distance,
+                      std::size_t clusters, std::uint64_t seed) {
+  if (distance.scaling != Scaling::range) return first_rows(rows.size() + 1);
+  RowList starts = {0, static_cast<Row>(rows.size())};
+  for (const Row place : sampled_places(rows.size() - 1, clusters, seed)) {
+    starts.push_back(place + 1);
+  }
+  const auto set_apart = [&starts](Row fold) { starts.insert(starts.end(), {fold, fold + 1}); };
+  std::ranges::for_each(places_of_extremes(table, rows), set_apart);
+  const std::vector<std::size_t> sizes = table.class_sizes(rows);
+  for (Row fold = 0; fold < rows.size(); ++fold) {
+    if (sizes[table.class_of(rows[fold])] == 1) set_apart(fold);
+  }
+  std::ranges::sort(starts);
+  starts.erase(std::ranges::unique(starts).begin(), starts.end());
+  return starts;
 }
 
 }  // namespace
 
 std::size_t clusters_for_classes(const Table& table, RowSpan rows) {
-  const std::size_t classes = classes_among(table, rows);
-  return std::max(classes, std::min(5 * classes, rows.size() / 2));
+  return usual_clusters(classes_among(table, rows), rows.size());
 }
 
 std::unique_ptr<Classifier> fit_centroid(const Table& table, RowSpan rows,
@@ -40,20 +180,49 @@ std::unique_ptr<Classifier> fit_centroid(const Table& table, RowSpan rows,
                                          std::optional<std::size_t> clusters, std::uint64_t seed,
                                          const Monitor& monitor) {
   const std::size_t count = clusters.value_or(clusters_for_classes(table, rows));
-  if (count == 0) throw OptionError("--clusters", "must be at least 1");
-  if (rows.empty()) throw UsageError("k-means needs at least 1 row");
-  if (count > rows.size()) {
-    monitor.warn(aq::format("--clusters {} is more than the {}: each different row is a centroid",
-                            count, counted(rows.size(), "training row")));
+  check_clusters(count, rows.size(), monitor);
+  const CentroidFit fit(table, rows, distance, count, seed);
+  std::vector<PrototypeLabel> labels(fit.centroids().size());
+  for (std::size_t cluster = 0; cluster < labels.size(); ++cluster) {
+    labels[cluster] = fit.label(cluster);
   }
-  const Metric metric(table, rows, distance);
-  KMeans clustering = kmeans(metric, metric.embed(table, rows), {.clusters = count, .seed = seed});
-  std::vector<PrototypeLabel> labels;
-  for (const RowList& members : clustering.members()) {
-    labels.push_back(label(table, rows, clustering, members));
-  }
-  return std::make_unique<NearestPrototype>(table, rows, metric, std::move(clustering.centroids),
-                                            labels);
+  return std::make_unique<NearestPrototype>(table, rows, fit.metric(), fit.centroids(), labels);
+}
+
+CentroidTrials centroid_leave_one_out(const Table& table, RowSpan rows,
+                                      const DistanceOptions& distance,
+                                      std::optional<std::size_t> clusters, std::uint64_t seed,
+                                      const Monitor& monitor) {
+  if (rows.size() < 2) throw DataError("leave-one-out needs at least 2 rows");
+  const std::size_t usual =
+      clusters.value_or(usual_clusters(classes_among(table, rows), rows.size() - 1));
+  check_clusters(clusters.value_or(1), rows.size() - 1, monitor);
+  const RowList starts = runs_of_folds(table, rows, distance, usual, seed);
+  CentroidTrials trials{{rows.size(), table.class_count()}, std::vector<std::size_t>(rows.size())};
+  std::atomic<std::size_t> done = 0;
+  parallel_for(starts.size() - 1, [&](std::size_t run) {
+    const Row first = starts[run];
+    RowList others(rows.begin(), rows.end());
+    others.erase(others.begin() + first);
+    CentroidFit fit(table, others, distance, clusters.value_or(clusters_for_classes(table, others)),
+                    seed);
+    std::vector<std::size_t> sizes = table.class_sizes(others);
+    const Points query = fit.metric().embed(table, rows.subspan(first, 1));
+    CentroidFit::Member left_out = {table.class_of(rows[first]),
+                                    nearest(fit.metric(), fit.centroids(), query, 1).all.front()};
+    for (Row fold = first; fold < starts[run + 1]; ++fold) {
+      if (fold > first) {
+        ++sizes[left_out.decision];
+        left_out = fit.exchange(fold - 1, left_out);
+        --sizes[left_out.decision];
+      }
+      trials.estimates.predictions[fold] =
+          fit.label(left_out.home.point).estimate(sizes, trials.estimates.of(fold));
+      trials.centroids[fold] = fit.centroids().size();
+    }
+    monitor.progress("validating", done += starts[run + 1] - first, rows.size());
+  });
+  return trials;
 }
 
 }  // namespace aq

@@ -11,10 +11,6 @@
 namespace aq {
 namespace {
 
-double weight_of(std::span<const double> weights, Row row) {
-  return weights.empty() ? 1 : weights[row];
-}
-
 std::vector<double> level_weights(const Column& column, RowSpan rows,
                                   std::span<const double> weights) {
   if (weights.empty()) return {std::from_range, level_counts(column, rows)};

@@ -12,6 +12,11 @@
 
 namespace aq {
 
+/// `weights` are by row of the table; none means all 1.
+inline double weight_of(std::span<const double> weights, Row row) {
+  return weights.empty() ? 1 : weights[row];
+}
+
 /// Of the known numbers of some rows.
 struct Moments {
   double count = 0;
@@ -23,7 +28,7 @@ struct Moments {
   void add(const Moments& other);
 };
 
-/// Of the numbers divided by `unit`. `weights` are by row of the table; none means all 1.
+/// Of the numbers divided by `unit`.
 Moments moments(const Column& column, RowSpan rows, double unit,
                 std::span<const double> weights = {});
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -15,10 +16,22 @@ struct PrototypeLabel {
   Code decision = 0;
   /// By class; those at the end may be left out.
   std::vector<std::size_t> class_sizes;
+
+  /// The probabilities are the shares in the cluster, with two more rows that are like `all`, the
+  /// sizes of the classes in training.
+  Prediction estimate(std::span<const std::size_t> all, std::span<double> probabilities) const {
+    const double rows = std::ranges::fold_left(all, 0.0, std::plus{});
+    const double size = std::ranges::fold_left(class_sizes, 0.0, std::plus{});
+    for (Code code = 0; code < all.size(); ++code) {
+      const double prior = static_cast<double>(all[code]) / rows;
+      const double own = code < class_sizes.size() ? static_cast<double>(class_sizes[code]) : 0;
+      probabilities[code] = (own + 2 * prior) / (size + 2);
+    }
+    return {decision, probabilities[decision]};
+  }
 };
 
-/// Gives a case the label of the `nearer` of a few points: centroids, or representatives. The
-/// probabilities are the shares in that cluster, with two more rows that are like all `rows`.
+/// Gives a case the label of the `nearer` of a few points: centroids, or representatives.
 class NearestPrototype final : public Classifier {
  public:
   NearestPrototype(const Table& table, RowSpan rows, Metric metric, Points prototypes,
@@ -28,14 +41,7 @@ class NearestPrototype final : public Classifier {
         labels_(labels.size(), table.class_count()) {
     const std::vector<std::size_t> all = table.class_sizes(rows);
     for (std::size_t i = 0; i < labels.size(); ++i) {
-      const auto& [decision, sizes] = labels[i];
-      const double size = std::ranges::fold_left(sizes, 0.0, std::plus{});
-      for (Code code = 0; code < all.size(); ++code) {
-        const double prior = static_cast<double>(all[code]) / static_cast<double>(rows.size());
-        const double own = code < sizes.size() ? static_cast<double>(sizes[code]) : 0;
-        labels_.of(i)[code] = (own + 2 * prior) / (size + 2);
-      }
-      labels_.predictions[i] = {decision, labels_.of(i)[decision]};
+      labels_.predictions[i] = labels[i].estimate(all, labels_.of(i));
     }
   }
 

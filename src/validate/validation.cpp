@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "aq/classify/bayes.hpp"
+#include "aq/classify/centroid.hpp"
 #include "aq/classify/neighbours.hpp"
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
@@ -92,35 +93,48 @@ class FoldLoop {
     keep(index, split.test, std::move(tested));
   }
 
-  /// Where each row is a fold, k-NN and naive Bayes need one pass and not a fit for each. That pass
-  /// can take a row out of a range, but not out of a deviation, a weight or a threshold.
+  /// Where each row is a fold, only rules need a fit for each. The pass of k-NN can take a row out
+  /// of a range, but not out of a deviation; none can take it out of a preparation or a threshold.
   bool takes_one_pass() const {
     const bool has_pass =
-        pipeline_.learner == Learner::bayes ||
-        (pipeline_.learner == Learner::knn && pipeline_.distance.scaling == Scaling::range);
+        pipeline_.learner != Learner::rules &&
+        (pipeline_.learner != Learner::knn || pipeline_.distance.scaling == Scaling::range);
     return has_pass && !pipeline_.has_preparation() && !pipeline_.rules.recall &&
            plan_.partitions.size() == 1 && result_.folds.size() == table_.row_count() &&
-           table_.times().empty() && table_.row_weights().empty();
+           table_.times().empty();
+  }
+
+  /// For each of `rows`, the estimate of the others' model, and how many prototypes that has.
+  std::pair<Estimates, std::vector<std::size_t>> estimate_by_the_others(RowSpan rows) const {
+    if (pipeline_.learner == Learner::knn) {
+      return {knn_leave_one_out_estimates(table_, rows, pipeline_.distance, pipeline_.neighbours,
+                                          monitor_),
+              std::vector(rows.size(), rows.size() - 1)};
+    }
+    if (pipeline_.learner == Learner::centroid) {
+      const ClusterOptions& options = pipeline_.clustering;
+      CentroidTrials trials = centroid_leave_one_out(table_, rows, pipeline_.distance,
+                                                     options.clusters, options.seed, monitor_);
+      return {std::move(trials.estimates), std::move(trials.centroids)};
+    }
+    const std::vector<std::size_t> sizes = table_.class_sizes(rows);
+    std::vector<std::size_t> densities(rows.size(), sizes.size() - std::ranges::count(sizes, 0));
+    for (const Row row : rows) densities[row] -= sizes[table_.class_of(row)] == 1 ? 1 : 0;
+    return {bayes_leave_one_out_estimates(table_, rows), std::move(densities)};
   }
 
   void leave_one_out_in_one_pass() {
     const RowList rows = table_.all_rows();
     const auto start = Clock::now();
-    const bool is_knn = pipeline_.learner == Learner::knn;
-    const Estimates estimates = is_knn
-                                    ? knn_leave_one_out_estimates(table_, rows, pipeline_.distance,
-                                                                  pipeline_.neighbours, monitor_)
-                                    : bayes_leave_one_out_estimates(table_, rows);
+    const auto [estimates, prototypes] = estimate_by_the_others(rows);
     const double seconds = seconds_since(start) / static_cast<double>(rows.size());
-    const std::vector<std::size_t> sizes = table_.class_sizes(rows);
-    const std::size_t classes = sizes.size() - std::ranges::count(sizes, 0);
+    const double weight = weight_of(table_, rows);
     for (const Row& row : rows) {
       const auto fold = std::ranges::lower_bound(result_.folds, plan_.partitions.front()[row], {},
                                                  &FoldResult::fold);
       const std::size_t index = fold - result_.folds.begin();
-      fold->train_rows = static_cast<double>(rows.size() - 1);
-      fold->size.prototypes =
-          is_knn ? rows.size() - 1 : classes - (sizes[table_.class_of(row)] == 1 ? 1 : 0);
+      fold->train_rows = weight - weight_of(table_, {&row, 1});
+      fold->size.prototypes = prototypes[row];
       fold->fit_seconds = seconds;
       TestedRows own{.estimates = Estimates(1, table_.class_count())};
       own.estimates.predictions[0] = estimates.predictions[row];

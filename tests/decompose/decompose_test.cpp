@@ -1,7 +1,9 @@
 #include "aq/prepare/decompose.hpp"
 
+#include <array>
 #include <cmath>
 #include <numbers>
+#include <sstream>
 
 #include "aq/classify/bayes.hpp"
 #include "aq/core/format.hpp"
@@ -104,6 +106,18 @@ TEST_CASE("leave-one-out naive Bayes in one pass equals a fit for each row") {
                                          .numbers = 5 + 20 * (seed % 7),
                                          .classes = 1 + seed / 3,
                                          .noise = 1}));
+  }
+  for (std::uint64_t seed = 0; seed < 30; ++seed) {
+    // Weights that sum to less than 1, to just 1 and to more, and one that swamps the rest.
+    constexpr std::array weights = {"0.001", "0.25", "0.5", "1", "3", "1e12"};
+    Random random(seed);
+    std::string csv;
+    std::istringstream lines(random_csv(seed, {.rows = 4 + 2 * seed, .classes = 2 + seed / 5}));
+    for (std::string line; std::getline(lines, line);) {
+      csv +=
+          aq::format("{},{}\n", csv.empty() ? "w" : weights.at(random.below(1 + seed % 6)), line);
+    }
+    tables.push_back(table_from(csv, {.row_weights = "w"}));
   }
   for (const Table& table : tables) {
     const std::vector<Prediction> at_once = bayes_leave_one_out(table, table.all_rows());

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <set>
 
+#include "aq/classify/centroid.hpp"
 #include "aq/validate/importance.hpp"
 #include "aq/validate/significance.hpp"
 #include "aq/validate/validation.hpp"
@@ -214,7 +215,8 @@ TEST_CASE("no pipeline sees the classes of rows outside its training part") {
 
 TEST_CASE("one pass of leave-one-out gives what a fit for each row gives") {
   const Table table = test::table_from(test::random_csv(5, {.rows = 60}) + "v0,v1,v2,0,1,lone\n");
-  const Pipeline pipeline{.learner = GENERATE(Learner::knn, Learner::bayes), .neighbours = 3};
+  const Pipeline pipeline{.learner = GENERATE(Learner::knn, Learner::centroid, Learner::bayes),
+                          .neighbours = 3};
   Partition reversed = table.all_rows();
   std::ranges::reverse(reversed);
   Plan plan = given_plan({reversed});
@@ -223,6 +225,25 @@ TEST_CASE("one pass of leave-one-out gives what a fit for each row gives") {
     const FoldResult fitted = validate(table, plan, pipeline).folds.at(0);
     CHECK(fold.errors == fitted.errors);
     CHECK(fold.size.prototypes == fitted.size.prototypes);
+  }
+}
+
+TEST_CASE("folds that share centroids get what fits of their own give") {
+  const Table table = test::table_from(
+      test::random_csv(5, {.rows = 1100, .numbers = 5000, .classes = 2, .noise = 1}) +
+      "v0,v1,v2,0,1,lone\n");
+  const DistanceOptions distance{.scaling = GENERATE(Scaling::range, Scaling::deviation)};
+  const RowList rows = table.all_rows();
+  const CentroidTrials trials = centroid_leave_one_out(table, rows, distance, 3, 7);
+  for (const Row row : rows) {
+    RowList others = rows;
+    std::erase(others, row);
+    const auto model = fit_centroid(table, others, distance, 3, 7);
+    const Estimates own = model->estimate(Cases(table, RowList{row}));
+    CAPTURE(row);
+    REQUIRE(trials.estimates.predictions[row].decision == own.predictions[0].decision);
+    REQUIRE(std::ranges::equal(trials.estimates.of(row), own.of(0)));
+    REQUIRE(trials.centroids[row] == model->size().prototypes);
   }
 }
 

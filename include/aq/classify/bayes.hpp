@@ -17,8 +17,7 @@ namespace aq {
 std::unique_ptr<Classifier> fit_bayes(const Table& table, RowSpan rows,
                                       std::span<const Code> class_of = {});
 
-/// For each of at least two `rows`, what fit_bayes on the others predicts, without those fits
-/// unless the rows have weights.
+/// For each of at least two `rows`, what fit_bayes on the others predicts, without those fits.
 std::vector<Prediction> bayes_leave_one_out(const Table& table, RowSpan rows);
 
 /// The same with probabilities.
