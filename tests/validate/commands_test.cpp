@@ -16,7 +16,10 @@ TEST_CASE("a fold classifies exactly as aq-induce on its training file, piped in
   INFO(options);
   const Scratch scratch;
   // Values and classes so rare that some training parts lack them.
-  scratch.write("table.csv", test::random_csv(11, {.rows = 90, .values = 15, .classes = 6}));
+  test::TableShape shape = {.rows = 90, .values = 15, .classes = 6};
+  // There no column tells anything alone, so an ensemble would have no rule to compare.
+  if (options == "--mode ensemble") shape = {.rows = 90, .nominal = 0, .numeric = 1, .classes = 6};
+  scratch.write("table.csv", test::random_csv(11, shape));
   const std::string validated = scratch.output(aq::format(
       "aq-validate table.csv --folds 4 --write-folds folds --format csv {} | tail -n +2 | "
       "cut -d, -f8,9",
