@@ -96,7 +96,7 @@ OTHERWISE d = x
   CHECK(run("lers-classify t.csv --rules r.txt --voting first --no-support").status == 2);
 }
 
-TEST_CASE_METHOD(FluFolder, "--explain shows the values, the rules and the arithmetic") {
+TEST_CASE_METHOD(FluFolder, "the option --explain shows the values, the rules and the arithmetic") {
   const std::string tie = output("lers-classify new.csv --rules flu.txt --explain 2");
   for (const char* part :
        {"very_high", "R3: IF Temperature != high AND Headache = no",

@@ -50,7 +50,7 @@ TEST_CASE_METHOD(CardFolder, "with two classes a rule reads as a change of risk"
              ContainsSubstring("IF age > 50 THEN status = paid  [290 of 300]"));
 }
 
-TEST_CASE_METHOD(CardFolder, "--explain finds an ID, and the smallest change") {
+TEST_CASE_METHOD(CardFolder, "the option --explain finds an ID, and the smallest change") {
   const std::string explain = "lers-classify new.csv --rules card.txt --explain ";
   CHECK_THAT(output(explain + "ann --id who"),
              ContainsSubstring("Row 1, who = ann") && ContainsSubstring("Total points: 5") &&

@@ -63,8 +63,10 @@ Learnt LearningArguments::learn(const Table& table, const InduceOptions& options
   }
   RuleSet rules = induce_rules(table, split.train, options, monitor);
   if (rules.rules.empty() && options.mode != Mode::exact && table.class_count() > 1) {
-    monitor.note(std::string("no rule has enough evidence, so every row gets the same class") +
-                 (table.row_weights().empty() ? ": --mode exact covers even a small table" : ""));
+    monitor.note(
+        aq::format("no rule has enough evidence, so {} decides every row{}",
+                   rules.threshold ? "the threshold" : "OTHERWISE",
+                   table.row_weights().empty() ? ": --mode exact covers even a small table" : ""));
   }
   RuleComments comments;
   if (holdout_) comments = held_out_comments(rules, table, split, options);
