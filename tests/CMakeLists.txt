@@ -28,6 +28,6 @@ foreach(suite ${suites})
     target_precompile_headers(test_${suite} REUSE_FROM test_support)
   endif()
   # Each case is a test of its own to ctest, so that a skip hides no failure.
-  catch_discover_tests(test_${suite} TEST_PREFIX "${suite}: " PROPERTIES
+  catch_discover_tests(test_${suite} TEST_PREFIX "${suite}:" PROPERTIES
     ENVIRONMENT RC_PARAMS=seed=1 SKIP_REGULAR_EXPRESSION SKIPPED:)
 endforeach()

@@ -180,7 +180,8 @@ Cells categories(const ArrowSchema& type, Chunks chunks, std::string_view name) 
     for_cells(
         {&chunk, 1},
         [&](const ArrowArray& array, std::size_t index) {
-          const auto entry = static_cast<std::size_t>(item<Index>(array.buffers[1], index));
+          const auto entry =
+              static_cast<std::make_unsigned_t<Index>>(item<Index>(array.buffers[1], index));
           cells.add_code(codes.at(entry));
         },
         [&] { cells.add_code(no_text); });

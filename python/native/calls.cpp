@@ -69,7 +69,7 @@ class ThreadLimit {
 };
 
 /// Python runs signal handlers only on its main thread, so that one waits and another works.
-void await(std::future<void>& done, std::stop_source stop, Mailbox& mailbox) {
+void await(std::future<void>& done, std::stop_source& stop, Mailbox& mailbox) {
   const auto is_done_within = [&done](std::chrono::milliseconds time) {
     const nb::gil_scoped_release released;
     return done.wait_for(time) == std::future_status::ready;
@@ -93,7 +93,7 @@ void await(std::future<void>& done, std::stop_source stop, Mailbox& mailbox) {
 void run(const Call& call, const std::function<void(const Monitor&)>& work) {
   const ThreadLimit limit(call.threads);
   Mailbox mailbox;
-  const std::stop_source stop;
+  std::stop_source stop;
   Monitor monitor = mailbox.monitor(call.traces);
   monitor.stop = stop.get_token();
   std::future<void> done = std::async(call.is_brief ? std::launch::deferred : std::launch::async,

@@ -20,6 +20,7 @@ std::int32_t TextCells::code_of(std::string_view text) {
 
 std::vector<std::int32_t> TextCells::codes_of(const Cells& dictionary) {
   std::vector<std::int32_t> codes;
+  codes.reserve(dictionary.codes.size());
   for (const std::int32_t entry : dictionary.codes) {
     codes.push_back(entry == no_text ? no_text : code_of(dictionary.texts[entry]));
   }

@@ -21,6 +21,7 @@ using PickledCells = std::tuple<std::string, int, int, std::vector<double>,
 void unpickle(Space* space, const std::vector<PickledCells>& columns, Given given,
               RowList representatives, Space::Weights weights) {
   std::vector<NamedCells> cells;
+  cells.reserve(columns.size());
   for (const auto& [name, kind, declared, numbers, texts, codes] : columns) {
     cells.emplace_back(name, Cells{.kind = static_cast<Cells::Kind>(kind),
                                    .declared = static_cast<Cells::Declared>(declared),
@@ -62,11 +63,12 @@ Space::Space(std::vector<NamedCells> cells, Given given, RowList representatives
 }
 
 NumpyVector<Code> Space::nearest(const Sources& columns) const {
-  return new_rows_->classify(*classifier_, columns, threads_);
+  return new_rows_.value().classify(*classifier_, columns, threads_);
 }
 
 nb::tuple Space::arguments() const {
   std::vector<PickledCells> columns;
+  columns.reserve(cells_.size());
   for (const auto& [name, cells] : cells_) {
     columns.emplace_back(name, std::to_underlying(cells.kind), std::to_underlying(cells.declared),
                          cells.owned, cells.texts, cells.codes);
