@@ -110,6 +110,8 @@ def test_trace(capsys: pytest.CaptureFixture[str]) -> None:
 def test_ctrl_c_from_a_thread_that_needs_the_gil(model: Any) -> None:
     draw = np.random.default_rng(1)
     X, y = draw.random((60_000, 20)), draw.integers(0, 2, 60_000)  # Minutes of work, or more.
+    # A job that a shell has put in the background starts with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     main = threading.get_ident()
     threading.Timer(0.5, signal.pthread_kill, [main, signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
