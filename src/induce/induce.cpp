@@ -55,9 +55,8 @@ Code default_class(const TrainingSet& cases, const RuleSet& rules) {
   return std::ranges::max(first_rows(cases.concepts().size()), {}, standing);
 }
 
-/// Makes a decision list of rules that were learnt in no order, and have no costs yet.
+/// Makes a decision list of rules that are numbered by their place, and have no costs yet.
 void put_surest_first(RuleSet& rules) {
-  for (std::size_t i = 0; i < rules.rules.size(); ++i) rules.rules[i].number = i + 1;
   const Votes votes = rule_votes(rules);
   std::ranges::stable_sort(rules.rules, std::greater{}, [&votes](const Rule& rule) {
     return votes.rules[rule.number - 1].complete;

@@ -6,6 +6,7 @@
 
 #include "aq/core/parallel.hpp"
 #include "aq/core/row_set.hpp"
+#include "induce/cases/training_set.hpp"
 
 // Eight cases at a time. Sums run by lane, so every processor adds in the same order.
 
@@ -38,16 +39,13 @@ inline std::int32_t byte_of(Word word, std::size_t group) {
   return ((x[0] + x[4]) + (x[2] + x[6])) + ((x[1] + x[5]) + (x[3] + x[7]));
 }
 
-/// Threads share a pass over the cases in runs of this many words.
-inline constexpr std::size_t run_length = 256;
-
 /// Adds up `part(first, count)` for each run of `words`, in order.
 template <class Part>
 auto sum_of_runs(std::size_t words, const Part& part) {
-  if (words <= 4 * run_length) return part(std::size_t{0}, words);
-  std::vector<decltype(part(words, words))> parts((words + run_length - 1) / run_length);
-  parallel_pass(words, run_length, [&](std::size_t first, std::size_t last) {
-    parts[first / run_length] = part(first, last - first);
+  if (words <= 4 * words_a_run) return part(std::size_t{0}, words);
+  std::vector<decltype(part(words, words))> parts((words + words_a_run - 1) / words_a_run);
+  parallel_pass(words, words_a_run, [&](std::size_t first, std::size_t last) {
+    parts[first / words_a_run] = part(first, last - first);
   });
   for (std::size_t i = 1; i < parts.size(); ++i) parts[0] += parts[i];
   return parts[0];
