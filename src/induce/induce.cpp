@@ -89,11 +89,7 @@ RuleSet learn(const Table& table, RowSpan rows, std::optional<Code> positive_in_
   rules.voting = default_voting(options);
   if (options.voting) override_voting(rules, *options.voting);
   // An attribute-concept value joins only its concept's blocks, but matches every condition.
-  const auto is_wild = [&cases](Row attribute) {
-    return cases.attribute(attribute).has_wild_cells();
-  };
-  if (std::ranges::any_of(first_rows(cases.attribute_count()), is_wild))
-    recount(rules, table, rows);
+  if (cases.has_wild_cells()) recount(rules, table, rows);
   if (!is_exact && !weighted::votes_by_odds(options))
     weighted::keep_verdicts(cases, options.min_strength, rules);
   if (rules.voting.scheme == Scheme::first) put_surest_first(rules);

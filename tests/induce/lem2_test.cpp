@@ -18,9 +18,17 @@ RowList listed(const SparseRows& cases) {
   return list;
 }
 
+/// A trace makes LEM2 take every step by itself.
+void check_against_single_steps(const Table& table) {
+  const InduceOptions options = {.learner = RuleLearner::lem2};
+  Monitor traced;
+  traced.on_trace = [](std::string_view) {};
+  CHECK((rule_file_text(induce_rules(table, table.all_rows(), options)) ==
+         rule_file_text(induce_rules(table, table.all_rows(), options, traced))));
+}
+
 }  // namespace
 
-// A trace makes LEM2 take every step by itself.
 TEST_CASE("LEM2's runs of cuts end where its single steps do") {
   constexpr std::array columns = {"XXX", "XXxn", "XDNX", "OXx"};
   constexpr std::array marks = {"", "", "?", "?*-"};
@@ -33,12 +41,22 @@ TEST_CASE("LEM2's runs of cuts end where its single steps do") {
                                .marks = marks[seed / 2],
                                .is_lers = seed >= 6,
                                .noise = 0.03};
-    const Table table = random_sample(seed, shape).table();
-    const InduceOptions options = {.learner = RuleLearner::lem2};
-    Monitor traced;
-    traced.on_trace = [](std::string_view) {};
-    CHECK((rule_file_text(induce_rules(table, table.all_rows(), options)) ==
-           rule_file_text(induce_rules(table, table.all_rows(), options, traced))));
+    check_against_single_steps(random_sample(seed, shape).table());
+  }
+}
+
+TEST_CASE("LEM2's rules are the same where they skip the cuts that they share") {
+  // Goals must be large, and rungs must hold several cases, for a rule to skip anything.
+  constexpr std::array columns = {"XXXXXX", "XXXXXxn", "XXDXXNo", "XXXXnnXX"};
+  for (std::uint64_t seed = 0; seed < columns.size(); ++seed) {
+    CAPTURE(seed);
+    const SampleShape shape = {.rows = 3500,
+                               .columns = columns[seed],
+                               .many = 300 + 200 * seed,
+                               .classes = 2,
+                               .marks = seed == 1 ? "?" : "",
+                               .noise = 0.1};
+    check_against_single_steps(random_sample(seed, shape).table());
   }
 }
 

@@ -36,6 +36,10 @@ void TrainingSet::order_by_concept() {
   }
 }
 
+bool TrainingSet::has_wild_cells() const {
+  return std::ranges::any_of(attributes_, &AttributeBlocks::has_wild_cells);
+}
+
 void TrainingSet::put_most_varied_first(RowList& attributes) const {
   std::ranges::sort(attributes, std::greater{},
                     [this](Row attribute) { return attributes_[attribute].value_count(); });

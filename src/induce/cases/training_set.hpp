@@ -51,6 +51,8 @@ class TrainingSet {
 
   std::size_t attribute_count() const { return attributes_.size(); }
   const AttributeBlocks& attribute(std::size_t index) const { return attributes_[index]; }
+  /// Whether some attribute has them.
+  bool has_wild_cells() const;
   /// Orders attributes so that splitting the cases by them leaves few together soonest.
   void put_most_varied_first(RowList& attributes) const;
   /// The codes of a case's cells.

@@ -14,8 +14,6 @@ constexpr std::size_t lane_width = Listing::lane_width;
 constexpr std::int32_t exhausted = std::numeric_limits<std::int32_t>::max();
 /// Stands for a block size that must be found again. It wins every tie, and is found when it does.
 constexpr std::int32_t stale = 0;
-/// Listing a case on one ladder costs as much as walking past it in this many rules.
-constexpr std::size_t listing_cost = 2;
 /// A run of fewer cases does not repay looking for it.
 constexpr Row short_run = 4;
 constexpr std::size_t most_patience = 32;
@@ -57,13 +55,12 @@ AQ_DISPATCHED std::int32_t best_lane(std::size_t vectors, const std::int32_t* lo
 
 }  // namespace
 
-CutChoice::CutChoice(const Pairs& pairs, const SparseRows& uncovered)
-    : ladders_(pairs.ladders()), listing_(pairs), tied_(ladders_.size()) {
-  if (!ladders_.empty()) list_cases(uncovered);
+CutChoice::CutChoice(const Pairs& pairs, Listing uncovered)
+    : ladders_(pairs.ladders()), listing_(std::move(uncovered)), tied_(ladders_.size()) {
+  if (!ladders_.empty()) start_listing();
 }
 
-void CutChoice::list_cases(const SparseRows& uncovered) {
-  listing_.assign(uncovered);
+void CutChoice::start_listing() {
   wasted_ = 0;
   leaving_.resize(listing_.size() + 1);
   for (auto* lanes : {&now_.bounds, &now_.nexts, &now_.sizes}) {
@@ -86,8 +83,10 @@ void CutChoice::list_cases(const SparseRows& uncovered) {
 void CutChoice::start(const SparseRows& covered, const SparseRows& uncovered) {
   if (ladders_.empty()) return;
   wasted_ += listing_.size() - uncovered.count();
-  if (wasted_ > listing_cost * ladders_.size() * (uncovered.count() + 64)) {
-    return list_cases(uncovered);
+  // Listing a case on one ladder costs about as much as walking past it in one rule.
+  if (wasted_ > ladders_.size() * (uncovered.count() + 64)) {
+    listing_ = Listing(listing_, uncovered);
+    return start_listing();
   }
   now_ = at_start_;
   remove(covered);
@@ -133,7 +132,7 @@ Candidate CutChoice::best(const Goal& goal) {
   return {pair, goal.size() - loss};
 }
 
-void CutChoice::take(Pair& pair, Goal& goal, Row rival, Row negative) {
+void CutChoice::take(Pair& pair, Goal& goal, Row rival, Row negative, Row most_loss) {
   const Ladder& ladder = ladders_[chosen_];
   if (now_.losses[chosen_] > 0) {
     const Entry* const entries = listing_.order(chosen_);
@@ -148,7 +147,8 @@ void CutChoice::take(Pair& pair, Goal& goal, Row rival, Row negative) {
   if (expects_run() && goal.size() - 1 > rival) {
     const Row past_other_side = ladder.top() + 1 - now_.bounds[chosen_ ^ 1U];
     const Row lowest = std::max(ladder.rung(negative), past_other_side);
-    const Row gone = run_down(goal.size() - 1 - rival, static_cast<std::int32_t>(lowest));
+    const Row gone =
+        run_down(goal.size() - 1 - rival, most_loss, static_cast<std::int32_t>(lowest));
     patience_ = gone < short_run ? std::min(2 * patience_, most_patience) : 1;
     goal.erase({leaving_.data(), gone}, listing_.positions());
     remove_run(gone);
@@ -196,8 +196,8 @@ Row CutChoice::watch_rivals(Row allowed) {
 
 /// Lists in `leaving_` whole rungs of the chosen ladder, none below `lowest` and at most `most`
 /// cases, for as long as each would be the best choice. Most of a large goal goes this way.
-Row CutChoice::run_down(Row most, std::int32_t lowest) {
-  std::int64_t allowed = allowance();
+Row CutChoice::run_down(Row most, Row most_loss, std::int32_t lowest) {
+  std::int64_t allowed = std::min(allowance(), most_loss);
   if (allowed == 0 || now_.nexts[chosen_] < lowest) return 0;
   most = std::min(most, watch_rivals(static_cast<Row>(allowed)));
   const std::uint8_t* const standings = now_.standings.data();

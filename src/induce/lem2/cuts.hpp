@@ -13,17 +13,33 @@ namespace aq {
 /// below the rule's present one, so a step is a comparison a ladder and not a pass over the goal.
 class CutChoice {
  public:
-  CutChoice(const Pairs& pairs, const SparseRows& uncovered);
+  CutChoice(const Pairs& pairs, Listing uncovered);
+
+  const Listing& listing() const { return listing_; }
 
   /// Starts a rule, once `covered` has been taken from the uncovered cases to leave `uncovered`.
   void start(const SparseRows& covered, const SparseRows& uncovered);
   Candidate best(const Goal& goal);
   /// Erases from the goal the cases outside the block of `pair`, the last best(). Where the next
   /// choices are sure to be on its ladder too, makes them at once and leaves the last in `pair`.
-  /// Each of those covers more than `rival` cases, and is added to a rule that matches `negative`.
-  void take(Pair& pair, Goal& goal, Row rival, Row negative);
+  /// Each of those covers more than `rival` cases, loses at most `most_loss`, and is added to a
+  /// rule that matches `negative`.
+  void take(Pair& pair, Goal& goal, Row rival, Row negative, Row most_loss);
   /// For cases that left the goal in another way.
   void remove(const SparseRows& cases);
+
+  /// The ladder of the last best(), and how each ladder stood then.
+  std::size_t chosen() const { return chosen_; }
+  Row loss(std::size_t ladder) const { return static_cast<Row>(now_.losses[ladder]); }
+  std::int32_t bound(std::size_t ladder) const { return now_.bounds[ladder]; }
+  /// Whether it is known to offer a larger block than the chosen one.
+  bool has_larger_block(std::size_t ladder) const {
+    return now_.sizes[ladder] > now_.sizes[chosen_];
+  }
+  /// A case of the goal on the rung that it offers, if that block's size is known.
+  Row first_kept(std::size_t ladder) const {
+    return listing_.positions()[listing_.order(ladder)[now_.keepers[ladder]].member()];
+  }
 
  private:
   using Entry = Listing::Entry;
@@ -52,13 +68,13 @@ class CutChoice {
     std::vector<std::uint8_t> standings;
   };
 
-  void list_cases(const SparseRows& uncovered);
+  void start_listing();
   std::size_t leader() const;
   std::int32_t offered_rung(std::size_t ladder) const;
   bool expects_run();
   Row allowance();
   Row watch_rivals(Row allowed);
-  Row run_down(Row most, std::int32_t lowest);
+  Row run_down(Row most, Row most_loss, std::int32_t lowest);
   void tighten(std::size_t ladder, std::int32_t bound);
   void find_next(std::size_t ladder);
   void remove_run(std::size_t cases);

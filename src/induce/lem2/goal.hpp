@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <utility>
 
@@ -32,14 +31,6 @@ class Goal {
   void erase(RowSpan indices, RowSpan positions) {
     for (const Row index : indices) members_.erase(positions[index]);
     size_ -= indices.size();
-  }
-
-  /// Erases the members among `bits`, the word at `index` of some set, and returns them.
-  Word erase(Word bits, std::size_t index) {
-    bits &= members_.words()[index];
-    members_.words()[index] ^= bits;
-    size_ -= std::popcount(bits);
-    return bits;
   }
 
   /// Keeps only the subset `part`, and leaves in it the cases that went.

@@ -24,8 +24,10 @@ class Listing {
     bool ends_rung() const { return (bits & 1U) != 0; }
   };
 
-  explicit Listing(const Pairs& pairs);
-  void assign(const SparseRows& cases);
+  /// Lists nothing if there are no ladders.
+  Listing(const Pairs& pairs, const SparseRows& cases);
+  /// For some of the cases of `wider`, which spares the sorting.
+  Listing(const Listing& wider, const SparseRows& cases);
 
   Row size() const { return static_cast<Row>(positions_.size()); }
   RowSpan positions() const { return positions_; }
@@ -33,27 +35,26 @@ class Listing {
 
   std::size_t lanes() const { return lanes_; }
   /// Member by member.
-  const std::int32_t* rungs() const { return rungs_.data(); }
+  const std::int32_t* rungs() const { return rungs_.get(); }
   std::int32_t rung(Row member, std::size_t ladder) const {
     return rungs_[member * lanes_ + ladder];
   }
   /// From the highest rung down. It ends with the extra member size(), whose rung is -1.
-  const Entry* order(std::size_t ladder) const { return &orders_[ladder * (size() + 1)]; }
+  const Entry* order(std::size_t ladder) const { return &orders_[start_of(ladder)]; }
 
  private:
-  void sort_by_counting(std::span<Entry> order, Row deepest);
-  void sort_by_comparing(std::span<Entry> order) const;
+  Listing(std::size_t ladders, std::size_t all_cases, const SparseRows& cases);
+  /// The first entry is spare.
+  std::size_t start_of(std::size_t ladder) const { return 1 + ladder * (size() + 1); }
 
-  const std::vector<Ladder>& ladders_;
+  std::size_t ladders_;
   std::size_t lanes_;
+  std::size_t all_cases_;
   RowList positions_;
   /// By position. Only the members' places are ever written, so a small class pays for no more.
   std::unique_ptr<Row[]> members_;
-  std::vector<std::int32_t> rungs_;
+  std::unique_ptr<std::int32_t[]> rungs_;
   std::vector<Entry> orders_;
-  /// How far each member is below the highest rung of the ladder being sorted.
-  std::vector<Row> depths_;
-  std::vector<Row> buckets_;
 };
 
 }  // namespace aq

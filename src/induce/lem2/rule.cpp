@@ -6,6 +6,8 @@
 namespace aq {
 namespace {
 
+constexpr std::size_t first_batch = 16;
+
 std::size_t side_of(const Selector& selector) {
   return 2 * std::size_t{selector.attribute} + (selector.relation == Relation::at_least ? 1 : 0);
 }
@@ -14,8 +16,7 @@ std::size_t side_of(const Selector& selector) {
 
 GrowingRule::GrowingRule(const Pairs& pairs, const RowSet& outside)
     : pairs_(pairs),
-      everything_(pairs.cases().all()),
-      is_outside_(outside),
+      inside_(pairs.cases().all() - outside),
       outside_(outside),
       places_(2 * pairs.cases().attribute_count()) {}
 
@@ -51,7 +52,9 @@ void GrowingRule::exclude(const Pair& pair, const SparseRows& negatives, std::sp
 }
 
 void GrowingRule::look_among(const SparseRows& negatives, std::span<Part> parts) {
-  negatives_ = negatives.chunks();
+  batch_size_ = first_batch;
+  negatives_ = negatives.chunks().first(std::min(batch_size_, negatives.chunks().size()));
+  later_ = negatives.chunks().subspan(negatives_.size());
   unexcluded_ = negatives_.empty() ? 0 : negatives_.front().bits;
   if (matches_negative()) find_negative(parts);
 }
@@ -80,9 +83,26 @@ void GrowingRule::find_negative(std::span<Part> parts) {
     }
     if (bits != 0 && pairs_.has_gapped_cells()) bits = within_intervals(parts, bits, index);
     unexcluded_ = bits;
-    if (bits != 0 || negatives_.size() == 1) return;
+    if (bits != 0) return;
     negatives_ = negatives_.subspan(1);
+    if (negatives_.empty() && !next_batch(parts)) return;
   }
+}
+
+/// The further a search has come, the rarer the negatives that match, and the more words are
+/// narrowed at once.
+bool GrowingRule::next_batch(std::span<const Part> parts) {
+  for (batch_.clear(); batch_.empty() && !later_.empty(); batch_size_ *= 2) {
+    for (const auto [bits, index] : later_.first(std::min(batch_size_, later_.size()))) {
+      batch_.append(bits, index);
+    }
+    later_ = later_.subspan(batch_.chunks().size());
+    for (auto part = parts.rbegin(); part != parts.rend() && !batch_.empty(); ++part) {
+      part->hull.narrow(batch_, batch_);
+    }
+  }
+  negatives_ = batch_.chunks();
+  return !batch_.empty();
 }
 
 /// An attribute-concept cell may be in the blocks of both sides of an interval that holds none of
@@ -105,16 +125,19 @@ Word GrowingRule::within_intervals(std::span<const Part> parts, Word bits,
 
 /// The pair that excluded the last negative is needed, and those after it are not. So it is moved
 /// to the front, and the pairs before it are added again to find the next that is needed.
-Clause GrowingRule::minimise(std::vector<Selector>& dropped) {
+std::optional<Clause> GrowingRule::minimise(std::vector<Selector>& dropped) {
   std::ranges::sort(parts_, {}, &Part::step);
   std::size_t enough =
       std::ranges::upper_bound(parts_, last_useful_, {}, &Part::step) - parts_.begin();
   dropped.clear();
+  spares_.clear();
   if (outside_.empty()) return clause();
   for (std::size_t kept = 0;;) {
-    for (; parts_.size() > enough; parts_.pop_back())
+    for (; parts_.size() > enough; parts_.pop_back()) {
       dropped.push_back(parts_.back().pair.selector);
-    if (kept == enough) return clause();
+      if (parts_.back().step <= unordered_) spares_.push_back(parts_.back());
+    }
+    if (kept == enough) return depends_on_order() ? std::nullopt : std::optional(clause());
     std::rotate(parts_.begin() + kept, parts_.end() - 1, parts_.end());
     narrow_roughly(kept == 0 ? outside_ : narrowed_, parts_[kept]);
     enough = ++kept;
@@ -124,6 +147,20 @@ Clause GrowingRule::minimise(std::vector<Selector>& dropped) {
       exclude(parts_[enough - 1].pair, narrowed_, std::span(parts_).first(enough));
     }
   }
+}
+
+/// Whether the unordered pairs that were dropped could stand in for one that was kept.
+bool GrowingRule::depends_on_order() {
+  if (spares_.empty()) return false;
+  spares_.insert(spares_.end(), parts_.begin(), parts_.end());
+  for (Part& part : std::span(spares_).last(parts_.size())) {
+    if (part.step > unordered_) continue;
+    std::swap(part, spares_.front());
+    look_among(outside_, std::span(spares_).subspan(1));
+    if (!matches_negative()) return true;
+    std::swap(part, spares_.front());
+  }
+  return false;
 }
 
 /// Into `narrowed_`, which may be the source.
@@ -137,7 +174,7 @@ void GrowingRule::narrow_roughly(const SparseRows& source, Part& part) {
 Clause GrowingRule::clause() {
   const TrainingSet& cases = pairs_.cases();
   Complex complex;
-  const SparseRows* matched = &everything_;
+  const SparseRows* matched = &inside_;
   for (Part& part : parts_) {
     complex.conjoin(part.pair.selector);
     narrow_roughly(*std::exchange(matched, &narrowed_), part);
@@ -146,7 +183,7 @@ Clause GrowingRule::clause() {
     if (!part.block.is_exact()) cases.narrow(narrowed_, part.pair.selector, part.block, narrowed_);
   }
   Clause clause{merge_selectors(cases, complex)};
-  clause.matched.assign_common(*matched, is_outside_.words().data(), ~Word{0});
+  clause.matched.append(*matched);
   return clause;
 }
 

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -20,6 +21,8 @@ class GrowingRule {
   void clear();
   /// A cut replaces an earlier one on its side, which it implies.
   void add(const Pair& pair);
+  /// The pairs so far may have come in any order.
+  void forget_order() { unordered_ = steps_; }
   bool empty() const { return parts_.empty(); }
   bool matches_negative() const { return unexcluded_ != 0; }
   /// One of the negatives that it matches, or any case if there is none.
@@ -30,8 +33,8 @@ class GrowingRule {
 
   /// Drops, from the last added to the first, each pair that the others make needless, and lists
   /// those in `dropped`. The last pair always stays. The rule must match no negative, and is
-  /// used up.
-  Clause minimise(std::vector<Selector>& dropped);
+  /// used up. Returns nothing if an order that was forgotten might have given another rule.
+  std::optional<Clause> minimise(std::vector<Selector>& dropped);
 
  private:
   struct Part {
@@ -45,14 +48,15 @@ class GrowingRule {
   void look_among(const SparseRows& negatives, std::span<Part> parts);
   void exclude(const Pair& pair, const SparseRows& negatives, std::span<Part> parts);
   void find_negative(std::span<Part> parts);
+  bool next_batch(std::span<const Part> parts);
   Word within_intervals(std::span<const Part> parts, Word bits, std::size_t index) const;
   void look_up(Part& part) const;
   void narrow_roughly(const SparseRows& source, Part& part);
+  bool depends_on_order();
   Clause clause();
 
   const Pairs& pairs_;
-  const SparseRows everything_;
-  const RowSet is_outside_;
+  const SparseRows inside_;
   const SparseRows outside_;
   std::vector<Part> parts_;
   /// For each attribute's two sides, one more than the index of its part, or 0.
@@ -60,11 +64,18 @@ class GrowingRule {
   std::size_t steps_ = 0;
   /// The last step at which the rule still matched a negative.
   std::size_t last_useful_ = 0;
+  /// The last step whose order is forgotten, and the parts up to it that were dropped.
+  std::size_t unordered_ = 0;
+  std::vector<Part> spares_;
 
   /// The words of negatives not yet excluded. The rule matches the lowest bit of `unexcluded_`,
   /// which is what is left of the first word.
   std::span<const SparseRows::Chunk> negatives_;
   Word unexcluded_ = 0;
+  /// Those words are a batch. These come after it, and the next batch starts from so many.
+  SparseRows batch_;
+  std::span<const SparseRows::Chunk> later_;
+  std::size_t batch_size_ = 0;
   SparseRows rare_negatives_;
 
   SparseRows narrowed_;

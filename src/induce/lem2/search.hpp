@@ -5,6 +5,7 @@
 
 #include "induce/lem2/cuts.hpp"
 #include "induce/lem2/rare.hpp"
+#include "induce/lem2/route.hpp"
 #include "induce/lem2/values.hpp"
 
 namespace aq {
@@ -14,16 +15,23 @@ namespace aq {
 class PairSearch {
  public:
   /// Unless `single_steps`, take_best() may take many cuts on one side of an attribute at once.
-  PairSearch(const Pairs& pairs, const RowSet& positives, bool single_steps);
+  PairSearch(const Pairs& pairs, SparseRows uncovered, Listing listing, bool single_steps);
+  /// A search of its own for some of the cases.
+  PairSearch within(const SparseRows& cases) const {
+    return {pairs_, cases, Listing(cuts_.listing(), cases), single_steps_};
+  }
 
-  const SparseRows& uncovered() const { return uncovered_; }
+  /// Starts a rule, whose goal is those of its cases that are still `uncovered`.
+  void start(const RowSet& uncovered);
+  /// Tells `route` the steps of this rule, for as long as it follows them.
+  void follow(Route& route) { route_ = &route; }
+
+  Row goal_size() const { return goal_.size(); }
   const SparseRows& goal() { return goal_.cases(); }
 
   /// Narrows the goal to the best pair's block, for a rule that still matches `negative`. Returns
   /// nothing if no pair is left.
   std::optional<Pair> take_best(Row negative);
-  /// Takes a rule's cases from the uncovered ones, which become the goal. Returns how many went.
-  std::size_t cover(const SparseRows& matched);
 
  private:
   void take_value(const Candidate& value);
@@ -36,6 +44,7 @@ class PairSearch {
   RareChoice rare_;
   CutChoice cuts_;
   SparseRows gone_;
+  Route* route_ = nullptr;
 };
 
 }  // namespace aq

@@ -105,10 +105,7 @@ void reduce_by_sets(const TrainingSet& cases, Reduction& reduction, const Monito
   reducer.drop(kept, all);
   // A set that grows may take in a case with a wild cell. So dropping one attribute can raise the
   // quality, and free another.
-  const auto is_wild = [&cases](Row attribute) {
-    return cases.attribute(attribute).has_wild_cells();
-  };
-  for (RowList before = all; std::ranges::any_of(all, is_wild) && kept != before;) {
+  for (RowList before = all; cases.has_wild_cells() && kept != before;) {
     before = kept;
     for (const Row& attribute : std::views::reverse(before)) reducer.drop(kept, {&attribute, 1});
   }
