@@ -6,6 +6,8 @@
 #include <functional>
 #include <tuple>
 
+#include "aq/core/order.hpp"
+
 namespace aq {
 namespace {
 
@@ -54,8 +56,7 @@ std::vector<Fold> deal_groups(const Table& table, RowSpan rows, std::vector<RowL
                               std::span<const double> shares, Random& random, bool stratified) {
   random.shuffle(groups);
   // Sizes within a factor of two count as equal, or groups of all sizes would never be shuffled.
-  std::ranges::stable_sort(groups, std::greater{},
-                           [](const RowList& group) { return std::bit_width(group.size()); });
+  sort_descending(groups, [](const RowList& group) { return std::bit_width(group.size()); });
   const std::vector<std::size_t> totals =
       stratified ? table.class_sizes(rows) : std::vector{rows.size()};
   const auto stratum = [&](Row position) {

@@ -58,8 +58,7 @@ class RowReader {
   bool split(Records& records) {
     const std::size_t tile_bytes = Spellings::tile_rows * bytes_ / (sheet_.row_count + 1);
     const std::size_t usual = std::clamp<std::size_t>(bytes_ / 16, 1U << 13U, 1U << 18U);
-    const std::size_t most = std::clamp(bytes_ / 4, usual, 4 * limits::megabyte);
-    if (!reader_.read(records, std::clamp(tile_bytes, usual, most))) return false;
+    if (!reader_.read(records, std::clamp(tile_bytes, usual, 4 * limits::megabyte))) return false;
     const Input& input = reader_.input();
     if (bytes_ == 0) reserve(records.size() * input.size() / records.cells.bytes());
     sheet_.conventions.sample(records.cells);

@@ -14,6 +14,7 @@ namespace {
 constexpr std::size_t cases_glanced_at = 64;
 constexpr std::size_t words_a_batch = 32;
 constexpr std::size_t batch_size = words_a_batch * word_bits;
+constexpr std::size_t bins_a_stripe = 4096;
 /// Counting fewer cells is over before a second thread could help.
 constexpr std::size_t cells_for_threads = 100'000;
 
@@ -66,12 +67,12 @@ Bins::Axis make_axis(const TrainingSet& cases, std::uint32_t attribute) {
 }
 
 /// Adds the cases at these places in a batch, whose errors are `errors`, to one side of the bins.
+/// Returns their sum.
 template <class Bin>
-void add_cases(std::span<const std::uint16_t> places, const std::uint32_t* errors,
-               const std::uint32_t* starts, const Bin* cells, std::uint32_t Pull::* side,
-               Histogram& histogram) {
+std::uint32_t add_cases(std::span<const std::uint16_t> places, const std::uint32_t* errors,
+                        const std::uint32_t* starts, const Bin* cells, std::uint32_t Pull::* side,
+                        Pull* bins) {
   constexpr std::size_t lookahead = 6;
-  Pull* const bins = histogram.bins.data();
   std::uint32_t total = 0;
   for (std::size_t i = 0; i < places.size(); ++i) {
     __builtin_prefetch(cells + starts[places[std::min(i + lookahead, places.size() - 1)]]);
@@ -87,7 +88,7 @@ void add_cases(std::span<const std::uint16_t> places, const std::uint32_t* error
     }
     for (; cell < end; ++cell) bins[*cell].*side += error;
   }
-  histogram.total.*side += total;
+  return total;
 }
 
 /// Turns columns into rows, a few cases at a time so that these stay in the cache.
@@ -100,7 +101,7 @@ void store_tile(const TrainingSet& cases, std::span<const Bins::Axis> axes,
     const Bins::Axis& axis = axes[index];
     cases.attribute(axis.attribute)
         .column()
-        .with_codes([&, of_code = bins[index].data(), offset = axis.first,
+        .with_codes([&, of_code = bins[index].data(), offset = axis.first - axes.front().first,
                      usual = axis.usual.value_or(~0U)](const auto* codes) {
           for (std::size_t i = 0; i < rows.size(); ++i) {
             const std::uint32_t bin = of_code[codes[rows[i]]];
@@ -142,13 +143,46 @@ Bins::Bins(const TrainingSet& cases) : cases_(cases), axes_(cases.attribute_coun
   std::erase_if(axes_, [](const Axis& axis) {
     return axis.codes.size() + (axis.has_missing && axis.is_plain ? 1 : 0) < 2;
   });
+  // Even without axes there is a stripe, since it is there that the total is found.
+  stripes_.emplace_back(axes_.data(), 0);
   for (Axis& axis : axes_) {
     if (!axis.is_ordered) most_values_ = std::max(most_values_, axis.codes.size());
     axis.first = size_;
     size_ += static_cast<std::uint32_t>(axis.codes.size()) + 1;
+    Stripe& last = stripes_.back();
+    if (last.empty() || size_ - last.front().first <= bins_a_stripe) {
+      last = {last.data(), last.size() + 1};
+    } else {
+      stripes_.emplace_back(&axis, 1);
+    }
+    if (axis.codes.size() > std::numeric_limits<std::uint16_t>::max()) batches_.emplace<1>();
   }
-  if (size_ > std::numeric_limits<std::uint16_t>::max()) batches_.emplace<1>();
   std::visit([this](auto& batches) { store_cells(batches); }, batches_);
+}
+
+/// `bins` has each of the stripe's axes' bins by code.
+template <class Bin>
+Bins::Batch<Bin> Bins::batch_of(Stripe stripe, std::span<const std::vector<std::uint32_t>> bins,
+                                RowSpan rows) const {
+  constexpr std::size_t tile_size = 128;
+  const std::size_t width = stripe.size();
+  std::vector<Bin> tile(std::min(tile_size, rows.size()) * width);
+  std::array<Bin*, tile_size> ends{};
+  Batch<Bin> batch;
+  auto& [cells, starts] = batch;
+  cells.reserve(rows.size() * width);
+  starts.reserve(rows.size() + 1);
+  starts.push_back(0);
+  for (std::size_t first = 0; first < rows.size(); first += tile_size) {
+    const std::size_t count = std::min(tile_size, rows.size() - first);
+    store_tile<Bin>(cases_, stripe, bins, rows.subspan(first, count), tile, ends);
+    for (std::size_t i = 0; i < count; ++i) {
+      cells.insert(cells.end(), tile.data() + i * width, ends[i]);
+      starts.push_back(static_cast<std::uint32_t>(cells.size()));
+    }
+  }
+  cells.shrink_to_fit();
+  return batch;
 }
 
 template <class Bin>
@@ -157,28 +191,13 @@ void Bins::store_cells(std::vector<Batch<Bin>>& batches) {
   bins.reserve(axes_.size());
   for (const Axis& axis : axes_)
     bins.push_back(bins_by_code(axis, cases_.attribute(axis.attribute).column()));
-  batches.resize((cases_.size() + batch_size - 1) / batch_size);
+  batches.resize((cases_.size() + batch_size - 1) / batch_size * stripes_.size());
   const auto store = [&](std::size_t start, std::size_t end) {
-    constexpr std::size_t tile_size = 128;
-    const std::size_t width = axes_.size();
-    std::vector<Bin> tile(std::min(tile_size, end - start) * width);
-    std::array<Row, tile_size> rows{};
-    std::array<Bin*, tile_size> ends{};
-    auto& [cells, starts] = batches[start / batch_size];
-    cells.reserve((end - start) * width);
-    starts.reserve(end - start + 1);
-    starts.push_back(0);
-    for (std::size_t first = start; first < end; first += tile_size) {
-      const std::size_t count = std::min(tile_size, end - first);
-      for (std::size_t i = 0; i < count; ++i)
-        rows[i] = cases_.table_row(static_cast<Row>(first + i));
-      store_tile<Bin>(cases_, axes_, bins, std::span(rows).first(count), tile, ends);
-      for (std::size_t i = 0; i < count; ++i) {
-        cells.insert(cells.end(), tile.data() + i * width, ends[i]);
-        starts.push_back(static_cast<std::uint32_t>(cells.size()));
-      }
+    for (std::size_t i = 0; i < stripes_.size(); ++i) {
+      batches[start / batch_size * stripes_.size() + i] =
+          batch_of<Bin>(stripes_[i], std::span(bins).subspan(stripes_[i].data() - axes_.data()),
+                        cases_.case_rows().subspan(start, end - start));
     }
-    cells.shrink_to_fit();
   };
   parallel_for_runs(cases_.size(), batch_size, cases_.is_large(), store);
   for (const Batch<Bin>& batch : batches) cell_count_ += batch.cells.size();
@@ -191,7 +210,7 @@ void Bins::add_batches(const ErrorSample& sample, const RowSet& rows, std::size_
   histogram.total = {};
   const auto add = [&](const auto& batches) {
     std::array<std::uint16_t, batch_size> places;
-    for (std::size_t number = first; number < batches.size(); number += stride) {
+    for (std::size_t number = first; number * batch_size < cases_.size(); number += stride) {
       const std::size_t word = number * words_a_batch;
       std::uint16_t* end = places.data();
       for (std::size_t i = 0; i < std::min(words_a_batch, rows.words().size() - word); ++i) {
@@ -204,10 +223,15 @@ void Bins::add_batches(const ErrorSample& sample, const RowSet& rows, std::size_
         return std::lower_bound(places.data(), end, std::max<std::size_t>(position, start) - start);
       };
       const std::array bounds = {places.data(), until(sample.first), until(sample.last), end};
-      for (std::size_t part = 0; part < 3; ++part) {
-        add_cases({bounds[part], bounds[part + 1]}, sample.errors.data() + start,
-                  batches[number].starts.data(), batches[number].cells.data(),
-                  part == 1 ? &Pull::up : &Pull::down, histogram);
+      for (std::size_t i = 0; i < stripes_.size(); ++i) {
+        const auto& [cells, starts] = batches[number * stripes_.size() + i];
+        for (std::size_t part = 0; part < 3; ++part) {
+          const auto side = part == 1 ? &Pull::up : &Pull::down;
+          const std::uint32_t total = add_cases(
+              {bounds[part], bounds[part + 1]}, sample.errors.data() + start, starts.data(),
+              cells.data(), side, histogram.bins.data() + (i == 0 ? 0 : stripes_[i].front().first));
+          if (i == 0) histogram.total.*side += total;
+        }
       }
     }
   };

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <variant>
 #include <vector>
 
@@ -58,6 +59,8 @@ class Bins {
   };
 
   explicit Bins(const TrainingSet& cases);
+  Bins(const Bins&) = delete;
+  Bins& operator=(const Bins&) = delete;
 
   const TrainingSet& cases() const { return cases_; }
   /// Those of the attributes that tell some cases apart.
@@ -73,24 +76,32 @@ class Bins {
   void count(const ErrorSample& sample, const RowSet& rows, Histogram& histogram) const;
 
  private:
-  /// The cases of a few words.
+  /// Neighbouring axes, whose bins stay in the cache while cases are counted.
+  using Stripe = std::span<const Axis>;
+
+  /// The cases of a few words, in one stripe.
   template <class Bin>
   struct Batch {
-    /// Case by case, the bins of its cells; and where each case's begin.
+    /// Case by case, the bins of its cells within the stripe; and where each case's begin.
     std::vector<Bin> cells;
     std::vector<std::uint32_t> starts;
   };
 
   template <class Bin>
   void store_cells(std::vector<Batch<Bin>>& batches);
+  template <class Bin>
+  Batch<Bin> batch_of(Stripe stripe, std::span<const std::vector<std::uint32_t>> bins,
+                      RowSpan rows) const;
   void add_batches(const ErrorSample& sample, const RowSet& rows, std::size_t first,
                    std::size_t stride, Histogram& histogram) const;
 
   const TrainingSet& cases_;
   std::vector<Axis> axes_;
+  std::vector<Stripe> stripes_;
   std::uint32_t size_ = 0;
   std::size_t most_values_ = 0;
   std::size_t cell_count_ = 0;
+  /// By their cases, and then by stripe.
   std::variant<std::vector<Batch<std::uint16_t>>, std::vector<Batch<std::uint32_t>>> batches_;
 };
 
