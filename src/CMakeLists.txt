@@ -19,23 +19,40 @@ target_include_directories(aqlers
 target_link_libraries(aqlers
   PUBLIC fmt::fmt PRIVATE Threads::Threads ZLIB::ZLIB ${CSV_LIBRARY} ${UTF8PROC_LIBRARY})
 
-# Layers without hot loops are optimised lightly, which halves their time to compile. Each level
-# needs precompiled headers of its own.
-set(hot -O2 $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+# Layers without hot loops are optimised lightly. The passes and the inlining that are left out take
+# a fifth of the build, and gain nothing that the benchmarks show. Each level needs precompiled
+# headers of its own, since those carry their options with them.
+set(hot -O2)
 set(cold -O1)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  set(thrift -fno-thread-jumps --param=ggc-min-heapsize=1000000)
+  list(APPEND hot ${thrift} -fvect-cost-model=dynamic
+    -fno-gcse -fno-ipa-cp -fno-ipa-icf -fno-late-combine-instructions
+    -fno-rerun-cse-after-loop -fno-schedule-insns2 -fno-tree-vrp)
+  list(APPEND cold ${thrift} --param=max-inline-insns-single=15
+    -fno-inline-functions-called-once -fno-ipa-modref -fno-tree-dominator-opts -fno-tree-pta)
+endif()
 file(CONFIGURE OUTPUT headers.cpp CONTENT "")
 foreach(level hot cold)
   add_library(aqlers_${level}_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/headers.cpp)
   target_compile_options(aqlers_${level}_headers PRIVATE $<$<CONFIG:Release>:${${level}}>)
   target_precompile_headers(aqlers_${level}_headers PRIVATE <algorithm> <array> <atomic>
     <charconv> <chrono> <cmath> <deque> <functional> <map> <memory> <mutex> <numeric> <optional>
-    <ranges> <set> <span> <stop_token> <string> <unordered_map> <vector>)
+    <ranges> <set> <span> <stop_token> <string> <unordered_map> <vector>
+    <aq/core/format.hpp> <aq/core/monitor.hpp> <aq/table/table.hpp>)
+  target_include_directories(aqlers_${level}_headers PRIVATE ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(aqlers_${level}_headers PRIVATE fmt::fmt)
 endforeach()
 
 # Headers and the templates in them would be most of a build, so a layer is compiled as one unit.
-# Names in the unnamed namespaces of one layer must therefore differ.
+# Names in the unnamed namespaces of one unit must therefore differ. The files that use the JSON
+# library are a unit apart, and the hot loop that prints predictions goes with the classifiers.
+file(GLOB_RECURSE json_sources CONFIGURE_DEPENDS *json*.cpp)
+set(prediction_source ${CMAKE_CURRENT_SOURCE_DIR}/report/text/predictions.cpp)
 function(add_layer owner folder level)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(REMOVE_ITEM sources ${json_sources} ${prediction_source})
+  list(APPEND sources ${ARGN})
   set(layer aqlers_${folder})
   add_library(${layer} OBJECT ${sources})
   set_target_properties(${layer} PROPERTIES
@@ -51,12 +68,23 @@ function(add_layer owner folder level)
   target_sources(${owner} PRIVATE $<TARGET_OBJECTS:${layer}>)
 endfunction()
 
-foreach(folder induce table rules distance cluster classify core)
-  add_layer(aqlers ${folder} hot)
-endforeach()
-foreach(folder report validate prepare export)
-  add_layer(aqlers ${folder} cold)
-endforeach()
+# The slowest to compile come first, so that no processor is left waiting at the end.
+add_layer(aqlers induce hot)
+if(AQLERS_PROGRAM)
+  add_executable(aq)
+  add_layer(aq cli cold)
+endif()
+add_layer(aqlers table hot)
+add_layer(aqlers validate cold)
+add_layer(aqlers rules hot)
+add_layer(aqlers classify hot ${prediction_source})
+add_layer(aqlers report cold)
+add_layer(aqlers distance hot)
+add_layer(aqlers export cold)
+add_layer(aqlers cluster hot)
+add_layer(aqlers json cold ${json_sources})
+add_layer(aqlers prepare cold)
+add_layer(aqlers core hot)
 include(report/html/pages/embed.cmake)
 
 if(NOT AQLERS_PROGRAM)
@@ -65,8 +93,6 @@ endif()
 
 find_package(CLI11 REQUIRED)
 
-add_executable(aq)
-add_layer(aq cli cold)
 target_link_libraries(aqlers_cli PRIVATE CLI11::CLI11)
 target_link_libraries(aq PRIVATE aqlers)
 set_target_properties(aq PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

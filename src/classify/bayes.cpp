@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "aq/core/error.hpp"
+#include "aq/core/order.hpp"
 #include "classify/density.hpp"
 #include "cluster/labels.hpp"
 
@@ -74,7 +75,7 @@ Bayes::Bayes(const Table& table, RowSpan rows, std::span<const Code> class_of)
     model->rows += statistics.rows;
     model->subclasses.emplace_back(domains, statistics);
   }
-  std::ranges::stable_sort(concepts_, std::greater(), &Concept::rows);
+  sort_descending(concepts_, &Concept::rows);
 }
 
 Estimates Bayes::judge(const Cases& cases, std::size_t classes) const {

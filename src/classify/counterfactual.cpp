@@ -4,6 +4,8 @@
 #include <cmath>
 #include <set>
 
+#include "aq/core/order.hpp"
+
 namespace aq {
 namespace {
 
@@ -130,7 +132,7 @@ class ChangeSearch {
       const std::size_t width = std::max<std::size_t>(cases_per_level / moves_.size(), 1);
       const bool is_narrowed = level.size() > width;
       if (is_narrowed) {
-        std::ranges::stable_sort(level, {}, &Altered::remaining);
+        sort_ascending(level, &Altered::remaining);
         level.resize(width);
       }
       level = extended(level);

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "aq/core/order.hpp"
 #include "aq/table/table.hpp"
 
 namespace aq {
@@ -36,8 +37,7 @@ inline std::vector<RowList> group_by_class(RowSpan rows, std::span<const Code> c
 /// The same, largest first.
 inline std::vector<RowList> largest_classes_first(RowSpan rows, std::span<const Code> classes) {
   std::vector<RowList> groups = group_by_class(rows, classes);
-  std::ranges::stable_sort(groups, std::greater(),
-                           [](const RowList& group) { return group.size(); });
+  sort_descending(groups, [](const RowList& group) { return group.size(); });
   return groups;
 }
 

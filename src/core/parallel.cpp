@@ -47,8 +47,7 @@ void move_away(std::thread& thread) {
 
 class Loop {
  public:
-  Loop(std::size_t count, const std::function<void(std::size_t)>& body)
-      : count_(count), failed_at_(count), body_(body) {}
+  Loop(std::size_t count, LoopBody body) : count_(count), failed_at_(count), body_(body) {}
 
   std::size_t count() const { return count_; }
   bool has_items() const { return next_ < count_; }
@@ -93,7 +92,7 @@ class Loop {
   std::mutex mutex_;
   std::size_t failed_at_;
   std::exception_ptr failure_;
-  const std::function<void(std::size_t)>& body_;
+  LoopBody body_;
 };
 
 /// Threads that are started when first needed, and last as long as the process.
@@ -200,8 +199,7 @@ std::size_t thread_limit() {
 
 bool has_idle_thread() { return std::cmp_less(helping + 1, thread_limit()); }
 
-void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body,
-                  bool worthwhile) {
+void parallel_for(std::size_t count, LoopBody body, bool worthwhile) {
   if (!worthwhile || count < 2 || thread_limit() < 2) {
     for (std::size_t item = 0; item < count; ++item) body(item);
     return;

@@ -22,19 +22,19 @@ struct Filled {
   }
 };
 
-AQ_DISPATCHED std::size_t count_words(std::span<const Word> words) {
+AQ_COUNTS_BITS std::size_t count_words(std::span<const Word> words) {
   std::size_t count = 0;
   for (const Word word : words) count += std::popcount(word);
   return count;
 }
 
-AQ_DISPATCHED std::size_t count_common_words(std::span<const Word> a, const Word* b) {
+AQ_COUNTS_BITS std::size_t count_common_words(std::span<const Word> a, const Word* b) {
   std::size_t count = 0;
   for (std::size_t i = 0; i < a.size(); ++i) count += std::popcount(a[i] & b[i]);
   return count;
 }
 
-AQ_DISPATCHED std::size_t count_chunks(std::span<const Chunk> chunks) {
+AQ_COUNTS_BITS std::size_t count_chunks(std::span<const Chunk> chunks) {
   std::size_t count = 0;
   for (const Chunk& chunk : chunks) count += std::popcount(chunk.bits);
   return count;
@@ -44,14 +44,14 @@ AQ_DISPATCHED void keep_words(std::span<Word> own, const Word* words, Word flip)
   for (std::size_t i = 0; i < own.size(); ++i) own[i] &= words[i] ^ flip;
 }
 
-AQ_DISPATCHED Filled intersect_words(std::span<const Word> a, const Word* b, Chunk* out) {
+AQ_COUNTS_BITS Filled intersect_words(std::span<const Word> a, const Word* b, Chunk* out) {
   Filled filled;
   for (std::size_t i = 0; i < a.size(); ++i) filled.append(out, a[i] & b[i], i);
   return filled;
 }
 
-AQ_DISPATCHED Filled intersect_chunks(std::span<const Chunk> chunks, const Word* words, Word flip,
-                                      Chunk* out) {
+AQ_COUNTS_BITS Filled intersect_chunks(std::span<const Chunk> chunks, const Word* words, Word flip,
+                                       Chunk* out) {
   Filled filled;
   for (const Chunk chunk : chunks) {
     filled.append(out, chunk.bits & (words[chunk.index] ^ flip), chunk.index);
@@ -59,15 +59,15 @@ AQ_DISPATCHED Filled intersect_chunks(std::span<const Chunk> chunks, const Word*
   return filled;
 }
 
-AQ_DISPATCHED std::size_t count_one(std::span<const Chunk> chunks, const Word* words) {
+AQ_COUNTS_BITS std::size_t count_one(std::span<const Chunk> chunks, const Word* words) {
   std::size_t count = 0;
   for (const Chunk chunk : chunks) count += std::popcount(chunk.bits & words[chunk.index]);
   return count;
 }
 
 /// Four bitsets share each load of a chunk.
-AQ_DISPATCHED void count_each(std::span<const Chunk> chunks, std::span<const Word* const> bitsets,
-                              std::uint32_t* counts) {
+AQ_COUNTS_BITS void count_each(std::span<const Chunk> chunks, std::span<const Word* const> bitsets,
+                               std::uint32_t* counts) {
   std::size_t next = 0;
   for (; next + 4 <= bitsets.size(); next += 4) {
     const std::array<const Word*, 4> four = {bitsets[next], bitsets[next + 1], bitsets[next + 2],

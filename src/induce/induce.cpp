@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "aq/core/error.hpp"
+#include "aq/core/order.hpp"
 #include "aq/induce/costs.hpp"
 #include "aq/rules/coverage.hpp"
 #include "aq/rules/drift.hpp"
@@ -58,9 +59,8 @@ Code default_class(const TrainingSet& cases, const RuleSet& rules) {
 /// Makes a decision list of rules that are numbered by their place, and have no costs yet.
 void put_surest_first(RuleSet& rules) {
   const Votes votes = rule_votes(rules);
-  std::ranges::stable_sort(rules.rules, std::greater{}, [&votes](const Rule& rule) {
-    return votes.rules[rule.number - 1].complete;
-  });
+  sort_descending(rules.rules,
+                  [&votes](const Rule& rule) { return votes.rules[rule.number - 1].complete; });
   for (std::size_t i = 0; i < rules.rules.size(); ++i) rules.rules[i].number = i + 1;
 }
 

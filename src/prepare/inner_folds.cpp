@@ -4,6 +4,7 @@
 #include <array>
 #include <limits>
 
+#include "aq/core/order.hpp"
 #include "aq/core/parallel.hpp"
 #include "cluster/labels.hpp"
 
@@ -31,7 +32,7 @@ InnerFolds::InnerFolds(const Table& table, RowSpan rows, std::uint64_t seed)
     fold_of_[rows[i]] = std::min<Fold>(folds[i], count);
     if (folds[i] < count) tested_.push_back(rows[i]);
   }
-  std::ranges::stable_sort(tested_, {}, [this](Row row) { return fold_of_[row]; });
+  sort_ascending(tested_, [this](Row row) { return fold_of_[row]; });
   actual_ = classes_of(table, tested_);
 }
 

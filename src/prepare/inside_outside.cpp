@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "aq/core/order.hpp"
 #include "aq/core/parallel.hpp"
 #include "aq/distance/neighbours.hpp"
 
@@ -77,7 +78,7 @@ InsideOutside::InsideOutside(const Metric& metric, const Points& points)
     for (std::uint32_t point = 0; point < points.size(); ++point) {
       if (!std::isnan(points.at(point, a))) axis.entries.push_back({points.at(point, a), point});
     }
-    std::ranges::stable_sort(axis.entries, {}, &Entry::coordinate);
+    sort_ascending(axis.entries, &Entry::coordinate);
   };
   parallel_for(metric.terms().size(), sort_axis, large_);
 }

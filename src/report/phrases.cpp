@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "aq/core/format.hpp"
+#include "aq/core/order.hpp"
 
 namespace aq {
 namespace {
@@ -37,8 +38,7 @@ std::vector<Code> classes_in(const Cluster& cluster) {
   for (Code code = 0; code < cluster.class_sizes.size(); ++code) {
     if (cluster.class_sizes[code] > 0 && code != cluster.majority) codes.push_back(code);
   }
-  std::ranges::stable_sort(codes, std::greater(),
-                           [&](Code code) { return cluster.class_sizes[code]; });
+  sort_descending(codes, [&](Code code) { return cluster.class_sizes[code]; });
   return codes;
 }
 

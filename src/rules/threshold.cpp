@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "aq/core/order.hpp"
 #include "aq/core/parallel.hpp"
 #include "aq/rules/probability.hpp"
 #include "aq/table/splits.hpp"
@@ -31,7 +32,7 @@ std::vector<PositiveScore> weighed(const Table& table, RowSpan rows,
 /// The highest score that this share of them reach.
 double score_at(double share, std::vector<PositiveScore> scores) {
   if (scores.empty()) return 1;
-  std::ranges::stable_sort(scores, std::greater{}, &PositiveScore::probability);
+  sort_descending(scores, &PositiveScore::probability);
   double wanted = 0;
   for (const PositiveScore& score : scores) wanted += share * score.weight;
   for (const auto& [probability, weight] : scores) {

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "aq/core/dispatch.hpp"
+#include "aq/core/order.hpp"
 
 namespace aq {
 namespace {
@@ -66,8 +67,7 @@ WeightSums::WeightSums(const RuleSet& rules, const Votes& votes)
   terms_.reserve(votes.rules.size());
   for (std::uint32_t i = 0; i < votes.rules.size(); ++i)
     terms_.push_back({i, rules.rules[i].decision, votes.rules[i].complete / step_});
-  std::ranges::stable_sort(terms_, std::greater{},
-                           [](const Term& term) { return std::abs(term.steps); });
+  sort_descending(terms_, [](const Term& term) { return std::abs(term.steps); });
 
   std::vector<Vote> loads(classes_);
   for (std::size_t i = 0; i < terms_.size(); ++i) {

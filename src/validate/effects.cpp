@@ -8,6 +8,7 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "aq/core/order.hpp"
 #include "aq/rules/matcher.hpp"
 #include "aq/rules/risk.hpp"
 #include "aq/rules/rule_text.hpp"
@@ -81,7 +82,7 @@ class AdditiveTerms {
       PairEffect pair = effect_of(key);
       if (pair.strength >= least_pair_strength) pairs.push_back(std::move(pair));
     }
-    std::ranges::stable_sort(pairs, std::greater{}, &PairEffect::strength);
+    sort_descending(pairs, &PairEffect::strength);
     pairs.resize(std::min(pairs.size(), most_pairs));
     return pairs;
   }

@@ -1,9 +1,11 @@
 #include "aq/validate/importance.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 
 #include "aq/classify/rule_classifier.hpp"
+#include "aq/core/order.hpp"
 #include "aq/validate/scorecard.hpp"
 
 namespace aq {
@@ -96,8 +98,7 @@ std::vector<Importance> by_strength(const RuleSet& rules) {
     }
   }
   std::erase_if(attributes, [](const Importance& one) { return one.rules == 0; });
-  std::ranges::stable_sort(attributes, std::greater{},
-                           [&](const Importance& one) { return strengths[one.attribute]; });
+  sort_descending(attributes, [&](const Importance& one) { return strengths[one.attribute]; });
   return attributes;
 }
 
@@ -125,7 +126,7 @@ std::vector<Importance> attribute_importance(const RuleClassifier& classifier, F
     monitor.progress("weighing attributes", i, shuffled);
     attributes[i].loss = trial.loss_when_shuffled(attributes[i].attribute);
   }
-  std::ranges::stable_sort(attributes, std::greater{}, &Importance::loss);
+  sort_descending(attributes, [](const Importance& one) { return one.loss.value_or(-HUGE_VAL); });
   return attributes;
 }
 

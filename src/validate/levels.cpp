@@ -7,6 +7,8 @@
 #include <map>
 #include <ranges>
 
+#include "aq/core/order.hpp"
+
 namespace aq {
 namespace {
 
@@ -76,7 +78,7 @@ std::vector<Condition> value_sets(std::span<const Cell> cells, std::span<const W
     groups[entry->second].rows += rows.size();
   }
   if (groups.size() > most) {
-    std::ranges::stable_sort(groups, std::greater{}, &Group::rows);
+    sort_descending(groups, &Group::rows);
     groups.resize(most - 1);
     std::ranges::sort(groups, {}, &Group::values);
   }

@@ -6,6 +6,7 @@
 #include <limits>
 #include <ranges>
 
+#include "aq/core/order.hpp"
 #include "aq/rules/coverage.hpp"
 
 namespace aq {
@@ -93,7 +94,7 @@ std::vector<Confusion> Scorecard::confusions() const {
   std::vector<Confusion> cells;
   cells.reserve(mistakes_.size());
   for (const auto& [pair, rows] : mistakes_) cells.push_back({pair.first, pair.second, rows});
-  std::ranges::stable_sort(cells, std::greater{}, &Confusion::rows);
+  sort_descending(cells, &Confusion::rows);
   return cells;
 }
 

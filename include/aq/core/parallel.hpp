@@ -1,8 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <concepts>
 #include <cstddef>
-#include <functional>
 
 namespace aq {
 
@@ -13,13 +13,27 @@ std::size_t thread_limit();
 /// Whether a loop that started now would be likely to get help.
 bool has_idle_thread();
 
+/// Borrows a function of an index, which takes less to build and to compile than a std::function.
+class LoopBody {
+ public:
+  template <std::invocable<std::size_t> Body>
+  LoopBody(const Body& body)
+      : body_(&body),
+        call_([](const void* own, std::size_t i) { (*static_cast<const Body*>(own))(i); }) {}
+
+  void operator()(std::size_t i) const { call_(body_, i); }
+
+ private:
+  const void* body_;
+  void (*call_)(const void*, std::size_t);
+};
+
 /// Calls `body(i)` for each i below `count`, in no fixed order. Loops may nest: an inner one gets
 /// the threads that the outer has no more use for. Of several exceptions, the lowest i's is
 /// rethrown. Waking a thread takes about 50 microseconds, and one microsecond if it has just left
 /// another loop: pass `worthwhile = false` for small work. A forked child may go on using
 /// loops, if it was not forked from inside one.
-void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body,
-                  bool worthwhile = true);
+void parallel_for(std::size_t count, LoopBody body, bool worthwhile = true);
 
 /// Calls `body(first, last)` for each run of `length` items below `count`; the last may be shorter.
 /// The runs do not depend on the threads.

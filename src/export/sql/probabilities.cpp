@@ -2,6 +2,7 @@
 #include <ranges>
 
 #include "aq/core/format.hpp"
+#include "aq/core/order.hpp"
 #include "aq/rules/probability.hpp"
 #include "export/sql/model.hpp"
 
@@ -26,8 +27,7 @@ std::string by_favourite(const Model& model, const Expressions& outcomes) {
 std::string best_precision(const Model& model) {
   const std::vector<Rule>& rules = model.rules.rules;
   auto order = std::views::iota(0UZ, rules.size()) | std::ranges::to<std::vector>();
-  std::ranges::stable_sort(order, std::greater{},
-                           [&](std::size_t rule) { return rule_precision(rules[rule]); });
+  sort_descending(order, [&](std::size_t rule) { return rule_precision(rules[rule]); });
   Expressions lists(model.class_count());
   for (const std::size_t rule : order) {
     lists[rules[rule].decision] +=

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "aq/core/order.hpp"
+
 namespace aq {
 namespace {
 
@@ -76,7 +78,7 @@ std::vector<std::vector<Code>> telling_values(const Column& column, std::span<co
     if (values.size() > 1) sized.emplace_back(size, std::move(values));
     first = last;
   }
-  std::ranges::stable_sort(sized, std::greater{}, [](const auto& group) { return group.first; });
+  sort_descending(sized, [](const auto& group) { return group.first; });
   std::vector<std::vector<Code>> groups(std::min(sized.size(), most));
   for (std::size_t i = 0; i < groups.size(); ++i) groups[i] = std::move(sized[i].second);
   return groups;

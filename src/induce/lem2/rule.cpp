@@ -6,8 +6,6 @@
 namespace aq {
 namespace {
 
-constexpr std::size_t first_batch = 16;
-
 std::size_t side_of(const Selector& selector) {
   return 2 * std::size_t{selector.attribute} + (selector.relation == Relation::at_least ? 1 : 0);
 }
@@ -52,9 +50,7 @@ void GrowingRule::exclude(const Pair& pair, const SparseRows& negatives, std::sp
 }
 
 void GrowingRule::look_among(const SparseRows& negatives, std::span<Part> parts) {
-  batch_size_ = first_batch;
-  negatives_ = negatives.chunks().first(std::min(batch_size_, negatives.chunks().size()));
-  later_ = negatives.chunks().subspan(negatives_.size());
+  negatives_ = negatives.chunks();
   unexcluded_ = negatives_.empty() ? 0 : negatives_.front().bits;
   if (matches_negative()) find_negative(parts);
 }
@@ -83,26 +79,9 @@ void GrowingRule::find_negative(std::span<Part> parts) {
     }
     if (bits != 0 && pairs_.has_gapped_cells()) bits = within_intervals(parts, bits, index);
     unexcluded_ = bits;
-    if (bits != 0) return;
+    if (bits != 0 || negatives_.size() == 1) return;
     negatives_ = negatives_.subspan(1);
-    if (negatives_.empty() && !next_batch(parts)) return;
   }
-}
-
-/// The further a search has come, the rarer the negatives that match, and the more words are
-/// narrowed at once.
-bool GrowingRule::next_batch(std::span<const Part> parts) {
-  for (batch_.clear(); batch_.empty() && !later_.empty(); batch_size_ *= 2) {
-    for (const auto [bits, index] : later_.first(std::min(batch_size_, later_.size()))) {
-      batch_.append(bits, index);
-    }
-    later_ = later_.subspan(batch_.chunks().size());
-    for (auto part = parts.rbegin(); part != parts.rend() && !batch_.empty(); ++part) {
-      part->hull.narrow(batch_, batch_);
-    }
-  }
-  negatives_ = batch_.chunks();
-  return !batch_.empty();
 }
 
 /// An attribute-concept cell may be in the blocks of both sides of an interval that holds none of

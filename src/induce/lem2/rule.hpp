@@ -48,7 +48,6 @@ class GrowingRule {
   void look_among(const SparseRows& negatives, std::span<Part> parts);
   void exclude(const Pair& pair, const SparseRows& negatives, std::span<Part> parts);
   void find_negative(std::span<Part> parts);
-  bool next_batch(std::span<const Part> parts);
   Word within_intervals(std::span<const Part> parts, Word bits, std::size_t index) const;
   void look_up(Part& part) const;
   void narrow_roughly(const SparseRows& source, Part& part);
@@ -72,10 +71,6 @@ class GrowingRule {
   /// which is what is left of the first word.
   std::span<const SparseRows::Chunk> negatives_;
   Word unexcluded_ = 0;
-  /// Those words are a batch. These come after it, and the next batch starts from so many.
-  SparseRows batch_;
-  std::span<const SparseRows::Chunk> later_;
-  std::size_t batch_size_ = 0;
   SparseRows rare_negatives_;
 
   SparseRows narrowed_;

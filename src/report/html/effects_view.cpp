@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "aq/core/format.hpp"
+#include "aq/core/order.hpp"
 #include "aq/rules/probability.hpp"
 #include "aq/rules/rule_text.hpp"
 #include "report/html/chart.hpp"
@@ -56,7 +57,7 @@ class EffectPlot {
         effects_(audit.effects),
         effect_(effect),
         series_(first_rows(effects_.classes.size())) {
-    std::ranges::stable_sort(series_, std::greater{}, [&](Row series) {
+    sort_descending(series_, [&](Row series) {
       double moved = 0;
       for (const Level& level : effect.levels) {
         moved += static_cast<double>(level.rows) * std::abs(level.shifts[series]);
@@ -83,8 +84,7 @@ class EffectPlot {
       if (!is_range(level)) bars.push_back(&level);
     }
     if (attribute_.type == Type::nominal) {
-      std::ranges::stable_sort(bars, std::greater{},
-                               [&](const Level* level) { return level->shifts[series_[0]]; });
+      sort_descending(bars, [&](const Level* level) { return level->shifts[series_[0]]; });
     }
     for (const Level* level : bars) view.add("levels", level_bar(*level));
     for (std::size_t i = 0; i < series_.size() && !has_one_class(); ++i) {

@@ -5,6 +5,7 @@
 #include <kainjow/mustache.hpp>
 
 #include "aq/core/format.hpp"
+#include "aq/core/order.hpp"
 #include "aq/core/rows.hpp"
 
 namespace aq {
@@ -145,7 +146,7 @@ std::string colour_style(std::size_t index) {
 
 std::vector<std::string> class_styles(const std::vector<double>& sizes) {
   RowList coloured = first_rows(sizes.size());
-  std::ranges::stable_sort(coloured, std::greater{}, [&](Row code) { return sizes[code]; });
+  sort_descending(coloured, [&](Row code) { return sizes[code]; });
   coloured.resize(std::min(coloured.size(), palette_size));
   std::ranges::sort(coloured);
   std::vector<std::string> styles(sizes.size(), colour_style(palette_size));

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "aq/core/format.hpp"
+#include "aq/core/order.hpp"
 #include "aq/report/rules_page.hpp"
 #include "aq/rules/coverage.hpp"
 #include "aq/rules/risk.hpp"
@@ -58,8 +59,7 @@ class RuleTable {
       widest_coverage_ = std::max(widest_coverage_, static_cast<double>(rule.coverage.matched));
     }
     if (is_reordered()) {
-      std::ranges::stable_sort(order_, std::greater{},
-                               [this](Row rule) { return influence(rule); });
+      sort_descending(order_, [this](Row rule) { return influence(rule); });
     }
   }
 

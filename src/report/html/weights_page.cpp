@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "aq/core/format.hpp"
+#include "aq/core/order.hpp"
 #include "report/html/chart.hpp"
 
 namespace aq {
@@ -73,7 +74,7 @@ View score_chart(const LearntWeights& learnt, Evaluator evaluator) {
 std::string weights_page(const Schema& schema, std::string_view table_name, Evaluator evaluator,
                          const LearntWeights& learnt, std::string_view search) {
   RowList heaviest = first_rows(learnt.weights.size());
-  std::ranges::stable_sort(heaviest, std::greater{}, [&](Row one) { return learnt.weights[one]; });
+  sort_descending(heaviest, [&](Row one) { return learnt.weights[one]; });
   const std::size_t drawn = std::min(heaviest.size(), most_curves);
 
   View page{{"title", "Attribute weights for " + file_title(table_name)},

@@ -4,6 +4,7 @@
 
 #include "aq/classify/counterfactual.hpp"
 #include "aq/core/format.hpp"
+#include "aq/core/order.hpp"
 #include "aq/report/text_table.hpp"
 #include "aq/rules/rule_text.hpp"
 #include "report/text/vote_arithmetic.hpp"
@@ -50,7 +51,7 @@ std::string threshold_text(const RuleSet& rules, const Tally& tally) {
 std::string probabilities_text(const Attribute& decision, std::span<const double> probabilities) {
   constexpr std::size_t most_shown = 8;
   RowList order = first_rows(probabilities.size());
-  std::ranges::stable_sort(order, std::greater{}, [&](Code code) { return probabilities[code]; });
+  sort_descending(order, [&](Code code) { return probabilities[code]; });
   std::vector<std::string> parts;
   for (const Code code : order) {
     parts.push_back(aq::format("{} {:.3f}", name_text(decision.values[code]), probabilities[code]));

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "aq/core/format.hpp"
+#include "aq/core/order.hpp"
 #include "aq/report/text_table.hpp"
 #include "aq/report/validation_report.hpp"
 #include "aq/validate/runs.hpp"
@@ -108,7 +109,7 @@ std::string class_table(const Scorecard& scores, const Names& names) {
   std::string heading = "\n";
   RowList classes = first_rows(names.size());
   if (classes.size() > most_classes_listed) {
-    std::ranges::stable_sort(classes, std::greater{}, [&](Code decision) {
+    sort_descending(classes, [&](Code decision) {
       return scores.classes()[decision].actual - scores.classes()[decision].right;
     });
     classes.resize(most_classes_listed);

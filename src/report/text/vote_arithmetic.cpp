@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "aq/core/format.hpp"
+#include "aq/core/order.hpp"
 #include "aq/rules/risk.hpp"
 #include "aq/rules/rule_text.hpp"
 
@@ -106,8 +107,7 @@ class Explanation {
     std::string text = aq::format("The probability of {} starts at {:.3g} (voting odds).\n\n",
                                   decision_text(rules_.schema, positive), sigmoid(log_odds));
     std::vector<Ballot> ballots(std::from_range, tally_.fired);
-    std::ranges::stable_sort(ballots, std::greater{},
-                             [](const Ballot& ballot) { return std::abs(ballot.vote); });
+    sort_descending(ballots, [](const Ballot& ballot) { return std::abs(ballot.vote); });
     double total = 0;
     double listed = log_odds;
     for (std::size_t i = 0; i < ballots.size(); ++i) {
@@ -233,7 +233,7 @@ class Explanation {
   std::string class_text(Code decision, std::vector<Ballot> ballots) const {
     const std::size_t count = ballots.size();
     if (tally_.match == Match::partial && count > partial_rules_shown) {
-      std::ranges::stable_sort(ballots, std::greater{}, &Ballot::vote);
+      sort_descending(ballots, &Ballot::vote);
       ballots.resize(partial_rules_shown);
     }
     std::string text;

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
 #include <utility>
 
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
+#include "rules/files/json_string.hpp"
 #include "table/text/characters.hpp"
 #include "table/text/numbers.hpp"
 
@@ -131,12 +131,12 @@ void RuleScanner::scan_quoted() {
     fail(token_, "this double quote is never closed");
   }
   const std::string_view literal = text_.substr(start, ++position_ - start);
-  const auto value = nlohmann::json::parse(literal, nullptr, false);
-  if (!value.is_string()) {
+  std::optional<std::string> value = json_string_value(literal);
+  if (!value) {
     fail(token_, cited(literal) + " is not a JSON string: write a backslash as \\\\");
   }
   token_.kind = Token::quoted;
-  token_.text = value.get<std::string>();
+  token_.text = std::move(*value);
 }
 
 }  // namespace aq

@@ -5,6 +5,7 @@
 #include <functional>
 #include <utility>
 
+#include "aq/core/order.hpp"
 #include "induce/weighted/settings.hpp"
 
 namespace aq::weighted {
@@ -45,7 +46,7 @@ WeightedModel Selection::model() const {
     std::vector<const WeightedRule*> order;
     order.reserve(rules_[index].size());
     for (const WeightedRule& rule : rules_[index]) order.push_back(&rule);
-    std::ranges::stable_sort(order, std::greater{}, &WeightedRule::gain);
+    sort_descending(order, &WeightedRule::gain);
     for (const WeightedRule* rule : order) {
       model.clauses.push_back({.terms = merged(rule->terms),
                                .concept_index = index,
@@ -181,7 +182,7 @@ bool Selection::add_rule(std::size_t attempt) {
   std::vector<Candidate> found;
   finder_.grow(Trend::rising, attempt, found);
   if (problem_.is_binary()) finder_.grow(Trend::falling, attempt, found);
-  std::ranges::stable_sort(found, std::greater{}, [](const Candidate& rule) {
+  sort_descending(found, [](const Candidate& rule) {
     const bool is_exception = rule.sign == Trend::falling && rule.terms.size() > 1;
     return rule.profit * (is_exception && rule.profit > 0 ? settings::protective_share : 1);
   });

@@ -7,6 +7,7 @@
 #include <ranges>
 #include <tuple>
 
+#include "aq/core/order.hpp"
 #include "aq/core/parallel.hpp"
 #include "induce/weighted/compact/compact.hpp"
 #include "induce/weighted/ensemble/boosting.hpp"
@@ -184,8 +185,8 @@ void keep_strongest(const Problem& problem, WeightedModel& model) {
   std::ranges::sort(order);
   const bool is_cut = order.size() > problem.most_rules;
   if (is_cut) order.resize(problem.most_rules);
-  std::ranges::stable_sort(
-      order, {}, [&](const auto& entry) { return model.clauses[entry.second].concept_index; });
+  sort_ascending(order,
+                 [&](const auto& entry) { return model.clauses[entry.second].concept_index; });
   std::vector<Clause> kept;
   kept.reserve(order.size());
   for (const auto& entry : order) kept.push_back(std::move(model.clauses[entry.second]));
