@@ -118,7 +118,9 @@ TEST_CASE("SQL reads numbers as people write them") {
        "(12)",  "12.50-", "\u22127", "=\"12\"", "",          "?",       "NA",           "n/a",
        "NaN",   "-",      "None",    "#DIV/0!", "\\N",       "unknown", "\u2013",       "  "});
   reading.same(numbers, {"1.234", "16,8", "1.234,5", "-0,25", "1 234,5", "1,234", "950", ",5"});
-  reading.same(numbers, {"1.234", "2.500", "950"});
+  reading.same(numbers, {"1.234", "2.500", "950", "0.125"});
+  reading.same(numbers, {"1.234e-5", "2.500E+2"});
+  reading.same(numbers, {"1,234e-5", "2,500E+2"});
   reading.same(numbers, {"1.234", "1.234.567"});
   reading.same(numbers, {"7%", "40 %", "-2.5%", "(3%)", "0"});
   reading.same(numbers, {"$1,200.50", "-$3", "$-4", "($5.25)", "$(6)", "$ 7", "$1,000"});
@@ -136,9 +138,44 @@ TEST_CASE("SQL reads numbers as people write them") {
 
   reading.refused(numbers, {"1.5"},
                   {"about 12", "12 kg", "12k", "1,5", "1.2.3", "40-", "1 2345", "2024-01-31", "$",
-                   "--5", "0x10", "12e"});
+                   "--5", "0x10", "12e", "1,234e5", "1 234.5e2"});
   reading.refused(numbers, {"$5"}, {"€5"});
   reading.refused(numbers, {"12"}, {"1,234"});
+}
+
+TEST_CASE("SQL gives no class where a column that it cannot see might change a number") {
+  const Database database(GENERATE(Dialect::sqlite, Dialect::postgres));
+  struct Trial {
+    std::string line, x, tested, idle;
+    std::string by_reader, by_query;
+  };
+  for (const Trial& trial :
+       std::vector<Trial>{{"", "1.234", "1", "16,8", "high", ""},
+                          {"", "1.234", "1", "word", "low", ""},
+                          {"", "$1.234", "1", "16,8", "high", ""},
+                          {"", "1.234", "1,5", "word", "high", ""},
+                          {"", "1.234", "1,5", "2.5", "low", ""},
+                          {"", "1.234", "1.5", "16,8", "low", "low"},
+                          {"", "1,234", "1,5", "word", "low", "low"},
+                          {"", "1.234e1", "1", "16,8", "low", "low"},
+                          {"", "950", "1", "16,8", "high", "high"},
+                          {"decimal comma", "1.234", "1", "16,8", "high", "high"},
+                          {"decimal point", "1.234", "1", "word", "low", "low"}}) {
+    CAPTURE(trial.line, trial.x, trial.tested, trial.idle);
+    const RuleSet rules = parse_rules(
+        aq::format("decision d: low, high\nattribute x: number\nattribute y: number\n{}\n"
+                   "voting first\nIF x > 500 AND y > 0 THEN d = high [1 of 1]\nOTHERWISE d = low\n",
+                   trial.line));
+    const std::string file =
+        aq::format("x,y,z\n\"{}\",\"{}\",\"{}\"\n", trial.x, trial.tested, trial.idle);
+    CaseReader reader = CaseReader::of_text(file, rules.schema);
+    reader.next();
+    const Code read = RuleClassifier(rules, rules.schema).classify(reader.cases()).at(0).decision;
+    CHECK(rules.schema.decision.values[read] == trial.by_reader);
+    const std::string row = aq::format("'{}', '{}', '{}'", trial.x, trial.tested, trial.idle);
+    CHECK(database.predict(Reading::table("x TEXT, y TEXT, z TEXT", {row}), rules) ==
+          Texts{trial.by_query});
+  }
 }
 
 TEST_CASE("SQL gives no class to percentages on another scale") {

@@ -221,10 +221,15 @@ class CellReader {
       const std::string others =
           aq::format("COALESCE(NULLIF({}, 3), 0){}", pool,
                      seen.trained == 0 ? "" : aq::format(" | {}", seen.trained));
+      std::string second = aq::format("'{}'", seen.second);
+      if (seen.trained == 0 && !seen.second_elsewhere.empty()) {
+        second = aq::format("CASE _shown_{} WHEN 0 THEN '{}' ELSE {} END", place + 1,
+                            seen.second_elsewhere, second);
+      }
       styles.push_back({aq::format("_style_{}", place + 1),
                         aq::format("CASE COALESCE(NULLIF(_shown_{}, 0), {}) WHEN 0 THEN 'unknown' "
-                                   "WHEN 1 THEN '{}' WHEN 2 THEN '{}' ELSE 'mixed' END",
-                                   place + 1, others, seen.first, seen.second)});
+                                   "WHEN 1 THEN '{}' WHEN 2 THEN {} ELSE 'mixed' END",
+                                   place + 1, others, seen.first, second)});
     }
     query.share("A column's own cells decide; else the other columns and the rule file",
                 "aq_styles", selected(styles) + "\nFROM aq_pooled", true);

@@ -10,26 +10,26 @@
 namespace aq::sql {
 namespace {
 
-/// `1.234` is under this with a decimal point, and at least this without.
-constexpr double thousand = 1000;
-
 /// Signs, brackets and a unit round the digits; thousands marks become spaces.
 std::vector<Definitions> number_layers() {
   return {{{"cell", "REPLACE($clean, 'kr.', 'kr')"}},
           {{"digits", "@trim($cell, w.affixes)"}},
           {{"frame", "REPLACE(REPLACE($cell, $digits, '#'), ' ', '')"},
            {"plain",
-            "REPLACE(CASE $convention WHEN ',' THEN REPLACE(REPLACE($digits, '.', ' '), ',', '.') "
+            "REPLACE(CASE WHEN $convention IN (',', 'hinted') "
+            "THEN REPLACE(REPLACE($digits, '.', ' '), ',', '.') "
             "ELSE REPLACE($digits, ',', ' ') END, $apostrophe, ' ')"}},
           {{"unit", "@trim($frame, '#+-()=\"')"}}};
 }
 
 constexpr std::string_view number_body = R"(CASE
   {}{}
-  WHEN $convention = 'mixed' OR $convention = 'unknown' AND @like($digits, $doubtful)
+  WHEN $convention = 'mixed' OR $convention = 'unknown' AND @like($digits, '*,*')
+    OR $convention IN ('unknown', 'hinted') AND @like($digits, '[1-9]*.999') AND LENGTH($digits) < 8
     OR @instr(w.units, '|' || $unit || '|') = 0 AND NOT @like($unit, '*[$¢-¥฿₠-₿]'){}
-    OR @like($plain, '* *') AND (NOT @like($plain || '.', '[1-9]* 999[.eE]*')
-      OR @like($plain, '*9999* *') OR @like($plain, '*.* *') OR @like($plain, '* 9 *'))
+    OR @like($plain, '* *') AND (NOT @like($plain || '.', '[1-9]* 999.*')
+      OR @like($plain, '*9999* *') OR @like($plain, '*.* *') OR @like($plain, '* 9 *')
+      OR @like($plain, '*[eE]*'))
     THEN @unreadable()
   ELSE COALESCE(@number(REPLACE($plain, ' ', '')) * CASE
     WHEN REPLACE($frame, $unit, '') IN ('#', '+#', '="#"') THEN 1
@@ -99,7 +99,10 @@ Evidence number_evidence(const Schema& schema, const Attribute& attribute) {
                    largest_fraction(attribute.scale.percent));
   }
   const std::optional<char> decimal = schema.notation.decimal;
-  return {script + " THEN 3 ELSE 0 END", ".", ",", !decimal ? 0 : *decimal == ',' ? 2 : 1};
+  const int trained = !decimal ? 0 : *decimal == ',' ? 2 : 1;
+  // The reader heeds all of a file's columns, and the query only those that the rules test. `1.234`
+  // is a thousand only if some column has a decimal comma and none a point, which it cannot know.
+  return {script + " THEN 3 ELSE 0 END", ".", ",", trained, "hinted"};
 }
 
 std::string read_number(const Schema& schema, const Attribute& attribute, Syntax syntax,
@@ -108,8 +111,6 @@ std::string read_number(const Schema& schema, const Attribute& attribute, Syntax
   const double bare = attribute.scale.bare;
   cell["marks"] = missing_marks(schema, syntax);
   cell["apostrophe"] = syntax.text("'");
-  // Where nothing shows the convention, a point is a decimal one unless the thresholds belie it.
-  cell["doubtful"] = bare < thousand ? "'*,*'" : "'*[,.]*'";
   const bool had_fractions = percent == 0 && bare > 0 && bare <= largest_fraction(100);
   cell["spelt"] =
       indented(let(syntax, cell, number_layers(),

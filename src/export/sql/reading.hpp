@@ -32,7 +32,7 @@ std::string read_date(const Schema& schema, const Attribute& attribute,
                       const std::vector<double>& thresholds, Syntax syntax, Variables cell);
 
 /// What the first rows show of how a column is written. The $convention that follows is one of the
-/// two names, 'unknown', or 'mixed' if the reader would refuse the column.
+/// names here, 'unknown', or 'mixed' if the reader would refuse the column.
 struct Evidence {
   /// Aggregates $text, which is NULL for a typed number, and $size, which is any bare number's
   /// magnitude. It gives 1 or 2 for a convention, 3 for both, and 0 for neither.
@@ -41,6 +41,8 @@ struct Evidence {
   std::string second;
   /// 1 or 2 if the rule file records one, else 0.
   int trained = 0;
+  /// If not empty, it replaces `second` where nothing but other columns shows that.
+  std::string second_elsewhere;
 };
 
 Evidence number_evidence(const Schema& schema, const Attribute& attribute);

@@ -67,9 +67,12 @@ bool take_whole_part(std::string_view& text, char decimal, std::string& digits) 
 
 std::optional<double> take_magnitude(std::string_view& text, char decimal) {
   std::string plain;
+  const std::size_t length = text.size();
   if (!take_whole_part(text, decimal, plain)) return std::nullopt;
+  // Thousands marks and an exponent never go together, so 1.234e-5 shows a decimal point.
+  const bool is_grouped = length - text.size() > plain.size();
   if (take(text, {&decimal, 1})) plain.append(".").append(take_while(text, is_digit));
-  if (std::string_view rest = text; take(rest, "e") || take(rest, "E")) {
+  if (std::string_view rest = text; !is_grouped && (take(rest, "e") || take(rest, "E"))) {
     const int sign = take_sign(rest);
     if (const std::string_view power = take_while(rest, is_digit); !power.empty()) {
       plain.append(sign < 0 ? "e-" : "e").append(power);
