@@ -24,12 +24,12 @@ CoverageCounter count_rows(const RuleSet& rules, const Table& table, RowSpan row
   return counter;
 }
 
-/// The values of one column that the rules do not list, in order of appearance.
+/// The values of one column that the rules do not list, in the order of the counted rows.
 class UnlistedValues {
  public:
   void note(const CaseReader& reader, std::size_t column, std::span<const Cell> cells) {
     for (std::size_t row = 0; row < cells.size(); ++row) {
-      if (cells[row] != Cell::of_value(Cell::unseen)) continue;
+      if (cells[row] != Cell::of_value(Cell::unseen) || reader.actual()[row].is_missing()) continue;
       const std::string_view text = reader.text(row, column);
       const auto [entry, is_new] = places_.try_emplace(value_key(text), names.size());
       if (is_new) {

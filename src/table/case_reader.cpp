@@ -8,6 +8,7 @@
 #include "aq/table/csv_writer.hpp"
 #include "aq/table/text.hpp"
 #include "table/conversion/converter.hpp"
+#include "table/conversion/row_weights.hpp"
 #include "table/records/plain_cells.hpp"
 
 namespace aq {
@@ -54,6 +55,10 @@ class CaseReader::State {
         is_renamed ? find_column(names(), *options.decision, "--decision", file())
                    : index.find(schema_.decision.name);
     if (column) decision.emplace(converter(schema_.decision, *column)).allow_unseen();
+    if (options.row_weights) {
+      weights_.emplace(
+          converter(weight_, find_column(names(), *options.row_weights, "--row-weights", file())));
+    }
   }
 
   const std::vector<std::string>& names() const { return reader->header().names; }
@@ -69,6 +74,7 @@ class CaseReader::State {
       for (Converter& converter : attributes) {
         converter.observe(records.column(converter.column()), records.size());
       }
+      if (weights_) weights_->observe(records.column(weights_->column()), records.size());
       check_for_remark(0);
     }
     if (records.size() > capacity_) {
@@ -80,6 +86,7 @@ class CaseReader::State {
     if (decision) {
       actual.resize(records.size());
       convert(*decision, actual.data());
+      if (weights_) unlabel_weightless_rows(*weights_);
     }
     if (records.cells.bytes() < batch_bytes) {
       check_for_totals(last_row(), source_.place(records.size() - 1, 0));
@@ -154,6 +161,22 @@ class CaseReader::State {
     converter.check_scale({cells, records.size()});
   }
 
+  void unlabel_weightless_rows(Converter& column) {
+    std::vector<Cell> weights(records.size());
+    convert(column, weights.data());
+    for (std::size_t row = 0; row < weights.size(); ++row) {
+      if (!weights[row].is_number() || !is_row_weight(weights[row].number())) {
+        throw DataError(aq::format("{}: {} {}", source_.place(row, column.column()),
+                                   cited(cell_text(records.cell(row, column.column()))),
+                                   not_a_row_weight));
+      }
+      if (weights[row].number() == 0) actual[row] = Cell::of_missing(Missing::plain);
+    }
+  }
+
+  /// Too large to be taken for a flag or a fraction.
+  const Attribute weight_{.type = Type::number, .scale = {.bare = heaviest_row}};
+  std::optional<Converter> weights_;
   Schema schema_;
   CaseSource source_;
   std::deque<ValueIndex> indexes_;

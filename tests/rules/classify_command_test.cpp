@@ -160,6 +160,23 @@ TEST_CASE_METHOD(FluFolder, "a deleted rule frees its columns, and --recount fol
              ContainsSubstring("R2: IF Temperature != normal THEN Flu = yes  [3 of 4]"));
 }
 
+TEST_CASE_METHOD(FluFolder, "--recount counts weighted rows as training does") {
+  const std::string rules =
+      output(R"(awk '{ print (NR == 1 ? "w" : NR % 4) "," $0 }' iris.csv > w.csv
+                aq-induce w.csv --mode compact --row-weights w | tee w.txt)");
+  CHECK_THAT(rules, ContainsSubstring("Iris-setosa (38)"));
+  CHECK(output("aq export w.txt --recount w.csv --row-weights w") == rules);
+  CHECK_THAT(output("aq export w.txt --recount w.csv"), ContainsSubstring("Iris-setosa (50)"));
+  for (const std::string weight : {"-1", "", "yes", "inf"}) {
+    const Outcome outcome =
+        run("sed '3s/^3/" + weight + "/' w.csv | aq export w.txt --recount - --row-weights w");
+    CHECK(outcome.status == 1);
+    CHECK_THAT(outcome.err, ContainsSubstring("line 3, column 'w'"));
+  }
+  CHECK(run("aq export w.txt --recount w.csv --row-weights absent").status == 2);
+  CHECK(run("aq export w.txt --row-weights w").status == 2);
+}
+
 TEST_CASE_METHOD(FluFolder, "failures score no row, keep the output file and set the status") {
   write("out.csv", "old");
   for (const char* script :

@@ -46,7 +46,8 @@ class CaseReader {
   /// The rows in earlier batches.
   std::size_t rows_before() const;
   /// Each row's class: a value, Cell::unseen for one that the schema lacks (see text()), or
-  /// missing. Empty without a decision column.
+  /// missing, as it also is in a row whose ReadOptions::row_weights cell is 0. Empty without a
+  /// decision column.
   std::span<const Cell> actual() const;
   /// A cell as typed, without its quotes and the spaces round it.
   std::string_view text(std::size_t row, std::size_t column) const;

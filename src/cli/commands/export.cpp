@@ -64,8 +64,11 @@ class ExportCommand final : public Command {
         .input();
     define_output(options, output_);
     voting_.define(options);
-    options.only({"with --recount", [this] { return recount_.has_value(); }},
-                 [&] { define_case_options(options, read_); });
+    options.only({"with --recount", [this] { return recount_.has_value(); }}, [&] {
+      define_case_options(options, read_);
+      options.value("--row-weights", "COLUMN", read_.row_weights,
+                    "The weights that training had: a row of weight 0 is not counted");
+    });
   }
 
   void run(const Monitor& monitor) override {

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "aq/core/format.hpp"
+#include "table/conversion/row_weights.hpp"
 #include "table/inference/coding.hpp"
 
 namespace aq {
@@ -23,7 +24,6 @@ std::vector<double> row_numbers(const RawColumn& column, const Coding& coding,
 }
 
 std::vector<double> weights_of(const Sheet& sheet, std::size_t index) {
-  constexpr double heaviest = 1e15;
   const RawColumn column{sheet, index, Role::number};
   for (Code spelling = 0; spelling < column.spellings().size(); ++spelling) {
     const bool is_held = column.spellings().held_type() == Type::number;
@@ -34,9 +34,8 @@ std::vector<double> weights_of(const Sheet& sheet, std::size_t index) {
   }
   std::vector<double> weights = row_numbers(column, code_attribute(column), "weight");
   for (Row row = 0; row < weights.size(); ++row) {
-    if (weights[row] >= 0 && weights[row] <= heaviest) continue;
-    sheet.fail(index, column.spellings().rows()[row],
-               "is not from 0 to 1e15, as a row's weight must be: correct it");
+    if (is_row_weight(weights[row])) continue;
+    sheet.fail(index, column.spellings().rows()[row], not_a_row_weight);
   }
   return weights;
 }
