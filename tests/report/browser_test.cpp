@@ -77,6 +77,19 @@ TEST_CASE("in a browser, no page is cut off on a phone, a tablet, a laptop or A4
                           ContainsSubstring("(29) (30)") && !ContainsSubstring("Show more"));
 }
 
+TEST_CASE("in a browser, the headings of a pair's table break between numbers, not inside one") {
+  const Scratch scratch;
+  if (!has_browser(scratch)) return skip(no_browser);
+  scratch.output("aq-induce diabetes.csv --mode ensemble | aq report diabetes.csv -o page.html");
+  std::string commands = "open page.html\n";
+  std::string expected;
+  for (const char* medium : {"paper", "width 390", "width 800", "width 1280"}) {
+    commands += aq::format("{0}\njs '{0}: ' + brokenNumbers('.heat th')\n", medium);
+    expected += aq::format("{}: none broken\n", medium);
+  }
+  CHECK(browse(scratch, commands) == expected);
+}
+
 TEST_CASE("in a browser, names that read from right to left keep their places") {
   const Scratch scratch;
   if (!has_browser(scratch)) return skip(no_browser);

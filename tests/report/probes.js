@@ -45,6 +45,19 @@ function cutOff() {
   return cut.slice(0, 5).join(" | ") || "nothing cut";
 }
 
+// The numbers in these elements that run over more than one line.
+function brokenNumbers(selector) {
+  const numbers = all(selector).flatMap(({ firstChild: text }) =>
+    [...text.data.matchAll(/\d[\d.]*/g)].map(({ 0: number, index }) => {
+      const range = new Range();
+      range.setStart(text, index);
+      range.setEnd(text, index + number.length);
+      return { number, lines: new Set([...range.getClientRects()].map(({ top }) => top)).size };
+    }));
+  const broken = numbers.filter(({ lines }) => lines > 1).map(({ number }) => number);
+  return numbers.length === 0 ? "no numbers" : broken.join(" ") || "none broken";
+}
+
 // An element's words as they stand from left to right, on one line.
 function leftToRight(selector) {
   const placed = [];
