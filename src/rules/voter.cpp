@@ -15,26 +15,24 @@ class Voter::Count {
       : voter_(voter),
         voting_(voter.rules_.voting),
         by_odds_(voting_.scheme == Scheme::odds),
-        lists_rules_(with_ballots || !by_odds_),
         block_(voter.matcher_),
         used_words_(voter.decisions_.size() / 64 + 1),
         probabilities_(voter.tie_order_.size()) {
-    const auto open = [&](Poll& poll, const Votes& votes) {
+    const auto open = [&](Poll& poll, const Votes& votes, bool lists_rules) {
       poll.votes = &votes;
-      poll.ballots.resize(lists_rules_ ? votes.rules.size() : 0);
+      poll.lists_rules = lists_rules;
+      poll.ballots.resize(lists_rules ? votes.rules.size() : 0);
       poll.supports.resize(probabilities_.size());
     };
-    open(poll_, voter.votes_);
-    if (voter.plain_votes_) open(plain_poll_, *voter.plain_votes_);
+    open(poll_, voter.votes_, with_ballots || !by_odds_);
+    if (voter.plain_votes_) open(plain_poll_, *voter.plain_votes_, !by_odds_);
   }
 
   /// Finds the rules that match each row of the block completely; returns the number of rows.
   std::size_t load(const Cases& cases, std::size_t first) {
     const std::size_t size = block_.load(cases, first);
-    if (lists_rules_) width_ = block_.match_all(matches_);
-    if (!by_odds_) return size;
-    voter_.sums_.add_up(block_, poll_.totals);
-    if (plain_poll_.votes != nullptr) voter_.plain_sums_.add_up(block_, plain_poll_.totals);
+    if (poll_.lists_rules) width_ = block_.match_all(matches_);
+    if (by_odds_) voter_.sums_.add_up(block_, totals_);
     return size;
   }
 
@@ -61,21 +59,20 @@ class Voter::Count {
   /// The room for a count by one set of votes.
   struct Poll {
     const Votes* votes = nullptr;
+    bool lists_rules = false;
     std::vector<Ballot> ballots;
     std::vector<Vote> supports;
-    /// Only under Scheme::odds.
-    WeightSums::Totals totals{};
   };
 
   Tally count(std::size_t row, Poll& poll) {
     const std::span<const Ballot> complete =
-        lists_rules_ ? match_completely(row, poll) : std::span<const Ballot>();
-    if (by_odds_ && poll.totals.matched[0].contains(row)) {
+        poll.lists_rules ? match_completely(row, poll) : std::span<const Ballot>();
+    if (by_odds_ && totals_.matched[0].contains(row)) {
       for (Code code = 0; code < poll.supports.size(); ++code) {
-        poll.supports[code] = poll.votes->bases[code] + poll.totals.sums[code][row];
+        poll.supports[code] = poll.votes->bases[code] + totals_.sums[code][row];
       }
       Tally result = outcome(poll, complete, Match::complete);
-      result.heaviest = poll.totals.heaviest(row);
+      result.heaviest = totals_.heaviest(row);
       return result;
     }
     if (!complete.empty()) return add_up(poll, complete, Match::complete);
@@ -173,7 +170,6 @@ class Voter::Count {
   const Voter& voter_;
   const Voting voting_;
   const bool by_odds_;
-  const bool lists_rules_;
   Matcher::Block block_;
   std::vector<std::uint64_t> matches_;
   std::size_t width_ = 0;
@@ -181,6 +177,8 @@ class Voter::Count {
   std::vector<std::uint32_t> satisfied_;
   Poll poll_;
   Poll plain_poll_;
+  /// Only under Scheme::odds, where the two polls differ in their bases alone.
+  WeightSums::Totals totals_{};
   std::vector<double> probabilities_;
 };
 
@@ -191,10 +189,7 @@ Voter::Voter(RuleSet rules, const Schema& coding)
       estimator_(rules_),
       tie_order_(tie_order(rules_)) {
   if (!rules_.costs.empty()) plain_votes_ = plain_votes(rules_);
-  if (rules_.voting.scheme == Scheme::odds) {
-    sums_ = {rules_, votes_};
-    if (plain_votes_) plain_sums_ = {rules_, *plain_votes_};
-  }
+  if (rules_.voting.scheme == Scheme::odds) sums_ = {rules_, votes_};
   decisions_.reserve(rules_.rules.size());
   precisions_.reserve(rules_.rules.size());
   for (const Rule& rule : rules_.rules) {

@@ -45,7 +45,8 @@ Votes fixed_point_votes(const RuleSet& rules, bool with_costs) {
   double total = 0;
   for (Code code = 0; by_odds && code < bases.size(); ++code) {
     bases[code] = class_base(rules, code) + std::log(cost(code));
-    total += std::abs(bases[code]);
+    // The same bound with costs and without, and so the same unit.
+    total += std::abs(class_base(rules, code)) + std::abs(std::log(class_cost(rules, code)));
   }
   for (std::size_t i = 0; i < worth.size(); ++i) {
     worth[i] *= by_odds ? point : cost(rules.rules[i].decision);

@@ -64,9 +64,8 @@ class Voter {
   Votes votes_;
   /// Only where there are costs.
   std::optional<Votes> plain_votes_;
-  /// Only under Scheme::odds.
+  /// Only under Scheme::odds, where they serve with costs and without.
   WeightSums sums_;
-  WeightSums plain_sums_;
   Estimator estimator_;
   std::vector<Code> tie_order_;
   /// By rule, apart from the rules so that they stay in the cache.

@@ -60,7 +60,8 @@ struct Votes {
 
 Votes rule_votes(const RuleSet& rules);
 
-/// The votes as they would be without costs, from which probabilities and reasons come.
+/// The votes as they would be without costs, from which probabilities and reasons come. Under
+/// Scheme::odds they differ from rule_votes only in their bases.
 Votes plain_votes(const RuleSet& rules);
 
 /// One of the numbers whose product is a rule's vote.
