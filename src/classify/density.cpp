@@ -134,7 +134,7 @@ Domains::Domains(const Table& table, RowSpan rows) {
 SufficientStatistics::SufficientStatistics(const Domains& domains, const Table& table,
                                            RowSpan members) {
   const std::span<const double> weights = table.row_weights();
-  for (const Row row : members) rows += weight_of(weights, row);
+  rows = total_weight(weights, members);
   numbers.reserve(domains.numerics.size());
   for (const Domains::Numeric& domain : domains.numerics) {
     numbers.push_back(moments(table.column(domain.attribute), members, domain.unit, weights));

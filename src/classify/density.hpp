@@ -12,11 +12,6 @@
 
 namespace aq {
 
-/// `weights` are by row of the table; none means all 1.
-inline double weight_of(std::span<const double> weights, Row row) {
-  return weights.empty() ? 1 : weights[row];
-}
-
 /// Of the known numbers of some rows.
 struct Moments {
   double count = 0;

@@ -10,7 +10,7 @@ namespace aq {
 std::vector<double> class_weights(const Table& table, RowSpan rows) {
   const std::span<const double> weights = table.row_weights();
   std::vector<double> sizes(table.class_count());
-  for (const Row row : rows) sizes[table.class_of(row)] += weights.empty() ? 1 : weights[row];
+  for (const Row row : rows) sizes[table.class_of(row)] += weight_of(weights, row);
   return sizes;
 }
 

@@ -61,7 +61,7 @@ void put_surest_first(RuleSet& rules) {
   std::ranges::stable_sort(rules.rules, std::greater{}, [&votes](const Rule& rule) {
     return votes.rules[rule.number - 1].complete;
   });
-  for (std::size_t i = 0; i < rules.rules.size(); ++i) rules.rules[i].number = i + 1;
+  renumber(rules);
 }
 
 RuleSet exact_rules(const TrainingSet& cases, const InduceOptions& options,

@@ -36,6 +36,10 @@ std::vector<bool> used_attributes(const RuleSet& rules) {
   return used;
 }
 
+void renumber(RuleSet& rules) {
+  for (std::size_t i = 0; i < rules.rules.size(); ++i) rules.rules[i].number = i + 1;
+}
+
 void drop_unused_attributes(RuleSet& rules) {
   std::vector<Attribute>& attributes = rules.schema.attributes;
   const std::vector<bool> used = used_attributes(rules);

@@ -23,7 +23,7 @@ std::vector<PositiveScore> weighed(const Table& table, RowSpan rows,
                                    const std::vector<double>& probabilities) {
   std::vector<PositiveScore> scores;
   for (const auto [row, probability] : std::views::zip(rows, probabilities)) {
-    scores.push_back({probability, table.row_weights().empty() ? 1 : table.row_weights()[row]});
+    scores.push_back({probability, weight_of(table.row_weights(), row)});
   }
   return scores;
 }

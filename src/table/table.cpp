@@ -4,6 +4,13 @@
 
 namespace aq {
 
+double total_weight(std::span<const double> weights, RowSpan rows) {
+  if (weights.empty()) return static_cast<double>(rows.size());
+  double sum = 0;
+  for (const Row row : rows) sum += weights[row];
+  return sum;
+}
+
 Table::Table(Schema schema, std::vector<Column> columns, std::vector<Code> classes, RowList records,
              std::size_t records_left_out, Design design)
     : schema_(std::move(schema)),

@@ -11,7 +11,7 @@ GroupErrors::GroupErrors(const Table& table, RowSpan rows,
                          std::span<const Prediction> predictions) {
   std::map<Code, std::pair<double, double>> groups;
   for (const auto [row, prediction] : std::views::zip(rows, predictions)) {
-    const double weight = table.row_weights().empty() ? 1 : table.row_weights()[row];
+    const double weight = weight_of(table.row_weights(), row);
     auto& [size, errors] = groups[table.groups()[row]];
     size += weight;
     if (prediction.decision != table.class_of(row)) errors += weight;

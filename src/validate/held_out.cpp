@@ -9,10 +9,9 @@ namespace aq {
 
 void add_estimates(Scorecard& scorecard, const Table& table, RowSpan rows,
                    const Estimates& estimates) {
-  const std::span<const double> weights = table.row_weights();
   for (std::size_t i = 0; i < rows.size(); ++i) {
     scorecard.add(table.class_of(rows[i]), estimates.predictions[i], estimates.of(i),
-                  weights.empty() ? 1 : weights[rows[i]]);
+                  weight_of(table.row_weights(), rows[i]));
   }
 }
 

@@ -43,13 +43,6 @@ std::vector<FoldResult> list_folds(const Table& table, const Plan& plan) {
   return results;
 }
 
-double weight_of(const Table& table, RowSpan rows) {
-  if (table.row_weights().empty()) return static_cast<double>(rows.size());
-  double sum = 0;
-  for (const Row row : rows) sum += table.row_weights()[row];
-  return sum;
-}
-
 class FoldLoop {
  public:
   FoldLoop(const Table& table, const Plan& plan, const Pipeline& pipeline, const Monitor& monitor,
@@ -84,7 +77,7 @@ class FoldLoop {
     const std::unique_ptr<Classifier> model = fit_pipeline(table_, split.train, pipeline_, monitor);
     fold.fit_seconds = seconds_since(start);
     fold.size = model->size();
-    fold.train_rows = weight_of(table_, split.train);
+    fold.train_rows = total_weight(table_.row_weights(), split.train);
     const bool has_groups = !table_.groups().empty();
     TestedRows tested;
     record(index, score_rows(*model, table_, split.test, result_.scorecard.positive(), monitor,
@@ -128,12 +121,12 @@ class FoldLoop {
     const auto start = Clock::now();
     const auto [estimates, prototypes] = estimate_by_the_others(rows);
     const double seconds = seconds_since(start) / static_cast<double>(rows.size());
-    const double weight = weight_of(table_, rows);
+    const double weight = total_weight(table_.row_weights(), rows);
     for (const Row& row : rows) {
       const auto fold = std::ranges::lower_bound(result_.folds, plan_.partitions.front()[row], {},
                                                  &FoldResult::fold);
       const std::size_t index = fold - result_.folds.begin();
-      fold->train_rows = weight - weight_of(table_, {&row, 1});
+      fold->train_rows = weight - weight_of(table_.row_weights(), row);
       fold->size.prototypes = prototypes[row];
       fold->fit_seconds = seconds;
       TestedRows own{.estimates = Estimates(1, table_.class_count())};

@@ -146,6 +146,9 @@ std::optional<Code> positive_class(const RuleSet& rules);
 /// For each attribute of the schema, whether some rule tests it.
 std::vector<bool> used_attributes(const RuleSet& rules);
 
+/// Gives each rule the number of its place, from 1.
+void renumber(RuleSet& rules);
+
 /// Leaves in the schema only the attributes that some rule tests, in their order.
 void drop_unused_attributes(RuleSet& rules);
 

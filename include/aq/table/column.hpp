@@ -37,6 +37,7 @@ class Column {
   }
 
   Code code(Row row) const { return codes_[row]; }
+  Code code_of(Missing kind) const { return levels_ + static_cast<Code>(kind); }
 
   Cell decode(Code code) const {
     if (code >= levels_) return Cell::of_missing(static_cast<Missing>(code - levels_));

@@ -31,6 +31,12 @@ struct Design {
   std::vector<double> row_weights;
 };
 
+/// `weights` are Design::row_weights; without any, each row weighs 1.
+inline double weight_of(std::span<const double> weights, Row row) {
+  return weights.empty() ? 1 : weights[row];
+}
+double total_weight(std::span<const double> weights, RowSpan rows);
+
 /// An immutable, column-major table in which every row has a class. Copies share the columns.
 class Table {
  public:

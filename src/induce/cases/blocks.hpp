@@ -52,7 +52,7 @@ class AttributeBlocks {
   Code code(Row position) const { return column_->code(rows_[position]); }
   bool is_known(Code code) const { return code < column_->levels(); }
   Missing missing_kind(Code code) const { return static_cast<Missing>(code - column_->levels()); }
-  Code code_of(Missing kind) const { return column_->levels() + static_cast<Code>(kind); }
+  Code code_of(Missing kind) const { return column_->code_of(kind); }
   /// Whether a training case has this known value.
   bool occurs(Code code) const { return slots_[code] != 0; }
   /// The values that an attribute-concept cell of this case stands for, ascending.

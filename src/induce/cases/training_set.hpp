@@ -44,9 +44,9 @@ class TrainingSet {
   bool is_large() const { return size() * attribute_count() >= 20'000; }
 
   const std::vector<Concept>& concepts() const { return concepts_; }
-  std::size_t concept_of(Row position) const {
-    return concept_index_[table_.class_of(rows_[position])];
-  }
+  std::size_t concept_of(Row position) const { return concept_of_row(rows_[position]); }
+  /// For one of table_rows().
+  std::size_t concept_of_row(Row row) const { return concept_index_[table_.class_of(row)]; }
   const RowSet& members(std::size_t index) const { return members_[index]; }
 
   std::size_t attribute_count() const { return attributes_.size(); }

@@ -11,14 +11,10 @@
 namespace aq::weighted {
 namespace {
 
-Code missing_code(const Column& column, Missing kind) {
-  return column.levels() + std::to_underlying(kind);
-}
-
 bool has_concept_values(const Column& column) {
   return column.has_missing() && column.with_codes([&column](const auto* codes) {
     return std::ranges::contains(codes, codes + column.size(),
-                                 missing_code(column, Missing::concept_value));
+                                 column.code_of(Missing::concept_value));
   });
 }
 
@@ -28,8 +24,7 @@ Column with_do_not_care(const Column& column) {
   for (std::size_t first = 0; first < column.size(); first += tile.size()) {
     const std::size_t count = std::min(tile.size(), column.size() - first);
     for (std::size_t i = 0; i < count; ++i)
-      tile[i] =
-          std::min(column.code(static_cast<Row>(first + i)), missing_code(column, Missing::any));
+      tile[i] = std::min(column.code(static_cast<Row>(first + i)), column.code_of(Missing::any));
     codes.append(tile, count, column.levels() + missing_kinds);
   }
   return {std::move(codes), column.levels(), column.has_missing(), column.numbers()};
