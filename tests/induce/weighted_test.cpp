@@ -363,6 +363,27 @@ TEST_CASE("weighted rules that vote by their counts are verdicts") {
                   OptionError);
 }
 
+TEST_CASE("an ensemble that votes by its counts holds up on new rows of several classes") {
+  // Boosting adds such a class up from broad rules, none of which is a verdict.
+  std::string csv = "a,b,c,idle,class\n";
+  for (int row = 0; row < 625; ++row) {
+    const int digits = row * 173 % 625;
+    const int a = digits % 5;
+    const int b = digits / 5 % 5;
+    const int c = digits / 25 % 5;
+    csv += aq::format("{},{},{},{},c{}\n", a, b, c, digits / 125,
+                      std::max({a, b, c}) - std::min({a, b, c}));
+  }
+  const Table table = table_from(csv);
+  const RowList rows = table.all_rows();
+  const RuleSet rules =
+      induce_rules(table, RowSpan(rows).first(400),
+                   {.mode = Mode::ensemble, .voting = Voting{GENERATE(Scheme::lers, Scheme::aq)}});
+  const auto predictions = RuleClassifier(rules, table.schema()).classify(Cases(table, rows));
+  const auto is_wrong = [&](Row row) { return predictions[row].decision != table.class_of(row); };
+  CHECK(std::ranges::count_if(RowSpan(rows).subspan(400), is_wrong) < 30);
+}
+
 TEST_CASE("a large model's sums are its ballots', and it names its three heaviest rules") {
   const Table table = sample_table(GENERATE("iris", "vote"));
   RuleSet rules = learnt(table, {.mode = Mode::ensemble, .covers = 10});

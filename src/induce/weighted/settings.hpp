@@ -98,6 +98,8 @@ inline constexpr int most_points = 5;
 
 /// What a term must gain to be added to a compact rule.
 inline constexpr float verdict_price = 6;
+/// The same for an ensemble's rule, times the dispersion: Akaike's price of a parameter.
+inline constexpr float purity_price = 2;
 /// The least precisions that are tried, each on about `verdict_cases` cases at most.
 inline constexpr std::array verdict_precisions = {0.0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95};
 inline constexpr std::size_t verdict_cases = 4000;

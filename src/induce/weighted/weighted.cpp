@@ -63,7 +63,11 @@ RuleLimits limits_of(const TrainingSet& cases, const InduceOptions& options) {
 }
 
 WeightedModel model_of_mode(const Problem& problem, const InduceOptions& options) {
-  if (options.mode == Mode::ensemble) return ensemble_model(problem, options.covers);
+  if (options.mode == Mode::ensemble) {
+    WeightedModel model = ensemble_model(problem, options.covers);
+    if (!votes_by_odds(options)) make_rules_pure(problem, model);
+    return model;
+  }
   if (options.mode == Mode::scorecard) return scorecard_model(problem);
   WeightedModel model = compact_model(problem, options.simplicity);
   if (!votes_by_odds(options)) make_rules_stand_alone(problem, model);
@@ -85,9 +89,8 @@ RuleSet learn_rules(const TrainingSet& cases, std::optional<Code> positive,
   const std::size_t concepts = cases.concepts().size();
   WeightedModel model{.bases = {0}};
   if (concepts > 1) {
-    // A few rules that will vote by their counts must each speak for a class of their own.
-    const bool is_binary =
-        concepts == 2 && positive && (votes_by_odds(options) || options.mode == Mode::ensemble);
+    // Rules that will vote by their counts must each speak for a class of their own.
+    const bool is_binary = concepts == 2 && positive && votes_by_odds(options);
     std::vector<std::size_t> ruled(is_binary ? 1 : concepts);
     std::ranges::iota(ruled, is_binary ? *positive : 0);
     const std::size_t most_rules = is_scorecard ? settings::scorecard_lines : no_limit;
