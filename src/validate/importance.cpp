@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 
 #include "aq/classify/rule_classifier.hpp"
 #include "aq/validate/scorecard.hpp"
@@ -38,15 +39,24 @@ class ShuffleTrial {
     const std::size_t extra = figure == Figure::auc && sample.is_partial()
                                   ? std::min(rare.classes().size(), most_extra_rows)
                                   : 0;
-    cases_ = Cases(donors_.attribute_count(), copied + extra);
-    const auto take = [&](const CaseSample& from, std::size_t row) {
-      copy_case(from.cases(), row, cases_, classes_.size());
-      donor_rows_.push_back(classes_.size() % size);
-      classes_.push_back(from.classes()[row]);
-    };
-    for (std::size_t i = 0; i < copied; ++i) take(sample, i % size);
-    for (std::size_t i = 0; i < extra; ++i) take(rare, i * rare.classes().size() / extra);
-    Random(1).shuffle(donor_rows_);
+    RowList donors(copied + extra);
+    for (std::size_t i = 0; i < donors.size(); ++i) donors[i] = i % size;
+    Random(1).shuffle(donors);
+    // Copies of a row that drew the same donor are classified once. Extra rows follow the sample's.
+    std::map<std::pair<Row, Row>, double> draws;
+    for (std::size_t i = 0; i < donors.size(); ++i) {
+      ++draws[{i < copied ? i % size : size + i - copied, donors[i]}];
+    }
+    cases_ = Cases(donors_.attribute_count(), draws.size());
+    for (const auto& [draw, copies] : draws) {
+      const auto [row, donor] = draw;
+      const CaseSample& from = row < size ? sample : rare;
+      const std::size_t place = row < size ? row : (row - size) * rare.classes().size() / extra;
+      copy_case(from.cases(), place, cases_, classes_.size());
+      classes_.push_back(from.classes()[place]);
+      donor_rows_.push_back(donor);
+      copies_.push_back(copies);
+    }
     intact_ = loss();
   }
 
@@ -67,7 +77,7 @@ class ShuffleTrial {
     Scorecard scores(estimates.classes, positive_class(rules));
     for (std::size_t row = 0; row < classes_.size(); ++row) {
       while (classes_[row] >= scores.classes().size()) scores.add_class();
-      scores.add(classes_[row], estimates.predictions[row], estimates.of(row));
+      scores.add(classes_[row], estimates.predictions[row], estimates.of(row), copies_[row]);
     }
     scores.settle();
     const double value = scores.figure(figure_).value_or(0);
@@ -79,8 +89,9 @@ class ShuffleTrial {
   const Cases& donors_;
   Cases cases_;
   std::vector<Code> classes_;
-  /// For each of `cases_`, the donor of its shuffled cells.
+  /// For each of `cases_`, the donor of its shuffled cells, and how many rows it stands for.
   RowList donor_rows_;
+  std::vector<double> copies_;
   double intact_ = 0;
 };
 

@@ -75,6 +75,14 @@ std::string render_page(std::string_view body, const View& view,
   constexpr char list_mark = '\x01';
   mustache::data data = data_of(view);
   data["next_list"] = std::string(1, list_mark);
+  // Parsing the styles and scripts would take longer than all else on a small page, so they are
+  // texts: page.css is `{{page_css}}`.
+  for (const auto& [file, content] : page_files) {
+    std::string name = file;
+    if (name.ends_with(".html")) continue;
+    std::ranges::replace(name, '.', '_');
+    data[name] = content;
+  }
   mustache::mustache frame(with_partials("frame.html", body));
   std::string page;
   render(frame, data, page);
