@@ -9,3 +9,23 @@
 #else
 #define AQ_DISPATCHED
 #endif
+
+/// For a function that is written for AVX2 alone, and called only if has_avx2(). GCC would compile
+/// comparisons of 32 bytes one lane at a time for narrower registers.
+#ifdef __x86_64__
+#define AQ_AVX2 __attribute__((target("avx2")))
+#else
+#define AQ_AVX2
+#endif
+
+namespace aq {
+
+inline bool has_avx2() {
+#ifdef __x86_64__
+  return __builtin_cpu_supports("avx2");
+#else
+  return false;
+#endif
+}
+
+}  // namespace aq

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "aq/core/dispatch.hpp"
+
 #ifdef __x86_64__
 #include <immintrin.h>
-
-#define AQ_AVX2 __attribute__((target("avx2")))
 
 namespace aq {
 namespace {
@@ -99,8 +99,6 @@ unsigned screen_by_width(std::span<const std::uint64_t> probe, const std::uint64
 
 }  // namespace
 
-bool can_screen() { return __builtin_cpu_supports("avx2"); }
-
 unsigned screen_blocks(Norm norm, bool gaps, std::span<const std::uint64_t> probe,
                        const std::uint64_t* packed, std::size_t blocks, std::int32_t limit) {
   if (norm == Norm::manhattan) {
@@ -116,8 +114,6 @@ unsigned screen_blocks(Norm norm, bool gaps, std::span<const std::uint64_t> prob
 #else
 
 namespace aq {
-
-bool can_screen() { return false; }
 
 unsigned screen_blocks(Norm, bool, std::span<const std::uint64_t>, const std::uint64_t*,
                        std::size_t blocks, std::int32_t) {

@@ -15,12 +15,9 @@ inline constexpr std::size_t pair_size = 2 * Points::block_size;
 /// Stands for a missing cell, which adds nothing to a distance.
 inline constexpr std::uint8_t missing_byte = 0;
 
-/// Whether this processor has the instructions.
-bool can_screen();
-
 /// A bit for each block with a point whose sum of differences from the probe, absolute or squared,
 /// is at most `limit`. `packed` is by pair of blocks, then word, then point. For squares the bytes
-/// are below 128. Unless `gaps` is set, no cell is missing.
+/// are below 128. Unless `gaps` is set, no cell is missing. It needs has_avx2().
 unsigned screen_blocks(Norm norm, bool gaps, std::span<const std::uint64_t> probe,
                        const std::uint64_t* packed, std::size_t blocks, std::int32_t limit);
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "aq/core/dispatch.hpp"
 #include "aq/core/parallel.hpp"
 
 namespace aq {
@@ -58,7 +59,7 @@ std::pair<std::size_t, std::vector<std::uint8_t>> deal_corners(const Points& poi
 }  // namespace
 
 Sketch::Sketch(const Metric& metric, const Points& points) : norm_(metric.norm()) {
-  if (!can_screen()) return;
+  if (!has_avx2()) return;
   plan(metric, points);
   if (words_ == 0) return;
   std::vector<float> errors(points.size());
