@@ -51,12 +51,14 @@ DriftWatch drift_watch_for(const RuleClassifier& classifier, const Schema& codin
 ErrorCount stream_verdicts(CaseReader& reader, Judge judge, const VerdictSink& sink,
                            const Monitor& monitor) {
   ErrorCount total;
+  // Freed all at once, a batch's texts would go back to the system, and be faulted in again.
+  std::vector<std::pair<std::string, ErrorCount>> parts;
   while (reader.next()) {
     monitor.check_stop();
     judge.drift.add(reader.cases());
     const std::size_t rows = reader.cases().size();
     const std::size_t run = judge.run == 0 ? rows : judge.run;
-    std::vector<std::pair<std::string, ErrorCount>> parts((rows + run - 1) / run);
+    parts.resize((rows + run - 1) / run);
     parallel_for_runs(rows, run, judge.in_parallel, [&](std::size_t first, std::size_t last) {
       const Verdicts verdicts = judge.verdicts(first, last);
       auto& [text, errors] = parts[first / run];

@@ -5,7 +5,6 @@
 #include <deque>
 
 #include "aq/core/format.hpp"
-#include "aq/table/csv_writer.hpp"
 #include "aq/table/text.hpp"
 #include "table/conversion/converter.hpp"
 #include "table/records/plain_cells.hpp"
@@ -204,11 +203,7 @@ void CaseReader::append_csv(std::string& out, std::size_t row, std::size_t first
                             std::size_t end) const {
   const Records& records = state_->records;
   const std::size_t start = row * records.width;
-  if (end - first > 1 && append_plain_cells(out, records.cells, start + first, start + end)) return;
-  for (std::size_t column = first; column < end; ++column) {
-    append_csv_cell(out, text(row, column));
-    out += ',';
-  }
+  append_cells(out, records.cells, start + first, start + end);
 }
 
 }  // namespace aq

@@ -60,7 +60,10 @@ void append_csv_cell(std::string& out, std::string_view cell) {
     out += cell;
     return;
   }
-  for (const char c : cell) out.append(c == '"' ? 2 : 1, c);
+  for (const char c : cell) {
+    if (c == '"') out += c;
+    out += c;
+  }
   out += '"';
 }
 

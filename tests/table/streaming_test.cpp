@@ -265,7 +265,7 @@ TEST_CASE("cells copied at a glance are those written one by one") {
     CellList cells;
     cells.add("not, wanted");
     std::string expected = "before";
-    for (std::size_t count = 1 + random.below(12); count > 0; --count) {
+    for (std::size_t count = 1 + random.below(trial % 4 == 0 ? 40 : 12); count > 0; --count) {
       std::string cell;
       const std::size_t choices = random.below(4) == 0 ? pieces.size() : 6;
       for (std::size_t i = random.below(4); i > 0; --i) cell += pieces.at(random.below(choices));
@@ -274,11 +274,27 @@ TEST_CASE("cells copied at a glance are those written one by one") {
       expected += ',';
     }
     std::string out = "before";
-    const bool is_plain = append_plain_cells(out, cells, 1, cells.size());
-    REQUIRE(out == (is_plain ? expected : "before"));
-    copied += is_plain ? 1 : 0;
+    append_cells(out, cells, 1, cells.size());
+    REQUIRE(out == expected);
+    copied += are_plain(cells, 1, cells.size()) ? 1 : 0;
   }
   CHECK(copied > 20'000);
+}
+
+TEST_CASE("cells are written with commas, however they were split") {
+  CellList cells;
+  cells.add_delimited("a;1,5;;b\n", ';');
+  REQUIRE(cells.add_simply_quoted("\"c\"\td\t\"\"\n", '\t'));
+  cells.add_words(" e  f\tg");
+  cells.add_delimited("h,i\n", ',');
+  CHECK(are_plain(cells, 2, cells.size()));
+  // As many as a byte's count would overlook.
+  const std::string commas = "j" + std::string(256, ',') + "k";
+  cells.add(commas);
+  CHECK_FALSE(are_plain(cells, 2, cells.size()));
+  std::string out;
+  append_cells(out, cells, 0, cells.size());
+  CHECK(out == "a,\"1,5\",,b,c,d,,e,f,g,h,i,\"" + commas + "\",");
 }
 
 TEST_CASE("chosen rows are written as typed") {

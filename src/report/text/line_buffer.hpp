@@ -18,6 +18,12 @@ class LineBuffer {
   }
   void keep(const char* end) { used_ = end - text_.data(); }
 
+  /// Makes room for about `times` what it holds, which spares the copies of growing step by step.
+  void expect_in_all(std::size_t times) {
+    constexpr std::size_t most = 1U << 22U;  // The first lines may be far longer than the rest.
+    text_.resize(std::max(text_.size(), std::min(most, used_ * (times + times / 8))));
+  }
+
   /// A cell that is quoted already, and the comma after it.
   void add_cell(std::string_view cell) {
     char* const end = std::ranges::copy(cell, room(cell.size() + 1)).out;

@@ -167,6 +167,7 @@ class PredictionTable {
   }
 
   std::string lines(std::size_t first, const Verdicts& verdicts) const {
+    constexpr std::size_t sample_lines = 16;
     LineBuffer out;
     std::string typed;
     std::vector<std::uint32_t> millionths;
@@ -197,6 +198,7 @@ class PredictionTable {
       }
       if (rules_ != nullptr) rules_->add_reasons(verdicts, i, out);
       out.end_line();
+      if (i + 1 == sample_lines) out.expect_in_all(verdicts.predictions.size() / sample_lines);
     }
     return out.take();
   }

@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <span>
 
 // No branch in the splitting loops depends on the text: they write at every step, and advance only
 // past the end of a cell.
@@ -51,6 +52,7 @@ void CellList::add(std::string_view cell) {
   make_room(cell.size() + 1, 1);
   const std::size_t start = bytes();
   cell.copy(text_.data() + start, cell.size());
+  text_[start + cell.size()] = ',';
   starts_[++size_] = start + cell.size() + 1;
 }
 
@@ -75,6 +77,10 @@ void CellList::add_delimited(std::string_view line, char delimiter) {
     next += places.count;
   }
   *next = end;
+  stored[end - 1] = ',';
+  if (delimiter != ',') {
+    for (const std::uint32_t start : std::span(&starts_[size_ + 1], next)) stored[start - 1] = ',';
+  }
   size_ = next - starts_.data();
 }
 
@@ -96,6 +102,7 @@ bool CellList::add_simply_quoted(std::string_view line, char delimiter) {
       quotes -= 2;
     }
     std::memcpy(stored + starts_[cell], text.data(), text.size());
+    stored[starts_[cell] + text.size()] = ',';
     starts_[cell + 1] = starts_[cell] + text.size() + 1;
   }
   if (quotes > 0) size_ = first;
@@ -110,12 +117,13 @@ void CellList::add_words(std::string_view text) {
   unsigned was_in_word = 0;
   for (const char c : text) {
     const auto is_in_word = static_cast<unsigned>(static_cast<unsigned char>(c) > ' ');
-    stored[at] = c;
+    stored[at] = is_in_word != 0 ? c : ',';
     at += is_in_word | was_in_word;
     *next = at;
     next += was_in_word & ~is_in_word;
     was_in_word = is_in_word;
   }
+  stored[at] = ',';
   *next = at + 1;
   size_ = next - starts_.data() - 1 + was_in_word;
 }

@@ -8,11 +8,11 @@
 
 namespace aq {
 
-/// A run of cells, stored end to end with one byte between them. The `padding` bytes from the
-/// start of any cell may be read, so that short cells can be compared in one step.
+/// A run of cells, stored end to end each with a comma after it. The `padding` bytes from any
+/// place in a cell may be read, so that short cells can be compared in one step.
 class CellList {
  public:
-  static constexpr std::size_t padding = 16;
+  static constexpr std::size_t padding = 32;
 
   /// Cells at equal steps, such as a column. Valid until the list changes.
   struct Slice {
