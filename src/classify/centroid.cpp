@@ -61,13 +61,14 @@ RowList places_of_extremes(const Table& table, RowSpan rows) {
 }
 
 /// Has the scaling of all `rows`, but takes its ranges from as few beside the sample as it can.
-Metric metric_around(const Table& table, RowSpan rows, RowList places,
+Metric metric_around(const Table& table, RowSpan rows, RowList places, RowSpan extremes,
                      const DistanceOptions& distance) {
   if (places.size() == rows.size() || distance.scaling != Scaling::range) {
     return {table, rows, distance};
   }
-  places.append_range(places_of_extremes(table, rows));
-  std::ranges::sort(places);
+  const auto added = places.insert_range(places.end(), extremes);
+  std::sort(added, places.end());
+  std::ranges::inplace_merge(places, added);
   places.erase(std::ranges::unique(places).begin(), places.end());
   for (Row& place : places) place = rows[place];
   return {table, places, distance};
@@ -76,9 +77,10 @@ Metric metric_around(const Table& table, RowSpan rows, RowList places,
 /// Centroids from a sample of the training rows, and every one of those in the nearest's cluster.
 class CentroidFit {
  public:
-  CentroidFit(const Table& table, RowSpan rows, const DistanceOptions& distance,
+  /// `extremes` are the places_of_extremes of `rows`.
+  CentroidFit(const Table& table, RowSpan rows, RowSpan extremes, const DistanceOptions& distance,
               std::size_t clusters, std::uint64_t seed)
-      : CentroidFit(table, rows, sampled_places(rows.size(), clusters, seed), distance,
+      : CentroidFit(table, rows, extremes, sampled_places(rows.size(), clusters, seed), distance,
                     {.clusters = clusters, .seed = seed}) {}
 
   /// A training row: its class, and its cluster's centroid.
@@ -106,9 +108,9 @@ class CentroidFit {
   }
 
  private:
-  CentroidFit(const Table& table, RowSpan rows, const RowList& sample,
+  CentroidFit(const Table& table, RowSpan rows, RowSpan extremes, const RowList& sample,
               const DistanceOptions& distance, const KMeansOptions& options)
-      : metric_(metric_around(table, rows, sample, distance)) {
+      : metric_(metric_around(table, rows, sample, extremes, distance)) {
     const Points points = metric_.embed(table, rows);
     KMeans clustering = kmeans(metric_, points.select(sample), options);
     centroids_ = std::move(clustering.centroids);
@@ -151,15 +153,15 @@ class CentroidFit {
 
 /// Where the runs of folds start that have the same centroids, and lastly the number of folds. The
 /// training rows of folds i and i + 1 differ in place i alone.
-RowList runs_of_folds(const Table& table, RowSpan rows, const DistanceOptions& distance,
-                      std::size_t clusters, std::uint64_t seed) {
+RowList runs_of_folds(const Table& table, RowSpan rows, RowSpan extremes,
+                      const DistanceOptions& distance, std::size_t clusters, std::uint64_t seed) {
   if (distance.scaling != Scaling::range) return first_rows(rows.size() + 1);
   RowList starts = {0, static_cast<Row>(rows.size())};
   for (const Row place : sampled_places(rows.size() - 1, clusters, seed)) {
     starts.push_back(place + 1);
   }
   const auto set_apart = [&starts](Row fold) { starts.insert(starts.end(), {fold, fold + 1}); };
-  std::ranges::for_each(places_of_extremes(table, rows), set_apart);
+  std::ranges::for_each(extremes, set_apart);
   const std::vector<std::size_t> sizes = table.class_sizes(rows);
   for (Row fold = 0; fold < rows.size(); ++fold) {
     if (sizes[table.class_of(rows[fold])] == 1) set_apart(fold);
@@ -181,7 +183,7 @@ std::unique_ptr<Classifier> fit_centroid(const Table& table, RowSpan rows,
                                          const Monitor& monitor) {
   const std::size_t count = clusters.value_or(clusters_for_classes(table, rows));
   check_clusters(count, rows.size(), monitor);
-  const CentroidFit fit(table, rows, distance, count, seed);
+  const CentroidFit fit(table, rows, places_of_extremes(table, rows), distance, count, seed);
   std::vector<PrototypeLabel> labels(fit.centroids().size());
   for (std::size_t cluster = 0; cluster < labels.size(); ++cluster) {
     labels[cluster] = fit.label(cluster);
@@ -197,15 +199,19 @@ CentroidTrials centroid_leave_one_out(const Table& table, RowSpan rows,
   const std::size_t usual =
       clusters.value_or(usual_clusters(classes_among(table, rows), rows.size() - 1));
   check_clusters(clusters.value_or(1), rows.size() - 1, monitor);
-  const RowList starts = runs_of_folds(table, rows, distance, usual, seed);
+  const RowList extremes = places_of_extremes(table, rows);
+  const RowList starts = runs_of_folds(table, rows, extremes, distance, usual, seed);
   CentroidTrials trials{{rows.size(), table.class_count()}, std::vector<std::size_t>(rows.size())};
   std::atomic<std::size_t> done = 0;
   parallel_for(starts.size() - 1, [&](std::size_t run) {
     const Row first = starts[run];
     RowList others(rows.begin(), rows.end());
     others.erase(others.begin() + first);
-    CentroidFit fit(table, others, distance, clusters.value_or(clusters_for_classes(table, others)),
-                    seed);
+    RowList own_extremes = extremes;
+    for (Row& place : own_extremes) place -= place > first ? 1 : 0;
+    if (std::ranges::contains(extremes, first)) own_extremes = places_of_extremes(table, others);
+    CentroidFit fit(table, others, own_extremes, distance,
+                    clusters.value_or(clusters_for_classes(table, others)), seed);
     std::vector<std::size_t> sizes = table.class_sizes(others);
     const Points query = fit.metric().embed(table, rows.subspan(first, 1));
     CentroidFit::Member left_out = {table.class_of(rows[first]),

@@ -5,10 +5,12 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <optional>
 
 #include "aq/core/parallel.hpp"
 #include "aq/core/random.hpp"
 #include "aq/distance/neighbours.hpp"
+#include "distance/search/rounded_queries.hpp"
 
 namespace aq {
 namespace {
@@ -54,27 +56,35 @@ Points spread_centroids(const Metric& metric, const Points& points, const KMeans
   return points.select(chosen);
 }
 
-/// Gives each point to its nearest centroid, and drops the centroids that get none.
-KMeans assign(const Metric& metric, const Points& points, const Points& centroids) {
-  const NeighbourLists lists = nearest(metric, centroids, points, 1);
-  std::vector<std::uint32_t> number(centroids.size());
-  for (const Neighbour centroid : lists.all) number[centroid.point] = 1;
+/// Drops the centroids that have no points.
+KMeans without_empty(KMeans clusters) {
+  std::vector<std::uint32_t> number(clusters.centroids.size());
+  for (const std::uint32_t cluster : clusters.cluster_of) number[cluster] = 1;
   std::vector<std::uint32_t> used;
-  for (std::uint32_t c = 0; c < centroids.size(); ++c) {
+  for (std::uint32_t c = 0; c < number.size(); ++c) {
     if (number[c] == 0) continue;
     number[c] = used.size();
     used.push_back(c);
   }
-  KMeans result{centroids.select(used), std::vector<std::uint32_t>(points.size()),
+  if (used.size() == number.size()) return clusters;
+  clusters.centroids = clusters.centroids.select(used);
+  for (std::uint32_t& cluster : clusters.cluster_of) cluster = number[cluster];
+  return clusters;
+}
+
+/// Gives each point to its nearest centroid.
+KMeans assign(const Metric& metric, const Points& points, const Points& centroids) {
+  const NeighbourLists lists = nearest(metric, centroids, points, 1);
+  KMeans result{centroids, std::vector<std::uint32_t>(points.size()),
                 std::vector<float>(points.size())};
   parallel_for_runs(points.size(), points_a_run, is_large(points),
                     [&](std::size_t first, std::size_t end) {
                       for (std::size_t i = first; i < end; ++i) {
-                        result.cluster_of[i] = number[lists.all[i].point];
+                        result.cluster_of[i] = lists.all[i].point;
                         result.distances[i] = lists.all[i].distance;
                       }
                     });
-  return result;
+  return without_empty(std::move(result));
 }
 
 /// Calls `use(point, coordinate)` for each point in turn.
@@ -88,21 +98,41 @@ void along_axis(const Points& points, std::size_t axis, Use use) {
   }
 }
 
-/// The known coordinates of a cluster's points along one axis.
-struct AxisTotal {
-  double sum = 0;
-  std::int64_t known = 0;
+/// The coordinates of a cluster's points, summed by axis.
+class ClusterTotal {
+ public:
+  explicit ClusterTotal(std::size_t dimensions) : sums_(dimensions), lacking_(dimensions) {}
 
-  /// `times` is 1, or -1 to take the coordinate out again.
-  void add(float x, int times) {
-    const auto is_known = static_cast<std::uint32_t>(!std::isnan(x));
-    // NaN becomes 0 without a branch, which scattered gaps would defeat.
-    sum += times * double{std::bit_cast<float>(std::bit_cast<std::uint32_t>(x) & -is_known)};
-    known += times * std::int64_t{is_known};
+  /// `times` is 1, or -1 to take the point out again.
+  template <int times>
+  void add(const Points& points, std::size_t point) {
+    size_ += times;
+    const float* const origin = points.origin(point);
+    if (!points.has_gaps(point / Points::block_size)) {
+      for (std::size_t axis = 0; axis < sums_.size(); ++axis) {
+        sums_[axis] += times * double{origin[axis * Points::block_size]};
+      }
+      return;
+    }
+    for (std::size_t axis = 0; axis < sums_.size(); ++axis) {
+      const float x = origin[axis * Points::block_size];
+      const auto is_gap = static_cast<std::uint32_t>(std::isnan(x));
+      // NaN becomes 0 without a branch, which scattered gaps would defeat.
+      sums_[axis] +=
+          times * double{std::bit_cast<float>(std::bit_cast<std::uint32_t>(x) & (is_gap - 1))};
+      lacking_[axis] += times * std::int64_t{is_gap};
+    }
   }
-  float mean() const {
-    return known > 0 ? static_cast<float>(sum / static_cast<double>(known)) : missing;
+
+  float mean(std::size_t axis) const {
+    const std::int64_t known = size_ - lacking_[axis];
+    return known > 0 ? static_cast<float>(sums_[axis] / static_cast<double>(known)) : missing;
   }
+
+ private:
+  std::int64_t size_ = 0;
+  std::vector<double> sums_;
+  std::vector<std::int64_t> lacking_;
 };
 
 /// By cluster; missing where no member is known. Of equally common values, the first to get there
@@ -136,57 +166,70 @@ std::vector<float> modes(const Points& points, std::size_t axis, std::size_t val
 /// The clusters' centres, round after round. Few points move, so only those change the totals.
 class Centres {
  public:
-  Centres(const Metric& metric, const Points& points)
-      : metric_(metric), points_(points), totals_(points.dimensions()) {}
+  Centres(const Metric& metric, const Points& points) : metric_(metric), points_(points) {
+    for (Row axis = 0; axis < points.dimensions(); ++axis) {
+      if (metric.is_nominal(axis)) nominal_.push_back(axis);
+    }
+  }
 
   Points of(const KMeans& clusters) {
-    RowList moved;
-    for (Row point = 0; point < cluster_of_.size(); ++point) {
-      if (cluster_of_[point] != clusters.cluster_of[point]) moved.push_back(point);
+    Points result(clusters.centroids.size(), points_.dimensions());
+    if (nominal_.size() < points_.dimensions()) update_totals(clusters);
+    for (std::size_t axis = 0; axis < result.dimensions(); ++axis) {
+      if (metric_.is_nominal(axis)) continue;
+      for (std::size_t c = 0; c < result.size(); ++c) result.set(c, axis, totals_[c].mean(axis));
     }
-    std::vector<std::vector<float>> by_axis(points_.dimensions());
-    const auto centre_axes = [&](std::size_t first, std::size_t end) {
-      for (std::size_t axis = first; axis < end; ++axis) {
-        by_axis[axis] = metric_.is_nominal(axis)
-                            ? modes(points_, axis, metric_.value_count(axis), clusters)
-                            : means(axis, clusters, moved);
+
+    std::vector<std::vector<float>> commonest(nominal_.size());
+    const auto count_axes = [&](std::size_t first, std::size_t end) {
+      for (std::size_t i = first; i < end; ++i) {
+        commonest[i] = modes(points_, nominal_[i], metric_.value_count(nominal_[i]), clusters);
       }
     };
-    const bool threaded = points_.size() * points_.dimensions() > 50'000;
-    parallel_for_runs(points_.dimensions(), 1 + points_.dimensions() / 32, threaded, centre_axes);
-    cluster_of_ = clusters.cluster_of;
-
-    Points result(clusters.centroids.size(), points_.dimensions());
-    for (std::size_t axis = 0; axis < result.dimensions(); ++axis) {
-      for (std::size_t c = 0; c < result.size(); ++c) result.set(c, axis, by_axis[axis][c]);
+    parallel_for_runs(nominal_.size(), 1 + nominal_.size() / 32,
+                      points_.size() * nominal_.size() > cells_worth_threads, count_axes);
+    for (std::size_t i = 0; i < nominal_.size(); ++i) {
+      for (std::size_t c = 0; c < result.size(); ++c) result.set(c, nominal_[i], commonest[i][c]);
     }
     return result;
   }
 
  private:
-  std::vector<float> means(std::size_t axis, const KMeans& clusters, RowSpan moved) {
-    std::vector<AxisTotal>& totals = totals_[axis];
-    if (totals.size() == clusters.centroids.size()) {
-      for (const Row point : moved) {
-        totals[cluster_of_[point]].add(points_.at(point, axis), -1);
-        totals[clusters.cluster_of[point]].add(points_.at(point, axis), 1);
-      }
-    } else {
+  static constexpr std::size_t cells_worth_threads = 50'000;
+  static constexpr std::uint32_t no_cluster = std::numeric_limits<std::uint32_t>::max();
+
+  void update_totals(const KMeans& clusters) {
+    const std::size_t count = clusters.centroids.size();
+    if (totals_.size() != count) {
       // The first round, or a dropped cluster has changed the others' numbers.
-      totals.assign(clusters.centroids.size(), {});
-      along_axis(points_, axis,
-                 [&](std::size_t point, float x) { totals[clusters.cluster_of[point]].add(x, 1); });
+      totals_.assign(count, ClusterTotal(points_.dimensions()));
+      cluster_of_.assign(points_.size(), no_cluster);
     }
-    std::vector<float> found(totals.size());
-    std::ranges::transform(totals, found.begin(), &AxisTotal::mean);
-    return found;
+    RowList moved;
+    for (Row point = 0; point < cluster_of_.size(); ++point) {
+      if (cluster_of_[point] != clusters.cluster_of[point]) moved.push_back(point);
+    }
+    // However the clusters are shared out, each takes its points in order.
+    const std::size_t threads =
+        moved.size() * points_.dimensions() > cells_worth_threads ? thread_limit() : 1;
+    const auto update = [&](std::size_t first, std::size_t end) {
+      for (const Row point : moved) {
+        const std::uint32_t from = cluster_of_[point];
+        const std::uint32_t to = clusters.cluster_of[point];
+        if (from >= first && from < end) totals_[from].add<-1>(points_, point);
+        if (to >= first && to < end) totals_[to].add<1>(points_, point);
+      }
+    };
+    parallel_for_runs(count, (count + threads - 1) / threads, threads > 1, update);
+    cluster_of_ = clusters.cluster_of;
   }
 
   const Metric& metric_;
   const Points& points_;
-  /// As of the last round: each point's cluster, and the totals by axis, then cluster.
+  RowList nominal_;
+  /// As of the last round: each point's cluster, and each cluster's total.
   std::vector<std::uint32_t> cluster_of_;
-  std::vector<std::vector<AxisTotal>> totals_;
+  std::vector<ClusterTotal> totals_;
 };
 
 }  // namespace
@@ -199,15 +242,26 @@ std::vector<RowList> KMeans::members() const {
 
 KMeans kmeans_from(const Metric& metric, const Points& points, const Points& centroids,
                    std::size_t rounds) {
-  KMeans current = assign(metric, points, centroids);
+  // Rounding a point costs about this many distances, and the last round is then measured again.
+  constexpr std::size_t cost_of_rounding = 16;
+  std::optional<RoundedQueries> rounded;
+  if (rounds * centroids.size() > 2 * (cost_of_rounding + centroids.size()))
+    rounded.emplace(metric, points);
   Centres centres(metric, points);
+  Points next = centroids;
+  std::vector<std::uint32_t> before;
   for (std::size_t round = 0; round < rounds; ++round) {
-    KMeans next = assign(metric, points, centres.of(current));
-    const bool settled = next.cluster_of == current.cluster_of;
-    current = std::move(next);
-    if (settled) break;
+    auto found = rounded ? rounded->nearest_of(next) : std::nullopt;
+    KMeans current =
+        found ? without_empty({next, std::move(*found), {}}) : assign(metric, points, next);
+    if (current.cluster_of == before) {
+      if (!found) return current;
+      break;
+    }
+    next = centres.of(current);
+    before = std::move(current.cluster_of);
   }
-  return current;
+  return assign(metric, points, next);
 }
 
 KMeans kmeans(const Metric& metric, const Points& points, const KMeansOptions& options) {

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 #include <limits>
+#include <numeric>
 
+#include "aq/core/dispatch.hpp"
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
 #include "aq/core/parallel.hpp"
@@ -27,6 +30,17 @@ double decimal_unit(double half_range) {
   while (half_range / unit >= 5e6) unit *= 10;
   while (half_range / unit < 5e5 && unit > 1e-300) unit /= 10;
   return unit;
+}
+
+float coordinate_of(double x, double centre, double unit) {
+  // Halves, because the difference of two finite numbers can overflow.
+  const double steps = (x / 2 - centre / 2) / unit * 2;
+  return static_cast<float>(std::min(std::max(steps, -farthest), farthest));
+}
+
+AQ_DISPATCHED void place_numbers(std::span<const double> numbers, double centre, double unit,
+                                 float* coordinates) {
+  for (const double x : numbers) *coordinates++ = coordinate_of(x, centre, unit);
 }
 
 /// The weights over the heaviest.
@@ -71,13 +85,10 @@ void measure_points(const Metric& metric, const Points& from, std::size_t point,
 Metric::Axis::Axis(const Attribute& attribute, const Column& column, RowSpan rows, Scaling scaling)
     : nominal(attribute.type == Type::nominal) {
   const std::vector<std::uint32_t> counts = level_counts(column, rows);
-  std::vector<Code> seen;
-  std::size_t known = 0;
-  for (Code code = 0; code < counts.size(); ++code) {
-    if (counts[code] > 0) seen.push_back(code);
-    known += counts[code];
-  }
+  const auto is_seen = [&](Code code) { return counts[code] > 0; };
   if (nominal) {
+    std::vector<Code> seen = first_rows(counts.size());
+    std::erase_if(seen, std::not_fn(is_seen));
     // By name, so that the order of the rows does not matter.
     std::ranges::sort(seen, {}, [&](Code code) -> const auto& { return attribute.values[code]; });
     places.assign(counts.size(), unseen);
@@ -85,24 +96,29 @@ Metric::Axis::Axis(const Attribute& attribute, const Column& column, RowSpan row
     range = value_count > 1 ? 1 : 0;
     return;
   }
-  if (seen.empty()) return;
+  const std::size_t known = std::accumulate(counts.begin(), counts.end(), std::uint32_t{0});
+  if (known == 0) return;
+  Code least = 0;
+  while (!is_seen(least)) ++least;
+  Code greatest = counts.size() - 1;
+  while (!is_seen(greatest)) --greatest;
 
   const auto number = [&](Code code) -> double {
     return attribute.is_numeric() ? column.numbers()[code] : code;
   };
   // Coordinates are finest near the centre: at the median, an outlier costs the others nothing.
-  auto median = seen.begin();
-  for (std::size_t below = counts[*median]; 2 * below < known;) below += counts[*++median];
-  centre = number(*median);
-  const double half_range = number(seen.back()) / 2 - number(seen.front()) / 2;
+  Code median = least;
+  for (std::size_t below = counts[median]; 2 * below < known;) below += counts[++median];
+  centre = number(median);
+  const double half_range = number(greatest) / 2 - number(least) / 2;
   if (half_range > 0) unit = decimal_unit(half_range);
   range = half_range / unit * 2;
-  if (scaling == Scaling::range || seen.size() == 1) return;
+  if (scaling == Scaling::range || least == greatest) return;
 
   // About the median, which is within one deviation of the mean, so nothing cancels.
   double sum = 0;
   double squares = 0;
-  for (const Code code : seen) {
+  for (Code code = least; code <= greatest; ++code) {
     const double coordinate = (number(code) / 2 - centre / 2) / unit * 2;
     sum += counts[code] * coordinate;
     squares += counts[code] * coordinate * coordinate;
@@ -115,9 +131,7 @@ float Metric::Axis::place(Cell cell) const {
   if (cell.is_missing()) return missing_coordinate;
   if (nominal) return cell.value() < places.size() ? places[cell.value()] : unseen;
   if (cell.is_value() && cell.value() == Cell::unseen) return missing_coordinate;
-  const double x = cell.is_number() ? cell.number() : cell.value();
-  // Halves, because the difference of two finite numbers can overflow.
-  return static_cast<float>(std::clamp((x / 2 - centre / 2) / unit * 2, -farthest, farthest));
+  return coordinate_of(cell.is_number() ? cell.number() : cell.value(), centre, unit);
 }
 
 Metric::Metric(const Table& table, RowSpan rows, const DistanceOptions& options)
@@ -172,15 +186,18 @@ void Metric::make_terms() {
 }
 
 Points Metric::embed(const Table& table, RowSpan rows) const {
-  // Where the rows repeat a column's codes, each code is placed only once.
+  // Unless the rows have few of a column's codes, it is quicker to place them all, and once each.
   std::vector<std::vector<float>> by_code(dimensions());
   const auto place_codes = [&](std::size_t a) {
     const Column& column = table.column(a);
     const Code codes = column.levels() + missing_kinds;
-    if (codes > rows.size() / 2) return;
+    if (codes > 2 * rows.size()) return;
+    const Axis& axis = (*axes_)[a];
     by_code[a].resize(codes);
-    for (Code code = 0; code < codes; ++code)
-      by_code[a][code] = (*axes_)[a].place(column.decode(code));
+    place_numbers(column.numbers(), axis.centre, axis.unit, by_code[a].data());
+    for (Code code = column.numbers().size(); code < codes; ++code) {
+      by_code[a][code] = axis.place(column.decode(code));
+    }
   };
   parallel_for(dimensions(), place_codes, rows.size() * dimensions() > 100'000);
 
@@ -191,7 +208,13 @@ Points Metric::embed(const Table& table, RowSpan rows) const {
       const Axis& axis = (*axes_)[a];
       const std::span<const float> placed = by_code[a];
       column.with_codes([&](const auto* codes) {
-        for (std::size_t i = first; i < end; ++i) {
+        std::size_t i = first;
+        if (!placed.empty() && !column.has_missing()) {
+          for (; i + Points::block_size <= end; i += Points::block_size) {
+            points.set_known(i, a, [&](std::size_t point) { return placed[codes[rows[point]]]; });
+          }
+        }
+        for (; i < end; ++i) {
           const Code code = codes[rows[i]];
           points.set(i, a, placed.empty() ? axis.place(column.decode(code)) : placed[code]);
         }

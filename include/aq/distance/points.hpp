@@ -30,6 +30,14 @@ class Points {
     if (coordinate != coordinate) gaps_[point / block_size] = 1;
   }
 
+  /// Sets one axis of the whole block that starts at `first` to `coordinate(point)`, never NaN.
+  template <class Coordinate>
+  void set_known(std::size_t first, std::size_t axis, Coordinate coordinate) {
+    float* const lanes = coordinates_.data() + offset(first) + axis * block_size;
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < block_size; ++i) lanes[i] = coordinate(first + i);
+  }
+
   /// The chosen points, in the order given.
   Points select(std::span<const std::uint32_t> chosen) const;
 
