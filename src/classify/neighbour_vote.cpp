@@ -138,7 +138,12 @@ std::vector<Prediction> NeighbourVote::predict_rows(RowSpan rows, const Monitor&
       return table_.column(attribute).cell(row);
     });
   };
-  search_.search(search_.metric().embed(table_, rows), k_ + 1, vote, monitor);
+  const Points queries = search_.metric().embed(table_, rows);
+  if (std::ranges::equal(rows, rows_)) {
+    search_.search_own(queries, k_ + 1, vote, monitor);
+  } else {
+    search_.search(queries, k_ + 1, vote, monitor);
+  }
   return predictions;
 }
 

@@ -1,12 +1,16 @@
 #include <algorithm>
+#include <limits>
 #include <set>
 
 #include "aq/cluster/kmeans.hpp"
+#include "aq/core/dispatch.hpp"
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
 #include "aq/core/random.hpp"
 #include "aq/distance/neighbours.hpp"
 #include "distance/reference.hpp"
+#include "distance/search/rounded_queries.hpp"
+#include "distance/search/search.hpp"
 #include "support/catch.hpp"
 #include "support/tables.hpp"
 
@@ -164,6 +168,76 @@ TEST_CASE("the search is exact on sparse columns with long tails") {
     csv += row % 2 == 0 ? "a\n" : "b\n";
   }
   check_search(table_from(csv), {}, 3);
+}
+
+TEST_CASE("points that search among themselves find what other queries would") {
+  // Too many unrelated attributes for the tree; in the last, so many ties that lists are given up.
+  const std::vector<TableShape> shapes{
+      {.nominal = 0, .numeric = 30, .numbers = 1000, .missing = 0},
+      {.nominal = 8, .numeric = 20, .numbers = 1000, .missing = 0.05},
+      {.nominal = 24, .numeric = 0, .values = 300, .missing = 0}};
+  std::uint64_t seed = 0;
+  for (TableShape shape : shapes) {
+    shape.rows = 8500;
+    const Table table = random_table(++seed, shape);
+    const Metric metric(table, table.all_rows(), {seed == 2 ? Norm::euclidean : Norm::manhattan});
+    RowList rows = table.all_rows();
+    rows.append_range(first_rows(200));
+    const Points points = metric.embed(table, rows);
+    const NeighbourSearch search(metric, points);
+    using Lists = std::vector<std::vector<Neighbour>>;
+    const auto into = [](Lists& lists) {
+      return [&lists](std::size_t query, std::span<Neighbour> groups) {
+        lists[query].append_range(groups);
+        std::ranges::sort(lists[query], nearer);
+      };
+    };
+    Lists own(points.size());
+    Lists expected(points.size());
+    search.search_own(points, 2 + 5 * seed, into(own));
+    search.search(points, 2 + 5 * seed, into(expected));
+    CAPTURE(seed);
+    CHECK((own == expected));
+  }
+}
+
+TEST_CASE("rounded queries find what brute force finds") {
+  if (!has_avx2()) return;
+  const std::vector<TableShape> shapes{{.nominal = 0, .numeric = 40, .numbers = 1000},
+                                       {.nominal = 0, .numeric = 3, .numbers = 5},
+                                       {.nominal = 0, .numeric = 1, .numbers = 100'000},
+                                       {.nominal = 5, .numeric = 7, .numbers = 1000},
+                                       {.nominal = 9, .numeric = 0}};
+  std::uint64_t seed = 0;
+  for (TableShape shape : shapes) {
+    shape.rows = 1003;
+    shape.missing = 0;
+    for (const std::size_t count : {1, 7, 30, 200}) {
+      const Table table = random_table(++seed, shape);
+      const Metric metric(table, table.all_rows(), random_distance(table, seed, Norm::manhattan));
+      const Points queries = metric.embed(table, table.all_rows());
+      const Points points = kmeans(metric, queries, {count, seed % 3, seed}).centroids;
+      std::vector<std::uint32_t> expected;
+      for (const Neighbour best : by_brute_force(metric, points, queries, 1)) {
+        expected.push_back(best.point);
+      }
+      CAPTURE(seed);
+      CHECK((RoundedQueries(metric, queries).nearest_of(points) == expected));
+    }
+  }
+}
+
+TEST_CASE("rounded queries decline gaps, and points too far out for 16 bits") {
+  if (!has_avx2()) return;
+  const Table table = random_table(1, {.rows = 200, .numbers = 1000, .missing = 0});
+  const Metric metric(table, table.all_rows());
+  const Points queries = metric.embed(table, table.all_rows());
+  for (const float coordinate : {1e12F, std::numeric_limits<float>::quiet_NaN()}) {
+    Points points = queries.select(first_rows(3));
+    REQUIRE(RoundedQueries(metric, queries).nearest_of(points));
+    points.set(1, metric.terms().front().axis, coordinate);
+    CHECK_FALSE(RoundedQueries(metric, queries).nearest_of(points));
+  }
 }
 
 TEST_CASE("searches among few points") {

@@ -30,18 +30,27 @@ AQ_AVX2 void add_word(__m256i& sums, __m256i probe, __m256i points) {
   }
 }
 
-/// A block's eight sums in one vector; or, in every other lane, the lesser of two.
+/// A block's eight sums in one vector.
 template <Norm norm>
-AQ_AVX2 __m256i least_sums(__m256i low, __m256i high) {
-  return norm == Norm::manhattan ? _mm256_min_epi32(low, high) : _mm256_hadd_epi32(low, high);
+AQ_AVX2 __m256i block_sums(__m256i low, __m256i high) {
+  if constexpr (norm == Norm::euclidean) return _mm256_hadd_epi32(low, high);
+  return _mm256_castps_si256(
+      _mm256_shuffle_ps(_mm256_castsi256_ps(low), _mm256_castsi256_ps(high), 0x88));
 }
 
-/// Whether any of the least_sums of two blocks is below `beyond`.
-template <Norm norm>
-AQ_AVX2 bool any_below(__m256i one, __m256i other, __m256i beyond) {
-  const __m256i below = _mm256_cmpgt_epi32(beyond, _mm256_min_epi32(one, other));
-  return (_mm256_movemask_ps(_mm256_castsi256_ps(below)) &
-          (norm == Norm::manhattan ? 0x55 : 0xff)) != 0;
+/// Flags the sums that exceed their limits.
+AQ_AVX2 [[gnu::always_inline]] inline __m256i too_far(__m256i sums, __m256i limit,
+                                                      const std::int32_t* limits,
+                                                      std::size_t block) {
+  if (limits != nullptr) {
+    const auto* own = reinterpret_cast<const __m256i*>(limits + block * Points::block_size);
+    limit = _mm256_max_epi32(limit, _mm256_loadu_si256(own));
+  }
+  return _mm256_cmpgt_epi32(sums, limit);
+}
+
+AQ_AVX2 bool all_set(__m256i flags) {
+  return _mm256_movemask_ps(_mm256_castsi256_ps(flags)) == 0xff;
 }
 
 /// Adds the words from `first` up to `end` of a pair of blocks to the sums of its 16 points.
@@ -62,51 +71,50 @@ AQ_AVX2 [[gnu::always_inline]] inline void add_words(__m256i (&sums)[4], const s
 /// With a `width` other than 0 the probe has that many words, which then stay in registers.
 template <Norm norm, bool gaps, std::size_t width>
 AQ_AVX2 unsigned screen_pairs(std::span<const std::uint64_t> probe, const std::uint64_t* packed,
-                              std::size_t blocks, std::int32_t limit) {
+                              std::size_t blocks, const ScreenLimits& limits) {
   constexpr std::size_t stretch = 12;  // On wide tables a pair is given up part of the way.
   const std::size_t words = width == 0 ? probe.size() : width;
-  const __m256i beyond = _mm256_set1_epi32(limit + 1);
+  const __m256i limit = _mm256_set1_epi32(limits.probe);
   unsigned close = 0;
   for (std::size_t block = 0; block < blocks; block += 2) {
     const auto* pair =
         reinterpret_cast<const __m256i*>(packed + block * Points::block_size * words);
     __m256i sums[4] = {};
+    __m256i first{};
+    __m256i second{};
     bool is_close = true;
     for (std::size_t word = 0; word < words && is_close; word += stretch) {
       add_words<norm, gaps>(sums, probe.data(), pair, word, std::min(words, word + stretch));
-      is_close = any_below<norm>(least_sums<norm>(sums[0], sums[1]),
-                                 least_sums<norm>(sums[2], sums[3]), beyond);
+      first = too_far(block_sums<norm>(sums[0], sums[1]), limit, limits.points, block);
+      second = too_far(block_sums<norm>(sums[2], sums[3]), limit, limits.points, block + 1);
+      is_close = !all_set(_mm256_and_si256(first, second));
     }
-    if (!is_close) continue;
-    for (std::size_t half = 0; half < 2; ++half) {
-      const __m256i least =
-          half == 0 ? least_sums<norm>(sums[0], sums[1]) : least_sums<norm>(sums[2], sums[3]);
-      close |= (any_below<norm>(least, least, beyond) ? 1U : 0U) << (block + half);
-    }
+    if (is_close) close |= ((all_set(first) ? 0U : 1U) | (all_set(second) ? 0U : 2U)) << block;
   }
   return close;
 }
 
 template <Norm norm, bool gaps>
 unsigned screen_by_width(std::span<const std::uint64_t> probe, const std::uint64_t* packed,
-                         std::size_t blocks, std::int32_t limit) {
+                         std::size_t blocks, const ScreenLimits& limits) {
   static constexpr std::array kernels = {screen_pairs<norm, gaps, 0>, screen_pairs<norm, gaps, 1>,
                                          screen_pairs<norm, gaps, 2>, screen_pairs<norm, gaps, 3>,
                                          screen_pairs<norm, gaps, 4>, screen_pairs<norm, gaps, 5>,
                                          screen_pairs<norm, gaps, 6>};
-  return kernels[probe.size() < kernels.size() ? probe.size() : 0](probe, packed, blocks, limit);
+  return kernels[probe.size() < kernels.size() ? probe.size() : 0](probe, packed, blocks, limits);
 }
 
 }  // namespace
 
 unsigned screen_blocks(Norm norm, bool gaps, std::span<const std::uint64_t> probe,
-                       const std::uint64_t* packed, std::size_t blocks, std::int32_t limit) {
+                       const std::uint64_t* packed, std::size_t blocks,
+                       const ScreenLimits& limits) {
   if (norm == Norm::manhattan) {
-    if (gaps) return screen_by_width<Norm::manhattan, true>(probe, packed, blocks, limit);
-    return screen_by_width<Norm::manhattan, false>(probe, packed, blocks, limit);
+    if (gaps) return screen_by_width<Norm::manhattan, true>(probe, packed, blocks, limits);
+    return screen_by_width<Norm::manhattan, false>(probe, packed, blocks, limits);
   }
-  if (gaps) return screen_by_width<Norm::euclidean, true>(probe, packed, blocks, limit);
-  return screen_by_width<Norm::euclidean, false>(probe, packed, blocks, limit);
+  if (gaps) return screen_by_width<Norm::euclidean, true>(probe, packed, blocks, limits);
+  return screen_by_width<Norm::euclidean, false>(probe, packed, blocks, limits);
 }
 
 }  // namespace aq
@@ -116,7 +124,7 @@ unsigned screen_blocks(Norm norm, bool gaps, std::span<const std::uint64_t> prob
 namespace aq {
 
 unsigned screen_blocks(Norm, bool, std::span<const std::uint64_t>, const std::uint64_t*,
-                       std::size_t blocks, std::int32_t) {
+                       std::size_t blocks, const ScreenLimits&) {
   return (1U << blocks) - 1;
 }
 

@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::size_t block_size = Points::block_size;
 constexpr std::size_t batch_size = 64;
+constexpr std::string_view stage = "finding neighbours";
 /// A bit for each query of a batch.
 using QuerySet = std::uint64_t;
 
@@ -41,6 +42,32 @@ RowList by_home(const KdTree& tree, const Points& queries) {
 
 }  // namespace
 
+template <class Use>
+void NeighbourSearch::scan(const Points& queries, const Sketch::Probes& probes, std::size_t query,
+                           float radius, const KdTree::Node& leaf,
+                           std::span<const std::int32_t> limits, const Use& use) const {
+  const std::size_t first_block = leaf.first / block_size;
+  const std::size_t pairs = (leaf.count + pair_size - 1) / pair_size;
+  unsigned blocks =
+      sketch_.screen(probes, query, radius, first_block, 2 * pairs, leaf.has_gaps, limits);
+  while (blocks != 0) {
+    const std::size_t start = std::countr_zero(blocks);
+    const std::size_t run = std::countr_one(blocks >> start);
+    blocks &= ~0U << (start + run);
+    std::array<float, KdTree::leaf_size> distances;
+    measure_blocks(metric_, queries, query, tree_.slots, first_block + start, run,
+                   &distances[start * block_size]);
+    const std::size_t end = std::min<std::size_t>((start + run) * block_size, leaf.count);
+    for (std::size_t i = start * block_size; i < end; ++i) use(leaf.first + i, distances[i]);
+  }
+}
+
+void NeighbourSearch::admit(Shortlist& list, float distance, std::uint32_t point, std::size_t k,
+                            float& radius) const {
+  const std::uint32_t group = twins_.group_of(point);
+  list.admit({distance, group}, twins_.members(group).size(), k, radius);
+}
+
 /// Queries that lie near each other walk the tree together: they share each box test, and each
 /// leaf is read from memory once for all of them.
 class NeighbourSearch::Batch {
@@ -60,10 +87,8 @@ class NeighbourSearch::Batch {
     if (tree_.nodes.size() > 1) descend(0, ~QuerySet{0} >> (batch_size - queries_.size()));
   }
 
-  std::span<Neighbour> neighbours(std::size_t query) {
-    std::erase_if(found_[query], [&](Neighbour n) { return n.distance > radii_[query]; });
-    return found_[query];
-  }
+  std::span<Neighbour> neighbours(std::size_t query) { return lists_[query].within(radii_[query]); }
+  std::size_t pairs_compared() const { return pairs_compared_; }
 
  private:
   void descend(std::uint32_t index, QuerySet queries) {
@@ -117,40 +142,17 @@ class NeighbourSearch::Batch {
   }
 
   void scan(std::size_t query, const KdTree::Node& leaf) {
-    const std::size_t first_block = leaf.first / block_size;
-    const std::size_t pairs = (leaf.count + pair_size - 1) / pair_size;
-    unsigned blocks = search_.sketch_.screen(probes_, query, radii_[query], first_block, 2 * pairs,
-                                             leaf.has_gaps);
-    while (blocks != 0) {
-      const std::size_t start = std::countr_zero(blocks);
-      const std::size_t run = std::countr_one(blocks >> start);
-      blocks &= ~0U << (start + run);
-      std::array<float, KdTree::leaf_size> distances;
-      measure_blocks(search_.metric_, queries_, query, tree_.slots, first_block + start, run,
-                     &distances[start * block_size]);
-      const std::size_t end = std::min<std::size_t>((start + run) * block_size, leaf.count);
-      for (std::size_t i = start * block_size; i < end; ++i) {
-        if (distances[i] <= radii_[query] && !was_looked_up(query, leaf.first + i)) {
-          admit(query, distances[i], tree_.point_in[leaf.first + i]);
-        }
-      }
-    }
+    pairs_compared_ += leaf.count;
+    search_.scan(queries_, probes_, query, radii_[query], leaf, {},
+                 [&](std::size_t slot, float distance) {
+                   if (distance <= radii_[query] && !was_looked_up(query, slot)) {
+                     admit(query, distance, tree_.point_in[slot]);
+                   }
+                 });
   }
 
   void admit(std::size_t query, float distance, std::uint32_t point) {
-    const std::uint32_t group = search_.twins_.group_of(point);
-    found_[query].push_back({distance, group});
-    std::vector<float>& least = least_[query];
-    for (std::size_t copies = search_.twins_.members(group).size(); copies > 0; --copies) {
-      if (least.size() == k_) {
-        if (distance >= least.front()) break;
-        std::ranges::pop_heap(least);
-        least.pop_back();
-      }
-      least.push_back(distance);
-      std::ranges::push_heap(least);
-    }
-    if (least.size() == k_) radii_[query] = least.front() * tie_ratio;
+    search_.admit(lists_[query], distance, point, k_, radii_[query]);
   }
 
   const NeighbourSearch& search_;
@@ -160,10 +162,108 @@ class NeighbourSearch::Batch {
   const std::size_t k_;
   QuerySet looked_up_ = 0;
   std::array<std::uint32_t, batch_size> homes_{};
-  /// A heap of each query's k smallest distances so far.
-  std::array<std::vector<float>, batch_size> least_;
   std::array<float, batch_size> radii_{};
-  std::array<std::vector<Neighbour>, batch_size> found_;
+  std::array<Shortlist, batch_size> lists_;
+  std::size_t pairs_compared_ = 0;
+};
+
+/// Every leaf meets every other once, and a distance counts for both its points. In round r leaf i
+/// meets leaf i xor r: so near leaves meet first, and no two threads share a leaf.
+class NeighbourSearch::Tournament {
+ public:
+  /// All points keep their shortlists at once. One that outgrows this, by ties, is given up.
+  static constexpr std::size_t longest_list = 128;
+
+  Tournament(const NeighbourSearch& search, std::size_t k, const Monitor& monitor)
+      : search_(search),
+        tree_(search.tree_),
+        probes_(search.sketch_.probes(tree_.slots)),
+        k_(k),
+        radii_(tree_.slots.size(), std::numeric_limits<float>::infinity()),
+        lists_(tree_.slots.size()),
+        limits_(tree_.slots.size(), -1) {
+    for (const KdTree::Node& node : tree_.nodes) {
+      if (node.is_leaf() && node.count > 0) leaves_.push_back(node);
+    }
+    const std::size_t meetings = leaves_.size() * (leaves_.size() + 1) / 2;
+    std::atomic<std::size_t> done = 0;
+    for (std::size_t round = 0; round < std::bit_ceil(leaves_.size()); ++round) {
+      parallel_for_runs(leaves_.size(), 4, true, [&](std::size_t first, std::size_t end) {
+        done += play(round, first, end);
+      });
+      monitor.progress(stage, done, meetings);
+    }
+  }
+
+  /// Visits all points but those that were given up, which it returns.
+  RowList hand_over(const Visit& visit) {
+    const auto points_in = [&](std::size_t slot) {
+      return search_.twins_.members(search_.twins_.group_of(tree_.point_in[slot]));
+    };
+    parallel_for(leaves_.size(), [&](std::size_t i) {
+      const KdTree::Node& leaf = leaves_[i];
+      for (std::size_t slot = leaf.first; slot < leaf.first + leaf.count; ++slot) {
+        if (radii_[slot] == given_up) continue;
+        for (const Row point : points_in(slot)) visit(point, lists_[slot].within(radii_[slot]));
+      }
+    });
+    RowList left;
+    for (std::size_t slot = 0; slot < radii_.size(); ++slot) {
+      if (radii_[slot] == given_up) left.append_range(points_in(slot));
+    }
+    return left;
+  }
+
+ private:
+  /// A radius that admits nothing.
+  static constexpr float given_up = -1;
+
+  /// Holds the meetings of those leaves with themselves or later ones, and returns their number.
+  std::size_t play(std::size_t round, std::size_t first, std::size_t end) {
+    std::size_t meetings = 0;
+    for (std::size_t i = first; i < end; ++i) {
+      const std::size_t j = i ^ round;
+      if (j < i || j >= leaves_.size()) continue;
+      meet(leaves_[i], leaves_[j]);
+      ++meetings;
+    }
+    return meetings;
+  }
+
+  void meet(const KdTree::Node& one, const KdTree::Node& other) {
+    // Within a leaf, each point looks for itself.
+    const bool is_mutual = &one != &other;
+    const auto limits = std::span(limits_).first(is_mutual ? limits_.size() : 0);
+    for (std::size_t a = one.first; a < one.first + one.count; ++a) {
+      search_.scan(tree_.slots, probes_, a, radii_[a], other, limits,
+                   [&](std::size_t b, float distance) {
+                     if (distance <= radii_[a]) admit(a, b, distance);
+                     if (is_mutual && distance <= radii_[b]) admit(b, a, distance);
+                   });
+    }
+  }
+
+  void admit(std::size_t taker, std::size_t slot, float distance) {
+    float& radius = radii_[taker];
+    Shortlist& list = lists_[taker];
+    search_.admit(list, distance, tree_.point_in[slot], k_, radius);
+    if (std::has_single_bit(list.size()) && list.within(radius).size() >= longest_list) {
+      radius = given_up;
+      list = {};
+    }
+    limits_[limit_place(taker)] = search_.sketch_.limit(probes_, taker, radius);
+  }
+
+  const NeighbourSearch& search_;
+  const KdTree& tree_;
+  const Sketch::Probes probes_;
+  const std::size_t k_;
+  std::vector<KdTree::Node> leaves_;
+  /// By slot.
+  std::vector<float> radii_;
+  std::vector<Shortlist> lists_;
+  /// The radii as the sketch needs them. Round 0 sets all but the padding's.
+  std::vector<std::int32_t> limits_;
 };
 
 NeighbourSearch::NeighbourSearch(Metric metric, const Points& points)
@@ -180,10 +280,38 @@ void NeighbourSearch::search(const Points& queries, std::size_t k, const Visit& 
     const RowSpan members = RowSpan(order).subspan(first, end - first);
     Batch batch(*this, queries.select(members), k);
     for (std::size_t i = 0; i < members.size(); ++i) visit(members[i], batch.neighbours(i));
-    monitor.progress("finding neighbours", done += members.size(), order.size());
+    monitor.progress(stage, done += members.size(), order.size());
   };
   parallel_for_runs(order.size(), batch_size, order.size() * tree_.slots.size() > 200'000,
                     search_batch);
+}
+
+double NeighbourSearch::unpruned_share(std::size_t k) const {
+  std::array<std::size_t, 4> pairs{};
+  parallel_for(pairs.size(), [&](std::size_t i) {
+    RowList slots(batch_size);
+    std::ranges::iota(slots, (2 * i + 1) * tree_.slots.size() / (2 * pairs.size()));
+    pairs[i] = Batch(*this, tree_.slots.select(slots), k).pairs_compared();
+  });
+  return std::accumulate(pairs.begin(), pairs.end(), 0.0) /
+         static_cast<double>(pairs.size() * batch_size * twins_.group_count());
+}
+
+void NeighbourSearch::search_own(const Points& points, std::size_t k, const Visit& visit,
+                                 const Monitor& monitor) const {
+  // With fewer, the sample would be a large part of the work.
+  constexpr std::size_t least_groups = 8192;
+  // A tournament compares a little over half of the pairs.
+  constexpr double break_even = 0.6;
+  if (twins_.group_count() < least_groups || k > Tournament::longest_list / 4 ||
+      unpruned_share(k) < break_even) {
+    return search(points, k, visit, monitor);
+  }
+  const RowList left = Tournament(*this, k, monitor).hand_over(visit);
+  const auto visit_left = [&](std::size_t i, std::span<Neighbour> groups) {
+    visit(left[i], groups);
+  };
+  search(points.select(left), k, visit_left, monitor);
 }
 
 }  // namespace aq

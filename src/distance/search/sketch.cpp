@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 
 #include "aq/core/dispatch.hpp"
@@ -153,17 +154,22 @@ Sketch::Probes Sketch::probes(const Points& queries) const {
   return probes;
 }
 
-unsigned Sketch::screen(const Probes& probes, std::size_t query, float radius,
-                        std::size_t first_block, std::size_t count, bool gaps) const {
-  const unsigned every_block = (1U << count) - 1;
-  if (words_ == 0) return every_block;
+std::int32_t Sketch::limit(const Probes& probes, std::size_t query, float radius) const {
+  if (words_ == 0 || radius < 0) return -1;
   const Fit& fit = probes.fits[query];
   const float reach = radius * fit.steps + fit.error + worst_error_;
-  const float limit = norm_ == Norm::manhattan ? reach : reach * reach;
-  if (!(limit < 1e9F)) return every_block;
-  return screen_blocks(norm_, gaps || fit.has_gaps, {&probes.words[query * words_], words_},
-                       &packed_[first_block * Points::block_size * words_], count,
-                       static_cast<std::int32_t>(limit));
+  const float sum = norm_ == Norm::manhattan ? reach : reach * reach;
+  return sum < 1e9F ? static_cast<std::int32_t>(sum) : std::numeric_limits<std::int32_t>::max();
+}
+
+unsigned Sketch::screen(const Probes& probes, std::size_t query, float radius,
+                        std::size_t first_block, std::size_t count, bool gaps,
+                        std::span<const std::int32_t> limits) const {
+  if (words_ == 0) return (1U << count) - 1;
+  const std::size_t first = first_block * Points::block_size;
+  return screen_blocks(norm_, gaps || probes.fits[query].has_gaps,
+                       {&probes.words[query * words_], words_}, &packed_[first * words_], count,
+                       {limit(probes, query, radius), limits.empty() ? nullptr : &limits[first]});
 }
 
 }  // namespace aq

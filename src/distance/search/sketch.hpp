@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "aq/distance/metric.hpp"
@@ -35,10 +36,15 @@ class Sketch {
 
   Probes probes(const Points& queries) const;
 
+  /// What the bytes of a point within `radius` of the query may differ by; -1 for a negative
+  /// radius.
+  std::int32_t limit(const Probes& probes, std::size_t query, float radius) const;
+
   /// A bit for each of `count` blocks, at most 16 and in whole pairs, that may hold a point within
-  /// `radius` of the query. `gaps` says whether a point there may have a missing cell.
+  /// `radius` of the query, or within its own if `limits` has each point's limit() at its
+  /// limit_place. `gaps` says whether a point there may have a missing cell.
   unsigned screen(const Probes& probes, std::size_t query, float radius, std::size_t first_block,
-                  std::size_t count, bool gaps) const;
+                  std::size_t count, bool gaps, std::span<const std::int32_t> limits) const;
 
  private:
   /// A number takes the byte `coordinate * gain + offset`, rounded and clamped.
