@@ -161,7 +161,7 @@ RoundedQueries::RoundedQueries(const Metric& metric, const Points& queries)
   float diameter = 2 * radius;
   for (const Metric::Term& term : terms.subspan(metric.numeric_terms())) diameter += term.weight;
   // Beyond these, single precision is no longer sure to be finer than 16 bits.
-  if (!(diameter > 1e-10F && diameter < 1e10F)) return;
+  if (diameter < 1e-10F || diameter > 1e10F) return;
   const float steps = longest / diameter;
   reach_ = radius * steps;
   for (const Metric::Term& term : terms) {

@@ -39,9 +39,8 @@ AQ_AVX2 __m256i block_sums(__m256i low, __m256i high) {
 }
 
 /// Flags the sums that exceed their limits.
-AQ_AVX2 [[gnu::always_inline]] inline __m256i too_far(__m256i sums, __m256i limit,
-                                                      const std::int32_t* limits,
-                                                      std::size_t block) {
+AQ_AVX2 __m256i too_far(__m256i sums, __m256i limit, const std::int32_t* limits,
+                        std::size_t block) {
   if (limits != nullptr) {
     const auto* own = reinterpret_cast<const __m256i*>(limits + block * Points::block_size);
     limit = _mm256_max_epi32(limit, _mm256_loadu_si256(own));

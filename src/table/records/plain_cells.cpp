@@ -105,7 +105,7 @@ std::string_view with_commas(const CellList& cells, std::size_t first, std::size
 bool are_plain(const CellList& cells, std::size_t first, std::size_t end) {
   if (first == 0) return false;
   const std::string_view text = with_commas(cells, first, end);
-  if (text.size() > sizeof(Wide) && has_avx2()) return wide_glance(text, end - first);
+  if (text.size() > sizeof(Narrow) && has_avx2()) return wide_glance(text, end - first);
   return Glance<Narrow>().finds_plain(text, end - first);
 }
 
