@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 
+#include "aq/core/dispatch.hpp"
 #include "aq/core/parallel.hpp"
 
 namespace aq {
@@ -58,7 +60,7 @@ std::pair<std::size_t, std::vector<std::uint8_t>> deal_corners(const Points& poi
 }  // namespace
 
 Sketch::Sketch(const Metric& metric, const Points& points) : norm_(metric.norm()) {
-  if (!can_screen()) return;
+  if (!has_avx2()) return;
   plan(metric, points);
   if (words_ == 0) return;
   std::vector<float> errors(points.size());
@@ -152,17 +154,22 @@ Sketch::Probes Sketch::probes(const Points& queries) const {
   return probes;
 }
 
-unsigned Sketch::screen(const Probes& probes, std::size_t query, float radius,
-                        std::size_t first_block, std::size_t count, bool gaps) const {
-  const unsigned every_block = (1U << count) - 1;
-  if (words_ == 0) return every_block;
+std::int32_t Sketch::limit(const Probes& probes, std::size_t query, float radius) const {
+  if (words_ == 0 || radius < 0) return -1;
   const Fit& fit = probes.fits[query];
   const float reach = radius * fit.steps + fit.error + worst_error_;
-  const float limit = norm_ == Norm::manhattan ? reach : reach * reach;
-  if (!(limit < 1e9F)) return every_block;
-  return screen_blocks(norm_, gaps || fit.has_gaps, {&probes.words[query * words_], words_},
-                       &packed_[first_block * Points::block_size * words_], count,
-                       static_cast<std::int32_t>(limit));
+  const float sum = norm_ == Norm::manhattan ? reach : reach * reach;
+  return sum < 1e9F ? static_cast<std::int32_t>(sum) : std::numeric_limits<std::int32_t>::max();
+}
+
+unsigned Sketch::screen(const Probes& probes, std::size_t query, float radius,
+                        std::size_t first_block, std::size_t count, bool gaps,
+                        std::span<const std::int32_t> limits) const {
+  if (words_ == 0) return (1U << count) - 1;
+  const std::size_t first = first_block * Points::block_size;
+  return screen_blocks(norm_, gaps || probes.fits[query].has_gaps,
+                       {&probes.words[query * words_], words_}, &packed_[first * words_], count,
+                       {limit(probes, query, radius), limits.empty() ? nullptr : &limits[first]});
 }
 
 }  // namespace aq
