@@ -9,6 +9,7 @@
 #include "aq/core/error.hpp"
 #include "aq/core/format.hpp"
 #include "aq/core/parallel.hpp"
+#include "aq/core/row_set.hpp"
 #include "aq/distance/neighbours.hpp"
 #include "classify/prototypes.hpp"
 #include "cluster/labels.hpp"
@@ -32,9 +33,25 @@ void check_clusters(std::size_t count, std::size_t rows, const Monitor& monitor)
                           count, counted(rows, "training row")));
 }
 
+/// In leave-one-out on a large table the rows are dealt into lots, and a fold draws its sample from
+/// the lots that it has whole. That is as random a sample as any, and a lot's folds share it.
+constexpr std::size_t lots = 32;
+constexpr std::size_t least_rows_for_lots = 1000;
+
+std::size_t lot_of(Row row) { return tie_order(row) % lots; }
+
+bool draws_by_lots(const Table& table, std::size_t rows, std::size_t clusters) {
+  return rows + 1 == table.row_count() && rows >= least_rows_for_lots && clusters <= rows / 2;
+}
+
 /// The places among the training rows of those that k-means runs on.
-RowList sampled_places(std::size_t rows, std::size_t clusters, std::uint64_t seed) {
-  return plain_sample(first_rows(rows), rows_a_centroid * std::min(clusters, rows), seed);
+RowList sampled_places(const Table& table, RowSpan rows, std::size_t clusters, std::uint64_t seed) {
+  RowList places = first_rows(rows.size());
+  if (draws_by_lots(table, rows.size(), clusters)) {
+    const auto left_out = std::ranges::mismatch(places, rows).in1 - places.begin();
+    std::erase_if(places, [&](Row place) { return lot_of(rows[place]) == lot_of(left_out); });
+  }
+  return plain_sample(places, rows_a_centroid * std::min(clusters, rows.size()), seed);
 }
 
 /// For each ordered attribute, the places of the first of `rows` with its least and its greatest.
@@ -80,7 +97,7 @@ class CentroidFit {
   /// `extremes` are the places_of_extremes of `rows`.
   CentroidFit(const Table& table, RowSpan rows, RowSpan extremes, const DistanceOptions& distance,
               std::size_t clusters, std::uint64_t seed)
-      : CentroidFit(table, rows, extremes, sampled_places(rows.size(), clusters, seed), distance,
+      : CentroidFit(table, rows, extremes, sampled_places(table, rows, clusters, seed), distance,
                     {.clusters = clusters, .seed = seed}) {}
 
   /// A training row: its class, and its cluster's centroid.
@@ -99,9 +116,12 @@ class CentroidFit {
     return {is_tied ? settle_tie(cluster) : static_cast<Code>(most - sizes.begin()), sizes};
   }
 
-  /// Puts another row in a place that has no part in the centroids, and returns the one that left.
-  Member exchange(std::size_t place, Member member) {
-    const Member old = std::exchange(members_[place], member);
+  /// Takes out the row at `place`, and returns it; then inserts another at an `earlier` place, or
+  /// the same. Neither may have a part in the centroids.
+  Member exchange(std::size_t place, Member member, std::size_t earlier) {
+    const Member old = members_[place];
+    std::shift_right(members_.begin() + earlier, members_.begin() + place + 1, 1);
+    members_[earlier] = member;
     --sizes_[old.home.point][old.decision];
     ++sizes_[member.home.point][member.decision];
     return old;
@@ -151,24 +171,22 @@ class CentroidFit {
   std::vector<std::vector<std::size_t>> sizes_;
 };
 
-/// Where the runs of folds start that have the same centroids, and lastly the number of folds. The
-/// training rows of folds i and i + 1 differ in place i alone.
-RowList runs_of_folds(const Table& table, RowSpan rows, RowSpan extremes,
-                      const DistanceOptions& distance, std::size_t clusters, std::uint64_t seed) {
-  if (distance.scaling != Scaling::range) return first_rows(rows.size() + 1);
-  RowList starts = {0, static_cast<Row>(rows.size())};
-  for (const Row place : sampled_places(rows.size() - 1, clusters, seed)) {
-    starts.push_back(place + 1);
-  }
-  const auto set_apart = [&starts](Row fold) { starts.insert(starts.end(), {fold, fold + 1}); };
-  std::ranges::for_each(extremes, set_apart);
+/// The folds in sets that have the same centroids, each ascending.
+std::vector<RowList> folds_by_centroids(const Table& table, RowSpan rows, RowSpan extremes,
+                                        const DistanceOptions& distance, std::size_t clusters) {
+  const bool shares =
+      distance.scaling == Scaling::range && draws_by_lots(table, rows.size() - 1, clusters);
   const std::vector<std::size_t> sizes = table.class_sizes(rows);
+  RowSet changes_range(rows.size());
+  for (const Row fold : extremes) changes_range.insert(fold);
+  std::vector<RowList> sets(lots);
   for (Row fold = 0; fold < rows.size(); ++fold) {
-    if (sizes[table.class_of(rows[fold])] == 1) set_apart(fold);
+    const bool is_apart =
+        !shares || changes_range.contains(fold) || sizes[table.class_of(rows[fold])] == 1;
+    (is_apart ? sets.emplace_back() : sets[lot_of(rows[fold])]).push_back(fold);
   }
-  std::ranges::sort(starts);
-  starts.erase(std::ranges::unique(starts).begin(), starts.end());
-  return starts;
+  std::erase(sets, RowList());
+  return sets;
 }
 
 }  // namespace
@@ -200,11 +218,11 @@ CentroidTrials centroid_leave_one_out(const Table& table, RowSpan rows,
       clusters.value_or(usual_clusters(classes_among(table, rows), rows.size() - 1));
   check_clusters(clusters.value_or(1), rows.size() - 1, monitor);
   const RowList extremes = places_of_extremes(table, rows);
-  const RowList starts = runs_of_folds(table, rows, extremes, distance, usual, seed);
+  const std::vector<RowList> sets = folds_by_centroids(table, rows, extremes, distance, usual);
   CentroidTrials trials{{rows.size(), table.class_count()}, std::vector<std::size_t>(rows.size())};
   std::atomic<std::size_t> done = 0;
-  parallel_for(starts.size() - 1, [&](std::size_t run) {
-    const Row first = starts[run];
+  parallel_for(sets.size(), [&](std::size_t set) {
+    const Row first = sets[set].front();
     RowList others(rows.begin(), rows.end());
     others.erase(others.begin() + first);
     RowList own_extremes = extremes;
@@ -216,17 +234,18 @@ CentroidTrials centroid_leave_one_out(const Table& table, RowSpan rows,
     const Points query = fit.metric().embed(table, rows.subspan(first, 1));
     CentroidFit::Member left_out = {table.class_of(rows[first]),
                                     nearest(fit.metric(), fit.centroids(), query, 1).all.front()};
-    for (Row fold = first; fold < starts[run + 1]; ++fold) {
+    Row before = first;
+    for (const Row fold : sets[set]) {
       if (fold > first) {
         ++sizes[left_out.decision];
-        left_out = fit.exchange(fold - 1, left_out);
+        left_out = fit.exchange(fold - 1, left_out, std::exchange(before, fold));
         --sizes[left_out.decision];
       }
       trials.estimates.predictions[fold] =
           fit.label(left_out.home.point).estimate(sizes, trials.estimates.of(fold));
       trials.centroids[fold] = fit.centroids().size();
     }
-    monitor.progress("validating", done += starts[run + 1] - first, rows.size());
+    monitor.progress("validating", done += sets[set].size(), rows.size());
   });
   return trials;
 }

@@ -19,6 +19,7 @@ std::size_t clusters_for_classes(const Table& table, RowSpan rows);
 /// 1-NN over the centroids of a k-means clustering. Each has the class that most of its rows have;
 /// on a tie, that of the rows nearer to it. Probabilities are its smoothed shares.
 /// k-means runs on a sample of 100 rows for each cluster; ranges and classes come from all `rows`.
+/// Where a large table lacks only one row, the sample also passes over a random 32nd of the others.
 /// It warns of more `clusters` than rows.
 std::unique_ptr<Classifier> fit_centroid(const Table& table, RowSpan rows,
                                          const DistanceOptions& distance = {},
