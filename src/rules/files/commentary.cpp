@@ -75,8 +75,9 @@ std::string Commentary::on_rule(const Rule& rule) const {
   if (rules_.exact_cover) {
     const std::size_t size = rules_.class_sizes[rule.decision];
     if (size < std::max<std::size_t>(rule.coverage.right, 1)) return "class size unknown";
-    return aq::format("covers {}%", whole_percent(static_cast<double>(rule.coverage.right) /
-                                                  static_cast<double>(size)));
+    const double share = static_cast<double>(rule.coverage.right) / static_cast<double>(size);
+    if (share > 0 && share < 0.01) return "covers under 1%";
+    return aq::format("covers {}%", whole_percent(share));
   }
   const Coverage coverage = rule.decided.value_or(rule.coverage);
   if (coverage.matched == 0) return "earlier rules take all its rows";
