@@ -20,24 +20,27 @@ target_link_libraries(aqlers
   PUBLIC fmt::fmt PRIVATE Threads::Threads ZLIB::ZLIB ${CSV_LIBRARY} ${UTF8PROC_LIBRARY})
 
 # Layers without hot loops are optimised lightly. The passes and the inlining that are left out take
-# a fifth of the build, and gain nothing that the benchmarks show. Each level needs precompiled
-# headers of its own, since those carry their options with them.
+# a quarter of the build, and gain about 2% at run time. Each level needs precompiled headers of its
+# own, since those carry their options with them.
 set(hot -O2)
 set(cold -O1)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  set(thrift -fno-thread-jumps --param=ggc-min-heapsize=1000000)
-  list(APPEND hot ${thrift} -fvect-cost-model=dynamic
-    -fno-gcse -fno-ipa-cp -fno-ipa-icf -fno-late-combine-instructions
-    -fno-rerun-cse-after-loop -fno-schedule-insns2 -fno-tree-vrp)
+  set(thrift --param=ggc-min-heapsize=1000000 -fira-region=one -fno-dse -fno-ipa-modref
+    -fno-thread-jumps -fno-tree-bit-ccp -fno-tree-pta)
+  list(APPEND hot ${thrift} -fvect-cost-model=dynamic -fno-code-hoisting -fno-crossjumping
+    -fno-cse-follow-jumps -fno-devirtualize -fno-gcse -fno-ipa-cp -fno-ipa-icf -fno-ipa-sra
+    -fno-ipa-vrp -fno-late-combine-instructions -fno-optimize-strlen -fno-partial-inlining
+    -fno-reorder-blocks-and-partition -fno-rerun-cse-after-loop -fno-schedule-insns2
+    -fno-tree-tail-merge -fno-tree-vrp)
   list(APPEND cold ${thrift} --param=max-inline-insns-single=15
-    -fno-inline-functions-called-once -fno-ipa-modref -fno-tree-dominator-opts -fno-tree-pta)
+    -fno-inline-functions-called-once -fno-tree-dominator-opts)
 endif()
 file(CONFIGURE OUTPUT headers.cpp CONTENT "")
 foreach(level hot cold)
   add_library(aqlers_${level}_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/headers.cpp)
   target_compile_options(aqlers_${level}_headers PRIVATE $<$<CONFIG:Release>:${${level}}>)
   target_precompile_headers(aqlers_${level}_headers PRIVATE <algorithm> <array> <atomic>
-    <charconv> <chrono> <cmath> <deque> <functional> <map> <memory> <mutex> <numeric> <optional>
+    <charconv> <cmath> <deque> <functional> <map> <memory> <mutex> <numeric> <optional>
     <ranges> <set> <span> <stop_token> <string> <unordered_map> <vector>
     <aq/core/format.hpp> <aq/core/monitor.hpp> <aq/table/table.hpp>)
   target_include_directories(aqlers_${level}_headers PRIVATE ${PROJECT_SOURCE_DIR}/include)

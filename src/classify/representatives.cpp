@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "aq/core/order.hpp"
 #include "classify/prototypes.hpp"
 
 namespace aq {
@@ -13,10 +14,10 @@ std::unique_ptr<Classifier> fit_representatives(const Table& table, RowSpan rows
   const std::vector<Cluster>& clusters = clustering.clusters;
   RowList ranked = first_rows(clusters.size());
   RowList numbers = ranked;
-  std::ranges::sort(ranked, {}, [&](Row i) {
+  sort_ascending(ranked, [&](Row i) {
     return tie_order(std::ranges::lower_bound(rows, clusters[i].representative) - rows.begin());
   });
-  std::ranges::sort(numbers, {}, [](Row number) { return tie_order(number); });
+  sort_ascending(numbers, [](Row number) { return tie_order(number); });
 
   RowList representatives(clusters.size());
   std::vector<PrototypeLabel> labels(clusters.size());

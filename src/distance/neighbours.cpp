@@ -4,6 +4,7 @@
 #include <array>
 #include <limits>
 
+#include "aq/core/order.hpp"
 #include "aq/core/parallel.hpp"
 #include "distance/kernel.hpp"
 #include "distance/search/search.hpp"
@@ -21,7 +22,7 @@ bool are_few(const Metric& metric, const Points& points) {
 NeighbourLists nearest_of_few(const Metric& metric, const Points& points, const Points& queries) {
   constexpr std::size_t run = 128;
   RowList order = first_rows(points.size());
-  std::ranges::sort(order, {}, tie_order);
+  sort_ascending(order, tie_order);
   NeighbourLists lists{1, std::vector<Neighbour>(queries.size())};
   const auto search_run = [&](std::size_t first, std::size_t end) {
     const std::size_t blocks = (end - first + Points::block_size - 1) / Points::block_size;

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "aq/core/order.hpp"
+
 namespace aq {
 namespace {
 
@@ -124,9 +126,7 @@ Votes plain_votes(const RuleSet& rules) { return fixed_point_votes(rules, false)
 std::vector<Code> tie_order(const RuleSet& rules) {
   std::vector<Code> order(rules.class_sizes.size());
   std::iota(order.begin(), order.end(), Code{0});
-  std::ranges::sort(order, [&sizes = rules.class_sizes](Code a, Code b) {
-    return sizes[a] != sizes[b] ? sizes[a] > sizes[b] : a < b;
-  });
+  sort_descending(order, [&rules](Code code) { return rules.class_sizes[code]; });
   return order;
 }
 

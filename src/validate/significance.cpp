@@ -7,6 +7,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "aq/core/order.hpp"
 #include "aq/core/rows.hpp"
 #include "validate/moments.hpp"
 
@@ -175,7 +176,7 @@ SignedRankTest signed_rank_test(std::span<const double> differences) {
 
 std::vector<double> holm_adjusted(std::span<const double> p_values) {
   RowList ascending = first_rows(p_values.size());
-  std::ranges::sort(ascending, {}, [&](Row test) { return p_values[test]; });
+  sort_ascending(ascending, [&](Row test) { return p_values[test]; });
   std::vector<double> adjusted(p_values.size());
   auto remaining = static_cast<double>(p_values.size());
   double so_far = 0;

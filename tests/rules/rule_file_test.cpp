@@ -50,6 +50,12 @@ bool survives(RuleSet rules) {
   return parse_rules(text) == rules && printable(one_line) == one_line;
 }
 
+TEST_CASE("a rule's share of its class is never rounded up to 1%") {
+  RuleSet rules = parse_rules(flu_rules);
+  rules.class_sizes[0] = 3000;
+  CHECK_THAT(rule_file_text(rules), ContainsSubstring("[3 of 3]  # covers under 1%\n"));
+}
+
 TEST_CASE(
     "the Flu rules are written as they were read, with no precision that is true by construction") {
   const RuleSet rules = parse_rules(flu_rules);

@@ -47,7 +47,7 @@ std::vector<Leaning> leanings(const Column& column, RowSpan run, double prior,
 /// have no other class, the rest are taken too: they have too few rows to prove themselves, and an
 /// exact cover would spend conditions on each.
 std::vector<Code> discoveries(std::vector<Leaning> found, double tests) {
-  std::ranges::sort(found, {}, &Leaning::chance);
+  sort_ascending(found, &Leaning::chance);
   std::size_t proven = found.size();
   while (proven > 0 && found[proven - 1].chance * tests > false_discovery_rate * proven) --proven;
   std::vector<Code> values;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <span>
 
+#include "aq/core/order.hpp"
+
 namespace aq {
 
 void drop_needless_clauses(const TrainingSet& cases, std::vector<Clause>& clauses, RowSpan order,
@@ -33,8 +35,8 @@ void drop_needless_clauses(const TrainingSet& cases, std::vector<Clause>& clause
 
 void truncate_cover(const TrainingSet& cases, std::vector<Clause>& cover, std::size_t spare) {
   RowList order = first_rows(cover.size());
-  std::ranges::sort(
-      order, {}, [&cover](Row index) { return std::pair(cover[index].matched.count(), ~index); });
+  sort_descending(order, [&cover](Row index) { return cover[index].matched.count(); });
+  std::ranges::reverse(order);
   drop_needless_clauses(cases, cover, order, spare);
 }
 

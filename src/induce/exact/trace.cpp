@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "aq/core/format.hpp"
+#include "aq/core/order.hpp"
 #include "aq/rules/rule_text.hpp"
 
 namespace aq {
@@ -20,7 +21,7 @@ Trace::Trace(const TrainingSet& cases, RuleLearner learner, const Monitor& monit
 
 void Trace::characteristic_sets() const {
   RowList positions = first_rows(cases_.size());
-  std::ranges::sort(positions, {}, [this](Row position) { return cases_.table_row(position); });
+  sort_ascending(positions, [this](Row position) { return cases_.table_row(position); });
   line("Characteristic sets");
   for (const Row position : positions) {
     line(aq::format("  K({}) = {}", case_text(position),

@@ -178,18 +178,14 @@ void fit_bases(const Problem& problem, WeightedModel& model) {
 /// Keeps the rules that matter most, by concept and in each the strongest first.
 void keep_strongest(const Problem& problem, WeightedModel& model) {
   const std::size_t cases = problem.cases.size();
-  std::vector<std::pair<double, std::size_t>> order;
-  order.reserve(model.clauses.size());
-  for (const Clause& clause : model.clauses)
-    order.emplace_back(-spread(clause, cases), order.size());
-  std::ranges::sort(order);
+  RowList order = first_rows(model.clauses.size());
+  sort_descending(order, [&](Row index) { return spread(model.clauses[index], cases); });
   const bool is_cut = order.size() > problem.most_rules;
   if (is_cut) order.resize(problem.most_rules);
-  sort_ascending(order,
-                 [&](const auto& entry) { return model.clauses[entry.second].concept_index; });
+  sort_ascending(order, [&](Row index) { return model.clauses[index].concept_index; });
   std::vector<Clause> kept;
   kept.reserve(order.size());
-  for (const auto& entry : order) kept.push_back(std::move(model.clauses[entry.second]));
+  for (const Row index : order) kept.push_back(std::move(model.clauses[index]));
   model.clauses = std::move(kept);
   if (is_cut || model.clauses.empty()) fit_bases(problem, model);
 }
