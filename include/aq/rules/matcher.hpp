@@ -81,8 +81,14 @@ class Matcher {
     /// number satisfied before each, and at the end the total.
     void count_satisfied(std::size_t row, std::vector<std::uint32_t>& counts);
 
+    const RowBits& loaded() const { return buckets_[all_rows]; }
+    /// Starts to fetch what matching() will need of a rule.
+    void expect(std::size_t rule) const {
+      __builtin_prefetch(matcher_->selectors_.data() + matcher_->rule_starts_[rule]);
+      __builtin_prefetch(matcher_->selectors_.data() + matcher_->rule_starts_[rule + 1]);
+    }
     RowBits matching(std::size_t rule) const {
-      RowBits rows = buckets_[all_rows];
+      RowBits rows = loaded();
       const std::vector<std::uint32_t>& starts = matcher_->rule_starts_;
       for (std::size_t i = starts[rule]; i < starts[rule + 1]; ++i) {
         rows = rows & satisfying(matcher_->selectors_[i]);

@@ -49,6 +49,8 @@ class WeightSums {
   std::vector<Term> terms_;
   /// The terms before the first of these are too large for 16 bits. Between two, every sum fits.
   std::vector<std::size_t> run_starts_;
+  /// The same runs, each by the length of its rules, so that the processor foresees their ends.
+  std::vector<Term> by_length_;
 };
 
 }  // namespace aq
