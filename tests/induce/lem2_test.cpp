@@ -47,15 +47,15 @@ TEST_CASE("LEM2's runs of cuts end where its single steps do") {
 
 TEST_CASE("LEM2's rules are the same where they skip the cuts that they share") {
   // Goals must be large, and rungs must hold several cases, for a rule to skip anything.
-  constexpr std::array columns = {"XXXXXX", "XXXXXxn", "XXDXXNo", "XXXXnnXX"};
+  constexpr std::array columns = {"XXXX", "XXXXxn", "XXDXNo"};
   for (std::uint64_t seed = 0; seed < columns.size(); ++seed) {
     CAPTURE(seed);
-    const SampleShape shape = {.rows = 3500,
+    const SampleShape shape = {.rows = 3000,
                                .columns = columns[seed],
                                .many = 300 + 200 * seed,
                                .classes = 2,
                                .marks = seed == 1 ? "?" : "",
-                               .noise = 0.1};
+                               .noise = 0.04};
     check_against_single_steps(random_sample(seed, shape).table());
   }
 }

@@ -160,7 +160,7 @@ TEST_CASE_METHOD(FluFolder, "a deleted rule frees its columns, and --recount fol
              ContainsSubstring("R2: IF Temperature != normal THEN Flu = yes  [3 of 4]"));
 }
 
-TEST_CASE_METHOD(FluFolder, "--recount counts weighted rows as training does") {
+TEST_CASE_METHOD(FluFolder, "a recount counts weighted rows as training does") {
   const std::string rules =
       output(R"(awk '{ print (NR == 1 ? "w" : NR % 4) "," $0 }' iris.csv > w.csv
                 aq-induce w.csv --mode compact --row-weights w | tee w.txt)");
